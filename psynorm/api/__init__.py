@@ -1,0 +1,1 @@
+"""The public functions: each reads files, calls the layers below, and returns tables."""

@@ -1,0 +1,73 @@
+"""The command line. Each command is one module that parses, calls the API and prints."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from psynorm import __version__
+from psynorm.errors import PsynormError
+
+COMMANDS = (
+    "check",
+    "score",
+    "compare",
+    "predict",
+    "suggest",
+    "match",
+    "lists",
+    "report",
+    "describe",
+    "similar",
+    "models",
+    "prepare-corpus",
+    "train-ngram",
+    "train-vectors",
+    "train-classifier",
+)
+REFUSED = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return import_module(f"psynorm.cli.{cmd_name.replace('-', '_')}").command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="psynorm")
+def cli() -> None:
+    """Norm experimental sentences: surprisal, entropy, frequency and design checks.
+
+    \b
+    Example:
+      psynorm score stimuli/chinese_2x2.xlsx --preset starter
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Every refusal is one line on standard error, with exit status 2."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A console that cannot show Chinese must not end the run.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = cli.main(arguments, prog_name="psynorm", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        status = 0
+    except click.ClickException as error:
+        click.echo(f"Error: {' '.join(error.format_message().split())} See --help.", err=True)
+        status = REFUSED
+    except PsynormError as error:
+        click.echo(f"Error: {error}", err=True)
+        status = REFUSED
+    except click.Abort:
+        click.echo("Stopped.", err=True)
+        status = 130
+    sys.exit(status or 0)

@@ -1,0 +1,28 @@
+"""The one error that users see, and helpers that word it."""
+
+from collections.abc import Collection
+from importlib.util import find_spec
+
+
+class PsynormError(Exception):
+    """Input that psynorm refuses. The message is one line: the cause, then the fix."""
+
+
+def require_choice(option: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise PsynormError(f"{option} cannot be {value!r}. Use one of: {', '.join(choices)}.")
+
+
+def require_extra(module: str, extra: str) -> None:
+    """Refuse, with the install command, if an optional dependency is absent."""
+    if find_spec(module) is None:
+        raise PsynormError(
+            f"This needs {module}, which is not installed. "
+            f'In the psynorm folder, run: pip install ".[{extra}]"'
+        )
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error, cut to fit in one of our messages."""
+    lines = str(error).strip().splitlines()
+    return (lines[0][:240] if lines else type(error).__name__).rstrip(". ")

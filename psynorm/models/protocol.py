@@ -1,0 +1,86 @@
+"""What every language model is given, and what it returns.
+
+A model scores its own tokens. It never sees words, regions or marks: only the text, and the
+offsets at which a token would have to be divided. Values are in nats, and missing is NaN.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntFlag, auto
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from psynorm.provenance import Card
+from psynorm.text.spans import Span
+
+
+class Flag(IntFlag):
+    UNKNOWN = auto()  # holds a letter, hanzi or digit that the model lacks
+    UNKNOWN_PUNCT = auto()  # punctuation scored as the unknown token
+    AFTER_UNKNOWN = auto()
+    SPLIT_WORD = auto()  # a word that an n-gram lacks, scored as pieces that it has
+    INSIDE_TOKEN = auto()  # starts inside one of the model's tokens
+    WINDOWED = auto()  # scored without the start of a long text
+    NO_START = auto()  # first in the text, with no start token before it
+    MEAN_OMITS_EMPTY = auto()
+
+
+class Passage(NamedTuple):
+    text: str  # the context, then the text to score
+    cuts: Sequence[int] = ()  # ascending: the end of the context and of each word
+    words: Sequence[Span] | None = None  # the user's own words, where given; none for the context
+
+
+def _no_indices() -> np.ndarray:
+    return np.empty(0, np.int64)
+
+
+@dataclass
+class Splits:
+    """One entry for each cut that falls strictly inside a token, in text order."""
+
+    token: np.ndarray = field(default_factory=_no_indices)  # index into the TokenScores
+    offset: np.ndarray = field(default_factory=_no_indices)
+    # -log of the total probability of the tokens that begin with the text up to the cut.
+    surprisal: np.ndarray = field(default_factory=lambda: np.empty(0))
+
+
+@dataclass
+class TokenScores:
+    """Parallel arrays, one entry a token, ordered by passage and then by offset.
+
+    Tokens do not overlap, and cover the context too. A passage's end token, if the model has
+    one, comes last, with the only empty span: start == end == len(text).
+
+    A model sets UNKNOWN, UNKNOWN_PUNCT, SPLIT_WORD, WINDOWED and NO_START. The aggregator
+    empties the values that they spoil, and derives the other flags.
+    """
+
+    passage: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    surprisal: np.ndarray
+    entropy: np.ndarray  # of the next-token distribution just before the token
+    entropy_after: np.ndarray
+    flags: np.ndarray
+    end_token: str = ""  # its spelling, such as </s>
+    splits: Splits = field(default_factory=Splits)
+    # Space-marking tokenizers: log P(the next token starts a word), before and after the token.
+    boundary: np.ndarray | None = None
+    boundary_after: np.ndarray | None = None
+    vectors: np.ndarray | None = None  # tokens x requested layers x width
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options of one run that a model must know."""
+
+    bos: bool = True
+    layers: Sequence[int] = ()  # hidden states to return; only neural models have them
+
+
+class LanguageModel(Protocol):
+    card: Card
+
+    def score(self, passages: Sequence[Passage], request: Request) -> TokenScores: ...

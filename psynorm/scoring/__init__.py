@@ -1,0 +1,1 @@
+"""Stimulus records in, result tables out. Start reading at `pipeline`."""

@@ -1,0 +1,35 @@
+"""What the pipeline is given: texts with their marks resolved to spans."""
+
+from typing import Literal, NamedTuple
+
+from psynorm.text.spans import Span
+
+
+class Region(NamedTuple):
+    name: str  # its column's name, or its number from 1
+    start: int
+    end: int
+
+
+class Stimulus(NamedTuple):
+    """One tidied, unmarked text. Spans index `text`, are not empty, and have no outer spaces."""
+
+    text: str  # empty where the cell could not be scored
+    context: str = ""  # the model reads context + text, so any joining space is included
+    regions: tuple[Region, ...] = ()  # if any, they hold every character but the spaces
+    target: Span | None = None
+    words: tuple[Span, ...] | None = None  # the user's own segmentation, likewise complete
+    # --target COL: where the named word stands in the text. Which of these places are whole
+    # words is known only after segmentation, so the pipeline chooses. `target` is then None.
+    candidates: tuple[Span, ...] = ()
+    occurrence: Literal["first", "last"] | None = None
+
+
+class Problem(NamedTuple):
+    """One row of the problems table."""
+
+    cell: str  # such as F12, or empty for a problem of the whole table
+    severity: Literal["error", "warning", "note"]  # a value is missing; may mislead; was mended
+    problem: str
+    effect: str
+    fix: str

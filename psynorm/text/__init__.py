@@ -1,0 +1,1 @@
+"""Spans, typography and segmenters: everything that needs only the text."""

@@ -1,0 +1,63 @@
+"""The one preparation that a corpus gets before training, and a stimulus before scoring."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import regex
+
+from psynorm.text.script import lower_case, simplified, traditional
+from psynorm.text.segmenters import Segmenter
+from psynorm.text.spans import Span
+
+_WIDE_ALPHANUMERIC = regex.compile(r"[０-９Ａ-Ｚａ-ｚ]")
+_SENTENCE = regex.compile(r"[^。！？]*[。！？]+[”’」』）》]*|[^。！？]+")
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """How a model's text was prepared. The defaults leave a text as it is."""
+
+    script: Literal["simplified", "traditional"] | None = None
+    lower_case: bool = False
+    ascii_width: bool = False
+    split_sentences: bool = False
+
+    def normalise(self, text: str) -> str:
+        """The text as the model spells it. Every character keeps its offset."""
+        if self.script:
+            text = simplified(text) if self.script == "simplified" else traditional(text)
+        if self.ascii_width:
+            text = _WIDE_ALPHANUMERIC.sub(lambda match: chr(ord(match[0]) - 0xFEE0), text)
+        return lower_case(text) if self.lower_case else text
+
+    def sentences(self, text: str) -> list[Span]:
+        """The stretches of `text` that each start at <s>."""
+        if not self.split_sentences:
+            return [(0, len(text))]
+        return [match.span() for match in _SENTENCE.finditer(text) if not match[0].isspace()]
+
+
+def prepare(
+    texts: Sequence[str], preparation: Preparation, segmenter: Segmenter | None
+) -> list[tuple[str, list[list[Span]]]]:
+    """Each text, normalised, with the token spans of each of its sentences.
+
+    With no segmenter, a token is a character.
+    """
+    normalised = [preparation.normalise(text) for text in texts]
+    bounds = [preparation.sentences(text) for text in normalised]
+    sentences = [
+        text[start:end]
+        for text, spans in zip(normalised, bounds, strict=True)
+        for start, end in spans
+    ]
+    tokens = iter(segmenter.cut(sentences) if segmenter else map(_characters, sentences))
+    return [
+        (text, [[(shift + a, shift + b) for a, b in next(tokens)] for shift, _ in spans])
+        for text, spans in zip(normalised, bounds, strict=True)
+    ]
+
+
+def _characters(text: str) -> list[Span]:
+    return [(i, i + 1) for i, character in enumerate(text) if not character.isspace()]

@@ -1,0 +1,60 @@
+"""Writing systems: which one a text is in, and conversions that keep every offset."""
+
+from collections.abc import Callable
+from functools import cache
+
+import regex
+
+# Scripts written without spaces, with the punctuation that goes with them.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+WIDE_PUNCTUATION = r"、-〃〈-】〔-〟・！-／：-＠［-｀｛-･"
+
+HAN = regex.compile(r"\p{Han}")
+_WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
+_SCRIPTS = {
+    "Han": HAN,
+    "kana": regex.compile(r"[\p{Hiragana}\p{Katakana}]"),
+    "Hangul": regex.compile(r"\p{Hangul}"),
+    # A run of letters counts once, so that one English name does not outweigh a Chinese clause.
+    "Latin": regex.compile(r"\p{Latin}+"),
+    "other": regex.compile(r"[^\P{L}\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Latin}ー]+"),
+}
+
+
+def is_punctuation(word: str) -> bool:
+    """True for a word with no letter, hanzi or digit."""
+    return _WORDLIKE.search(word) is None
+
+
+def main_script(text: str) -> str | None:
+    """One of Han, kana, Hangul, Latin and other, or None for a text with no letters."""
+    counts = {name: len(pattern.findall(text)) for name, pattern in _SCRIPTS.items()}
+    if counts["kana"] * 4 > counts["Han"]:  # Japanese prose may be mostly kanji
+        counts["kana"] += counts.pop("Han")
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else None
+
+
+def simplified(text: str) -> str:
+    return _keeping_offsets(_converter("t2s"), text)
+
+
+def traditional(text: str) -> str:
+    return _keeping_offsets(_converter("s2t"), text)
+
+
+def lower_case(text: str) -> str:
+    return _keeping_offsets(str.lower, text)
+
+
+@cache
+def _converter(direction: str) -> Callable[[str], str]:
+    import opencc
+
+    return opencc.OpenCC(direction).convert
+
+
+def _keeping_offsets(convert: Callable[[str], str], text: str) -> str:
+    converted = convert(text)
+    if len(converted) == len(text):
+        return converted
+    return "".join(new if len(new := convert(old)) == 1 else old for old in text)

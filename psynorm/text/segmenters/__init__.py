@@ -1,0 +1,56 @@
+"""Segmenters cut a text into words and tag them. Each is imported only when it is chosen."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+
+from psynorm.errors import require_choice
+from psynorm.provenance import Card
+from psynorm.text.spans import Span
+
+SEGMENTERS = {
+    "hanlp": "HanLPSegmenter",
+    "jieba": "JiebaSegmenter",
+    "kiwi": "KiwiSegmenter",
+    "whitespace": "WhitespaceSegmenter",
+}
+
+
+@dataclass(frozen=True)
+class SegmenterSpec:
+    """All that it takes to build the same segmenter again, in another process or year."""
+
+    name: str
+    hanlp_tok: str = "COARSE_ELECTRA_SMALL_ZH"
+    hanlp_pos: str = "CTB9_POS_ELECTRA_SMALL"
+    user_words: tuple[str, ...] = ()
+
+
+class Segmenter(ABC):
+    """A subclass is built as `Subclass(spec, device)`, and sets `card`."""
+
+    card: Card
+
+    @abstractmethod
+    def cut(self, texts: Sequence[str]) -> list[list[Span]]:
+        """Each text's words, in order. Together they hold every character but the spaces."""
+
+    def tag(self, texts: Sequence[str], words: Sequence[Sequence[Span]]) -> list[list[str | None]]:
+        """The part of speech of each word. The words need not be those that `cut` gave."""
+        return [[None] * len(spans) for spans in words]
+
+    def terms(self, texts: Sequence[str]) -> list[list[str]]:
+        """Each text's words as strings, for counting."""
+        return [
+            [text[start:end] for start, end in spans]
+            for text, spans in zip(texts, self.cut(texts), strict=True)
+        ]
+
+
+@cache
+def load_segmenter(spec: SegmenterSpec, device: str = "cpu") -> Segmenter:
+    require_choice("--segmenter", spec.name, SEGMENTERS)
+    module = import_module(f"{__name__}.{spec.name}")
+    return getattr(module, SEGMENTERS[spec.name])(spec, device)
