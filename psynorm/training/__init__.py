@@ -1,0 +1,1 @@
+"""From raw text to a segmented corpus, and from a corpus to models."""
