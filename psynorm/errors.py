@@ -26,3 +26,10 @@ def first_line(error: BaseException) -> str:
     """A library's error, cut to fit in one of our messages."""
     lines = str(error).strip().splitlines()
     return (lines[0][:240] if lines else type(error).__name__).rstrip(". ")
+
+
+def unobtainable(model: str, cause: str) -> PsynormError:
+    return PsynormError(
+        f"Cannot get {model} ({cause}). Check its name and your connection, set HF_ENDPOINT and "
+        "HANLP_URL to mirrors, or work offline with --preset starter."
+    )

@@ -5,9 +5,9 @@ offsets at which a token would have to be divided. Values are in nats, and missi
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntFlag, auto
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -21,6 +21,7 @@ class Flag(IntFlag):
     AFTER_UNKNOWN = auto()
     SPLIT_WORD = auto()  # a word that an n-gram lacks, scored as pieces that it has
     INSIDE_TOKEN = auto()  # starts inside one of the model's tokens
+    BYTES = auto()  # a character that the model spells in several byte tokens
     WINDOWED = auto()  # scored without the start of a long text
     NO_START = auto()  # first in the text, with no start token before it
     MEAN_OMITS_EMPTY = auto()
@@ -71,13 +72,35 @@ class TokenScores:
     boundary_after: np.ndarray | None = None
     vectors: np.ndarray | None = None  # tokens x requested layers x width
 
+    def with_end_tokens(
+        self,
+        spelling: str,
+        passage: np.ndarray,
+        offset: np.ndarray,
+        surprisal: np.ndarray,
+        entropy: np.ndarray,
+    ) -> "TokenScores":
+        """These scores, with an end token after each of the given passages."""
+        at = np.searchsorted(self.passage, passage, side="right")
+        given = {"passage": passage, "start": offset, "end": offset, "flags": 0}
+        given |= {"surprisal": surprisal, "entropy": entropy}
+        arrays: dict[str, Any] = {
+            name: np.insert(values, at, given.get(name, np.nan), axis=0)
+            for name, values in vars(self).items()
+            if isinstance(values, np.ndarray)
+        }
+        token = self.splits.token + np.searchsorted(at, self.splits.token, side="right")
+        return TokenScores(**arrays, end_token=spelling, splits=replace(self.splits, token=token))
+
 
 @dataclass(frozen=True)
 class Request:
     """The options of one run that a model must know."""
 
     bos: bool = True
+    spaced: bool = False  # the language puts spaces between words
     layers: Sequence[int] = ()  # hidden states to return; only neural models have them
+    vectors_only: bool = False  # a masked model may then skip its costly scores
 
 
 class LanguageModel(Protocol):

@@ -10,6 +10,7 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 WIDE_PUNCTUATION = r"、-〃〈-】〔-〟・！-／：-＠［-｀｛-･"
 
 HAN = regex.compile(r"\p{Han}")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
 _SCRIPTS = {
     "Han": HAN,
@@ -24,6 +25,11 @@ _SCRIPTS = {
 def is_punctuation(word: str) -> bool:
     """True for a word with no letter, hanzi or digit."""
     return _WORDLIKE.search(word) is None
+
+
+def is_unspaced(text: str) -> bool:
+    """True for a text with Han or kana in it, whose words no spaces show."""
+    return _UNSPACED.search(text) is not None
 
 
 def main_script(text: str) -> str | None:

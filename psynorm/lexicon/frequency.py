@@ -1,0 +1,83 @@
+"""Word frequency on the Zipf scale (log10 per billion). An unattested word has none."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+import regex
+
+from psynorm.errors import PsynormError, first_line
+from psynorm.files import content_hash
+from psynorm.provenance import Card
+from psynorm.text.preparation import Preparation
+from psynorm.text.script import simplified
+
+_NUMBER = regex.compile(r"\d[\d.,]+")
+
+
+class Frequencies(Protocol):
+    @property
+    def card(self) -> Card: ...
+
+    def zipf(self, words: Sequence[str]) -> np.ndarray: ...
+
+
+class WordfreqList:
+    """wordfreq's own entries. Its `zipf_frequency` would invent values for non-words."""
+
+    def __init__(self, language: str) -> None:
+        import wordfreq
+
+        self._shares = wordfreq.get_frequency_dict(language)
+        self._spell = simplified if language == "zh" else str
+        self.card = Card(
+            f"wordfreq ({language})",
+            version("wordfreq"),
+            "CC BY-SA 4.0",
+            citation="Speer 2022, which includes SUBTLEX data by Brysbaert and colleagues",
+        )
+
+    def zipf(self, words: Sequence[str]) -> np.ndarray:
+        # wordfreq pools all numbers of one length under an entry such as 00.
+        shares = [
+            None if _NUMBER.search(word) else self._shares.get(self._spell(word).casefold())
+            for word in words
+        ]
+        return np.log10(np.array(shares, float)) + 9
+
+
+def wordfreq_covers(language: str) -> bool:
+    import wordfreq
+
+    return language in wordfreq.available_languages()
+
+
+class CorpusCounts:
+    """The raw counts of an n-gram's corpus. A Kneser-Ney unigram is not a frequency."""
+
+    def __init__(self, path: Path, name: str, licence: str, preparation: Preparation) -> None:
+        try:
+            table = pd.read_csv(
+                path, sep="\t", names=["word", "count"], quoting=3, na_filter=False, dtype={0: str}
+            )
+            total = int(table["count"].to_numpy(np.int64).sum())
+        except (OSError, ValueError, EOFError) as error:
+            raise PsynormError(
+                f"{path} is damaged ({first_line(error)}). Copy the folder again."
+            ) from error
+        self._words = pd.Index(table["word"])
+        self._zipf = np.append(np.log10(table["count"] / total) + 9, np.nan)
+        self._preparation = preparation
+        self.card = Card(
+            f"raw counts of {name}",
+            f"sha256 {content_hash([path])[:12]}",
+            licence,
+            details=f"{total:,} tokens",
+        )
+
+    def zipf(self, words: Sequence[str]) -> np.ndarray:
+        spelled = pd.Index([self._preparation.normalise(word) for word in words], dtype="str")
+        return self._zipf[self._words.get_indexer(spelled)]

@@ -1,0 +1,148 @@
+"""Surprisal, entropy and hidden states from any left-to-right transformers model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import AttentionInterface, AutoConfig, AutoModelForCausalLM
+
+from psynorm.devices import choose_device
+from psynorm.errors import PsynormError
+from psynorm.models import hub, kernels
+from psynorm.models.causal import prefix_tree
+from psynorm.models.causal.engine import Engine, can_share_prefixes
+from psynorm.models.causal.readout import Reading, read
+from psynorm.models.protocol import Flag, Passage, Request, Splits, TokenScores
+from psynorm.models.subwords import Encoded, Subwords, with_opening
+from psynorm.ragged import reduce_ranges
+
+AttentionInterface.register(prefix_tree.ATTENTION_NAME, prefix_tree.attend)
+
+_WINDOW_SETTINGS = ("max_position_embeddings", "max_seq_len", "seq_length")
+_WINDOW_IF_UNSTATED = 2048
+
+
+class CausalModel:
+    def __init__(
+        self, source: str, folder: Path, device: str, dtype: str, trust_remote_code: bool
+    ) -> None:
+        with hub.loading(source):
+            config = AutoConfig.from_pretrained(folder, trust_remote_code=trust_remote_code)
+            if not hub.is_causal(config):
+                raise PsynormError(
+                    f"{source} is not a left-to-right model, so it has no surprisal. "
+                    "For a masked model's pseudo-surprisal, use --masked-lm."
+                )
+            self.subwords = Subwords.load(folder, config, trust_remote_code)
+            self.start_id, self.end_id = _special_ids(self.subwords.tokenizer, config)
+            shares = can_share_prefixes(config)
+            network = hub.load_weights(
+                AutoModelForCausalLM,
+                folder,
+                dtype=getattr(torch, dtype),
+                trust_remote_code=trust_remote_code,
+                attn_implementation=prefix_tree.ATTENTION_NAME if shares else None,
+            ).to(choose_device(device))
+        self.engine = Engine(network, shares)
+        if shares:
+            kernels.tune(network)
+        config = config.get_text_config()
+        self.n_layers: int = config.num_hidden_layers
+        stated = (getattr(config, name, None) for name in _WINDOW_SETTINGS)
+        self.window: int = next((n for n in stated if n and n > 0), _WINDOW_IF_UNSTATED)
+        details = f"{dtype} on {self.engine.device.type}; window of {self.window} tokens"
+        self.card = hub.model_card(source, folder, self.subwords.unit, details)
+
+    def score(self, passages: Sequence[Passage], request: Request) -> TokenScores:
+        encoded = self.subwords.encode([passage.text for passage in passages])
+        opening = [self._start_token()] if request.bos else []
+        ids, lengths, place = with_opening(encoded, opening)
+        last = np.cumsum(lengths)[lengths > 0] - 1
+        following = np.roll(ids, -1)
+        following[last] = self.end_id or 0
+        cut_token, cut_offset = encoded.cuts_inside_groups(passages)
+        marks_spaces = self.subwords.marks_spaces and request.spaced
+        reading = read(
+            self.engine,
+            ids,
+            lengths,
+            following,
+            window=self.window,
+            opening=len(opening),
+            layers=request.layers,
+            boundary_ids=self._boundary_ids() if marks_spaces else None,
+            subsets=[
+                (place[token] - 1, self.subwords.sharing_head(encoded.ids[token], tail))
+                for token, tail in zip(cut_token, encoded.end[cut_token] - cut_offset, strict=True)
+            ],
+        )
+        scores = _by_token(encoded, reading, place, request.bos, marks_spaces)
+        scores.splits = _splits(encoded, reading, place, cut_token, cut_offset)
+        if self.end_id is None:
+            return scores
+        return scores.with_end_tokens(
+            self.subwords.tokenizer.convert_ids_to_tokens(self.end_id),
+            np.flatnonzero(lengths),
+            np.array([len(passage.text) for passage in passages])[lengths > 0],
+            reading.surprisal[last],
+            reading.entropy[last],
+        )
+
+    def _start_token(self) -> int:
+        if self.start_id is None:
+            raise PsynormError(f"{self.card.name} has no start token. Add --no-bos.")
+        return self.start_id
+
+    def _boundary_ids(self) -> np.ndarray:
+        ending = np.array([] if self.end_id is None else [self.end_id], np.int64)
+        return np.append(self.subwords.word_starters, ending)
+
+
+def _special_ids(tokenizer: Any, config: Any) -> tuple[int | None, int | None]:
+    """The tokenizer is believed before the config, whose ids are often left at GPT-2's."""
+    if tokenizer.bos_token_id is None and tokenizer.cls_token_id is not None:
+        return tokenizer.cls_token_id, tokenizer.sep_token_id
+    stated = getattr(config, "bos_token_id", None)
+    stated = stated if stated in tokenizer.added_tokens_decoder else None
+    starts = (tokenizer.bos_token_id, stated, tokenizer.eos_token_id)
+    return next((i for i in starts if i is not None), None), tokenizer.eos_token_id
+
+
+def _by_token(
+    encoded: Encoded, reading: Reading, place: np.ndarray, bos: bool, marks_spaces: bool
+) -> TokenScores:
+    """A token's values are those read at the token before it. Byte tokens merge."""
+    opens_passage = np.diff(encoded.passage, prepend=-1) > 0
+    unread = opens_passage & (not bos)
+    flags = encoded.flags | np.where(reading.windowed[place - 1] & ~unread, Flag.WINDOWED, 0)
+    flags |= np.where(unread, Flag.NO_START, 0)
+    surprisal = np.where(unread, np.nan, reading.surprisal[place - 1])
+    entropy = np.where(unread, np.nan, reading.entropy[place - 1])
+    first, stop = encoded.groups
+    scores = TokenScores(
+        encoded.passage[first],
+        encoded.start[first],
+        encoded.end[stop - 1],
+        surprisal=reduce_ranges(np.add, surprisal, first, stop, np.nan),
+        entropy=entropy[first],
+        entropy_after=reading.entropy[place[stop - 1]],
+        flags=encoded.group_flags(flags),
+    )
+    if marks_spaces:
+        scores.boundary = np.where(opens_passage, 0, reading.boundary[place - 1])[first]
+        scores.boundary_after = reading.boundary[place[stop - 1]]
+    if reading.vectors is not None:
+        scores.vectors = encoded.group_means(reading.vectors[place])
+    return scores
+
+
+def _splits(
+    encoded: Encoded, reading: Reading, place: np.ndarray, token: np.ndarray, offset: np.ndarray
+) -> Splits:
+    """The head of a group of byte tokens is its earlier tokens, then part of the one cut."""
+    first, _ = encoded.groups
+    group = np.searchsorted(first, token, side="right") - 1
+    earlier = reduce_ranges(np.add, reading.surprisal[place - 1], first[group], token, 0)
+    return Splits(group, offset, earlier + reading.subset_surprisal)

@@ -1,0 +1,115 @@
+"""Turn the network's output into numbers for each token, sliding a window over long texts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from psynorm.devices import to_device
+from psynorm.models.causal.engine import Batch, Engine
+from psynorm.ragged import expand, ranges_of, starts_of
+
+
+@dataclass
+class Reading:
+    """One entry a token, about the distribution that follows that token."""
+
+    surprisal: np.ndarray  # of the token that does follow
+    entropy: np.ndarray
+    boundary: np.ndarray  # log P(one of the boundary ids)
+    windowed: np.ndarray
+    vectors: np.ndarray | None
+    subset_surprisal: np.ndarray  # one entry a subset
+
+
+def windows(length: int, size: int, opening: int) -> list[tuple[int, int, int]]:
+    """(start, first new token, stop) of each window. Later ones repeat `opening` tokens first."""
+    found, stop = [(0, 0, min(length, size))], size
+    context = -(-size // 2)
+    while stop < length:
+        start = stop - context
+        found.append((start, stop, stop := min(length, start + size - opening)))
+    return found
+
+
+def read(
+    engine: Engine,
+    ids: np.ndarray,
+    lengths: np.ndarray,
+    following: np.ndarray,
+    *,
+    window: int,
+    opening: int,
+    layers: Sequence[int],
+    boundary_ids: np.ndarray | None,
+    subsets: Sequence[tuple[int, np.ndarray]],
+) -> Reading:
+    """`subsets` are (token, ids), ascending: the total probability of those ids after it."""
+    source, is_new, lengths, windowed = _slide(lengths, window, opening)
+    device = engine.device
+    # Results stay on the device until the end: fetching them would stall it.
+    values = torch.full((3, len(ids)), torch.nan, device=device)
+    subset_values = torch.empty(len(subsets), device=device)
+    subset_tokens = np.array([token for token, _ in subsets], np.int64)
+    is_boundary = None
+    if boundary_ids is not None:
+        is_boundary = torch.zeros(engine.vocabulary_size, device=device)
+        is_boundary[to_device(boundary_ids, device)] = 1
+    width = engine.network.config.get_text_config().hidden_size
+    vectors = np.empty((len(ids), len(layers), width), np.float32) if layers else None
+
+    def use(batch: Batch) -> None:
+        new = is_new[batch.tokens]
+        order = np.argsort(batch.node[new], kind="stable")
+        tokens, node = source[batch.tokens[new]][order], batch.node[new][order]
+        nodes, row = np.unique(node, return_inverse=True)
+        for chunk in np.array_split(np.arange(len(nodes)), -(-len(nodes) // engine.logit_rows)):
+            mine = slice(*np.searchsorted(row, [chunk[0], chunk[-1] + 1]))
+            rows, places = row[mine] - chunk[0], tokens[mine]
+            log_probs = batch.logits(to_device(nodes[chunk], device)).log_softmax(-1)
+            first, stop = ranges_of(subset_tokens, places)
+            for i, at in zip(expand(first, stop), np.repeat(rows, stop - first), strict=True):
+                subset_values[i] = -log_probs[at, to_device(subsets[i][1], device)].logsumexp(0)
+            values[:, to_device(places, device)] = _measure(
+                log_probs, to_device(rows, device), to_device(following[places], device), is_boundary
+            )
+        if vectors is not None and batch.states is not None:
+            vectors[tokens] = batch.states.cpu().numpy()[node]
+
+    engine.run(ids[source], lengths, use, layers)
+    surprisal, entropy, boundary = values.cpu().numpy().astype(float)
+    return Reading(
+        surprisal, entropy, boundary, windowed, vectors, subset_values.cpu().numpy().astype(float)
+    )
+
+
+def _measure(
+    log_probs: torch.Tensor, rows: torch.Tensor, ids: torch.Tensor, is_boundary: torch.Tensor | None
+) -> torch.Tensor:
+    surprisal = -log_probs[rows, ids]
+    probs = log_probs.exp()
+    boundary = surprisal * torch.nan if is_boundary is None else (probs @ is_boundary).log()[rows]
+    return torch.stack([surprisal, -probs.mul_(log_probs).sum(-1)[rows], boundary])
+
+
+def _slide(
+    lengths: np.ndarray, size: int, opening: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Lay the windows end to end.
+
+    Returns the token in each slot, whether the slot is where that token is read, the windows'
+    lengths, and whether each token is read without the start of its text.
+    """
+    first = starts_of(lengths)
+    kept = np.minimum(lengths, size)
+    source, sizes = [expand(first, first + kept)], list(kept)
+    is_new = [np.ones(kept.sum(), bool)]
+    for text in np.flatnonzero(lengths > size):
+        for start, new, stop in windows(lengths[text], size, opening)[1:]:
+            slots = np.append(np.arange(opening), np.arange(start, stop))
+            source.append(first[text] + slots)
+            is_new.append(slots >= new)
+            sizes.append(len(slots))
+    windowed = expand(np.zeros_like(lengths), lengths) >= size
+    return np.concatenate(source), np.concatenate(is_new), np.array(sizes, np.int64), windowed

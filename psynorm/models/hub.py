@@ -1,0 +1,145 @@
+"""Find, fetch and load a transformers model, from a folder or the Hugging Face hub."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from psynorm.errors import PsynormError, first_line, unobtainable
+from psynorm.files import content_hash
+from psynorm.models.manifest import read_manifest
+from psynorm.provenance import Card
+
+_ANSWER_SECONDS = 8
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_HUB_NAME = re.compile(r"\w[\w.-]*(/[\w.-]+)?", re.ASCII)
+_LICENCE = re.compile(r"^license: *(\S+)", re.MULTILINE)
+
+
+def on_disk(source: str) -> Path | None:
+    """The model's folder if it is all here. What is here is used with no call to the hub."""
+    if Path(source).is_dir():
+        return Path(source)
+    if not _HUB_NAME.fullmatch(source):
+        return None
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(source, "config.json")
+    folder = Path(config).parent if isinstance(config, str) else None
+    return folder if folder and _weight_files(folder) else None
+
+
+def locate(source: str, with_code: bool = False) -> Path:
+    """The model's folder, downloaded if need be."""
+    if folder := on_disk(source):
+        return folder
+    if not _HUB_NAME.fullmatch(source) or Path(source).exists():
+        raise PsynormError(
+            f"{source} is not a model folder. Give the folder that holds config.json, "
+            "or a hub name such as openai-community/gpt2."
+        )
+    try:
+        return _download(source, with_code)
+    except Exception as error:
+        raise unobtainable(f"the model {source}", first_line(error)) from error
+
+
+def _download(name: str, with_code: bool) -> Path:
+    from huggingface_hub import hf_hub_download, model_info
+
+    info = model_info(name, timeout=_ANSWER_SECONDS)
+    files = [each.rfilename for each in info.siblings or () if "/" not in each.rfilename]
+    endings = (".json", ".txt", ".model", "README.md", *([".py"] if with_code else []))
+    weights = [file for file in files if re.fullmatch(r"model.*\.safetensors", file)] or [
+        file for file in files if re.fullmatch(r"pytorch_model.*\.bin", file)
+    ]
+    if not weights:
+        raise ValueError("it has no PyTorch weights")
+    # The weights come last, so a download that was cut short is never taken for a whole one.
+    wanted = [file for file in files if file.endswith(endings)] + weights
+    paths = [hf_hub_download(name, file) for file in wanted]
+    return Path(paths[-1]).parent
+
+
+def _weight_files(folder: Path) -> list[Path]:
+    for name in _WEIGHTS:
+        files = [folder / name]
+        if (index := folder / f"{name}.index.json").is_file():
+            shards = set(json.loads(index.read_bytes())["weight_map"].values())
+            files = [folder / shard for shard in sorted(shards)]
+        if all(file.is_file() for file in files):
+            return files
+    return []
+
+
+@contextmanager
+def loading(source: str) -> Iterator[None]:
+    """Keep transformers quiet, and turn whatever it raises into one line."""
+    from transformers.utils import logging
+
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    except PsynormError:
+        raise
+    except Exception as error:
+        if "trust_remote_code" in str(error):
+            raise PsynormError(
+                f"{source} needs to run its own code. If you trust it, add --trust-remote-code."
+            ) from error
+        raise PsynormError(
+            f"Cannot load the model {source} ({first_line(error)}). Copy or download it again."
+        ) from error
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
+
+
+def is_causal(config: Any) -> bool:
+    """transformers will load BERT as a causal model, and it then sees the answer."""
+    from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
+
+    if getattr(config, "is_encoder_decoder", False) or config.model_type == "xlnet":
+        return False
+    masked = config.model_type in MODEL_FOR_MASKED_LM_MAPPING_NAMES
+    return not masked or getattr(config, "is_decoder", False)
+
+
+def load_weights(auto_class: Any, folder: Path, **options: Any) -> Any:
+    """Call inside `loading`. Weights that the files lack would be random, so they are refused."""
+    import torch
+
+    options = {"dtype": torch.float32, "trust_remote_code": False, **options}
+    network, report = auto_class.from_pretrained(folder, output_loading_info=True, **options)
+    if missing := sorted(report["missing_keys"]):
+        raise ValueError(f"its files lack weights, such as {missing[0]}")
+    return network.eval().requires_grad_(False)
+
+
+def load_tokenizer(folder: Path, trust_remote_code: bool = False) -> Any:
+    """Call inside `loading`."""
+    from transformers import AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=trust_remote_code)
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        raise ValueError("its tokenizer gives no character offsets; it needs a tokenizer.json")
+    # With no vocabulary file, transformers builds a tokenizer of special tokens alone.
+    if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:
+        raise ValueError("it has no tokenizer files")
+    return tokenizer
+
+
+def model_card(source: str, folder: Path, unit: str = "", details: str = "") -> Card:
+    from_hub = folder.parent.name == "snapshots"
+    revision = folder.name if from_hub else f"sha256 {content_hash(_weight_files(folder))[:12]}"
+    if manifest := read_manifest(folder):
+        return Card(manifest.name, revision, manifest.licence, unit, manifest.citation, details)
+    readme = folder / "README.md"
+    stated = _LICENCE.search(readme.read_text("utf-8", "replace")) if readme.is_file() else None
+    name = source if from_hub else folder.resolve().name
+    return Card(name, revision, stated[1] if stated else "not stated", unit, details=details)

@@ -1,0 +1,132 @@
+"""Which models a run uses. A preset only fills in the options that were not given."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from psynorm.errors import PsynormError, require_choice
+from psynorm.files import BUNDLED, PathLike
+from psynorm.text.segmenters import SEGMENTERS, SegmenterSpec
+
+Sources = PathLike | Sequence[PathLike] | Mapping[str, PathLike] | None
+
+
+class Preset(NamedTuple):
+    language: str
+    segmenter: str
+    lm: dict[str, str]
+    ngram: dict[str, str]
+
+
+_WIKIPEDIA = {"ngram": "wiki_words", "char_ngram": "wiki_chars"}
+PRESETS = {
+    "chinese": Preset("zh", "hanlp", {"gpt2": "uer/gpt2-chinese-cluecorpussmall"}, _WIKIPEDIA),
+    "starter": Preset("zh", "jieba", {"starter_gpt2": "starter_gpt2"}, _WIKIPEDIA),
+    "english": Preset("en", "whitespace", {"gpt2": "openai-community/gpt2"}, {}),
+}
+BUNDLED_NAMES = ("starter_gpt2", "wiki_words", "wiki_chars")
+DTYPES = ("float32", "bfloat16")
+
+_LABELLED = re.compile(r"([^\W\d][\w.-]*)=(.+)")
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    """The options that decide what is loaded, as the user gave them."""
+
+    preset: str = "chinese"
+    segmenter: str | None = None
+    language: str | None = None
+    hanlp_tok: PathLike = SegmenterSpec.hanlp_tok
+    hanlp_pos: PathLike = SegmenterSpec.hanlp_pos
+    user_dict: PathLike | None = None
+    lm: Sources = None
+    ngram: Sources = None
+    masked_lm: Sources = None
+    classifier: Sources = None
+    frequency: Sources = None
+    norms: Sources = None
+    embeddings: PathLike | None = None
+    device: str = "auto"
+    dtype: str = "float32"
+    trust_remote_code: bool = False
+
+    def __post_init__(self) -> None:
+        require_choice("--preset", self.preset, PRESETS)
+        require_choice("--segmenter", self.segmenter_name, SEGMENTERS)
+        require_choice("--dtype", self.dtype, DTYPES)
+        if not re.fullmatch(r"auto|cpu|mps|(cuda|xpu)(:\d+)?", str(self.device)):
+            raise PsynormError(f"--device cannot be {self.device!r}. Use auto, cpu, cuda or mps.")
+        if not re.fullmatch(r"[a-z]{2,3}", self.language_code):
+            raise PsynormError(
+                f"--language cannot be {self.language!r}. Use a code such as zh, en, ko or fr."
+            )
+        options = ("lm", "ngram", "masked_lm", "classifier")
+        labels = [label for option in options for label in self.sources(option)]
+        if twice := [label for label in labels if labels.count(label) > 1]:
+            raise _same_label(twice[0])
+
+    @property
+    def segmenter_name(self) -> str:
+        return self.segmenter or PRESETS[self.preset].segmenter
+
+    @property
+    def language_code(self) -> str:
+        if self.language:
+            return re.split("[-_]", self.language)[0].lower()
+        return "ko" if self.segmenter == "kiwi" else PRESETS[self.preset].language
+
+    def segmenter_spec(self) -> SegmenterSpec:
+        words = _read_user_words(Path(self.user_dict)) if self.user_dict else ()
+        return SegmenterSpec(
+            self.segmenter_name, os.fspath(self.hanlp_tok), os.fspath(self.hanlp_pos), words
+        )
+
+    def sources(self, option: str) -> dict[str, str]:
+        """Label -> hub name or path, for lm, ngram, masked_lm or classifier."""
+        given = getattr(self, option)
+        labelled = {}
+        for entry in as_list(getattr(PRESETS[self.preset], option, None) if given is None else given):
+            if entry.lower() == "none":
+                continue
+            match = None if Path(entry).exists() else _LABELLED.fullmatch(entry)
+            label, source = match.groups() if match else (option, entry)
+            if label in labelled:
+                raise _same_label(label)
+            bundled = source in BUNDLED_NAMES
+            labelled[label] = str(BUNDLED / source) if bundled else os.path.expanduser(source)  # noqa: PTH111
+        return labelled
+
+    def settings(self) -> dict[str, Any]:
+        """The options that differ from their defaults, and the preset, as TOML can hold them."""
+        chosen: dict[str, Any] = {"preset": self.preset}
+        for option in fields(self):
+            if (value := getattr(self, option.name)) != option.default:
+                plain = value if isinstance(value, bool) else str(value)
+                chosen[option.name] = as_list(value) if option.type == Sources else plain
+        return chosen
+
+
+def as_list(sources: Sources) -> list[str]:
+    if isinstance(sources, Mapping):
+        return [f"{label}={os.fspath(source)}" for label, source in sources.items()]
+    if isinstance(sources, str | os.PathLike):
+        return [os.fspath(sources)]
+    return [os.fspath(source) for source in sources or ()]
+
+
+def _same_label(label: str) -> PsynormError:
+    return PsynormError(
+        f"Two models have the label {label}. Give each its own, as in --lm small=FOLDER."
+    )
+
+
+def _read_user_words(path: Path) -> tuple[str, ...]:
+    """The first field of each line, so that jieba's word-count-tag files work too."""
+    from psynorm.text.decoding import read_text
+
+    lines = read_text(path, "--user-dict").splitlines()
+    return tuple(dict.fromkeys(line.split()[0] for line in lines if line.strip()))

@@ -1,0 +1,72 @@
+"""HanLP's neural tokenizer and tagger."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any
+
+from psynorm.devices import choose_device, full_precision
+from psynorm.files import content_hash
+from psynorm.progress import progress_bar
+from psynorm.provenance import Card
+from psynorm.text import hanlp_hub
+from psynorm.text.script import is_punctuation
+from psynorm.text.segmenters import Segmenter, SegmenterSpec
+from psynorm.text.spans import Span, cover
+
+_BATCH = 64
+
+
+class HanLPSegmenter(Segmenter):
+    def __init__(self, spec: SegmenterSpec, device: str) -> None:
+        self._spec = spec
+        # Fetching comes before torch is imported, so that a dead host is reported at once.
+        folder = hanlp_hub.fetch(spec.hanlp_tok)
+        self._device = str(choose_device(device))
+        self._tokenizer = hanlp_hub.load_component(spec.hanlp_tok, self._device, "tokenizers")
+        self._tokenizer.config.output_spans = True
+        if spec.user_words:
+            self._tokenizer.dict_force = set(spec.user_words)
+        self.card = Card(
+            f"HanLP {spec.hanlp_tok} and {spec.hanlp_pos}",
+            f"HanLP {version('hanlp')}, sha256 {content_hash([folder / 'model.pt'])[:12]}",
+            "CC BY-NC-SA 4.0 (HanLP's own models)",
+            unit="Chinese Treebank tags" if "CTB" in spec.hanlp_pos else f"{spec.hanlp_pos} tags",
+            citation="He and Choi 2021",
+        )
+
+    @cached_property
+    def _tagger(self) -> Any:
+        """Loaded apart, because preparing a corpus needs no tags."""
+        return hanlp_hub.load_component(self._spec.hanlp_pos, self._device, "taggers")
+
+    def cut(self, texts: Sequence[str]) -> list[list[Span]]:
+        # HanLP fails on a leading space, and on a text in which it finds no token.
+        inputs = ["" if is_punctuation(text) else text.lstrip() for text in texts]
+        words = []
+        for text, found in zip(texts, _in_batches(self._tokenizer, inputs), strict=True):
+            shift = len(text) - len(text.lstrip())
+            spans = [(shift + start, shift + end) for _, start, end in found]
+            words.append(cover(text, spans or [(i, i + 1) for i in range(len(text))]))
+        return words
+
+    def tag(self, texts: Sequence[str], words: Sequence[Sequence[Span]]) -> list[list[str | None]]:
+        sentences = [
+            [text[start:end] for start, end in spans]
+            for text, spans in zip(texts, words, strict=True)
+        ]
+        return _in_batches(self._tagger, sentences)
+
+
+def _in_batches(component: Callable[..., list[Any]], inputs: Sequence[Any]) -> list[list[Any]]:
+    """Run inputs of like length together. An empty input gets an empty result."""
+    results: list[list[Any]] = [[] for _ in inputs]
+    order = sorted((i for i, each in enumerate(inputs) if each), key=lambda i: len(inputs[i]))
+    with full_precision(), progress_bar("HanLP", len(order), "sentences") as bar:
+        for start in range(0, len(order), _BATCH):
+            batch = order[start : start + _BATCH]
+            outputs = component([inputs[i] for i in batch], batch_size=_BATCH)
+            for i, output in zip(batch, outputs, strict=True):
+                results[i] = output
+            bar.update(len(batch))
+    return results
