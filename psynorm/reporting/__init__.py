@@ -1,0 +1,1 @@
+"""Plots, the HTML report and the look of results in a notebook."""

@@ -1,0 +1,103 @@
+"""One look for every plot, and the ways in which a plot leaves: file, page or notebook."""
+
+import base64
+import io
+import warnings
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec
+
+import matplotlib
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from psynorm.errors import PsynormError
+from psynorm.files import atomic
+from psynorm.reporting.fonts import families_for, require_glyphs
+
+FORMATS = (".png", ".svg", ".pdf")
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#444444", "#999933")
+
+_STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.titlesize": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.7,
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "legend.frameon": False,
+    "text.parse_math": False,  # a $ in a stimulus is a dollar sign
+    "text.usetex": False,
+    "svg.hashsalt": "psynorm",  # the same plot gives the same bytes
+}
+_Arguments = ParamSpec("_Arguments")
+
+
+class _Plot(Figure):
+    """A figure that shows itself in a notebook without pyplot, which would keep it alive."""
+
+    def _repr_png_(self) -> bytes:
+        return _render(self, "png", dpi=130)
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """A blank figure, in inches. Call it inside a function marked `@paper_style`."""
+    return _Plot(figsize=(width, height), layout="constrained")
+
+
+def paper_style(draw: Callable[_Arguments, Figure]) -> Callable[_Arguments, Figure]:
+    """Give a drawing function our style, and its figure the fonts that its text needs."""
+
+    @wraps(draw)
+    def styled(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> Figure:
+        with matplotlib.rc_context(_STYLE):
+            figure = draw(*arguments, **options)
+            families, _ = families_for(_text_of(figure))
+            for text in figure.findobj(Text):
+                text.set_fontfamily([*families, "sans-serif"])
+        return figure
+
+    return styled
+
+
+def check_figure_path(path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise PsynormError(f"Cannot save a plot as {path.name}. End it in {', '.join(FORMATS)}.")
+
+
+def require_fonts(figure: Figure) -> None:
+    require_glyphs(_text_of(figure))
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    """Write a PNG (300 dpi), SVG or PDF that looks the same on a computer without our fonts."""
+    check_figure_path(path)
+    require_fonts(figure)
+    with atomic(path) as scratch:
+        scratch.write_bytes(_render(figure, path.suffix.lower()[1:], dpi=300))
+
+
+def data_url(figure: Figure) -> str:
+    """The figure as an <img> source. Its text stays text, so the reader's browser finds fonts."""
+    with matplotlib.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        svg = _render(figure, "svg", dpi=150)
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+
+
+def _text_of(figure: Figure) -> str:
+    for axes in figure.axes:
+        # Tick labels are made on demand.
+        axes.get_xticklabels()
+        axes.get_yticklabels()
+    return "".join(text.get_text() for text in figure.findobj(Text))
+
+
+def _render(figure: Figure, kind: str, dpi: int) -> bytes:
+    undated: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+    buffer = io.BytesIO()
+    with matplotlib.rc_context(_STYLE):
+        figure.savefig(buffer, format=kind, dpi=dpi, metadata=undated.get(kind))
+    return buffer.getvalue()
