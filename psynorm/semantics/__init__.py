@@ -1,0 +1,1 @@
+"""What a set of sentences is about: counts, TF-IDF, neighbours, clusters and topics."""

@@ -1,0 +1,118 @@
+"""Exact nearest neighbours among sparse vectors, without ever holding all the pairs."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from psynorm.progress import progress_bar
+
+METRICS = ("cosine", "euclidean")
+_BLOCK_CELLS = 2_000_000
+# A term in more than this share of the sentences is quicker to multiply as a dense column.
+_COMMON = 1 / 20
+
+
+class Pairs(NamedTuple):
+    """Parallel arrays, ordered by `source` and then from nearest to farthest."""
+
+    source: np.ndarray
+    target: np.ndarray
+    similarity: np.ndarray  # cosine
+    distance: np.ndarray  # Euclidean
+
+
+def nearest(
+    sources: sparse.csr_array,
+    targets: sparse.csr_array,
+    count: int,
+    metric: str = "cosine",
+    groups: np.ndarray | None = None,
+    wanted: np.ndarray | None = None,
+) -> Pairs:
+    """Up to `count` targets for each source, or for the sources listed in `wanted`.
+
+    With `groups`, sources and targets are the same rows, and rows of one group are never
+    paired. A tie goes to the earlier target. An empty vector has no neighbours, and by cosine
+    nor has one that shares no term with any other.
+    """
+    by_cosine = metric == "cosine"
+    left, right = (unit_length(each) if by_cosine else each for each in (sources, targets))
+    product = _Product(right)
+    # Distance falls as x.y - |y|^2 / 2 rises.
+    penalty = np.where(_lengths(right) > 0, _lengths(right) ** 2 / 2, np.inf).astype(np.float32)
+    rows = np.arange(left.shape[0]) if wanted is None else wanted
+    rows = rows[_lengths(left)[rows] > 0]
+    found = np.full((len(rows), count), -1)
+    members = None if groups is None else _members(groups)
+    step = max(1, _BLOCK_CELLS // right.shape[0])
+    with progress_bar("Comparing", len(rows), "sentences") as bar:
+        for start in range(0, len(rows), step):
+            block = rows[start : start + step]
+            scores = product.with_rows(left[block])
+            if not by_cosine:
+                scores -= penalty
+            if groups is not None and members is not None:
+                scores[members[groups[block]].nonzero()] = -np.inf
+            found[start : start + step] = _best(scores, count, 0 if by_cosine else -np.inf)
+            bar.update(len(block))
+    source, target = rows.repeat(count)[found.ravel() >= 0], found[found >= 0]
+    return _measure(sources, targets, source, target, by_cosine)
+
+
+def unit_length(vectors: sparse.csr_array) -> sparse.csr_array:
+    lengths = _lengths(vectors)
+    return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)).tocsr() @ vectors
+
+
+class _Product:
+    """Dot products with every target, in single precision: they only choose the neighbours."""
+
+    def __init__(self, targets: sparse.csr_array) -> None:
+        by_term = targets.T.tocsr().astype(np.float32)
+        sizes = np.diff(by_term.indptr)
+        self._common = np.flatnonzero(sizes > _COMMON * targets.shape[0])
+        self._dense = by_term[self._common].toarray()
+        by_term.data[np.repeat(sizes > _COMMON * targets.shape[0], sizes)] = 0
+        by_term.eliminate_zeros()
+        self._sparse = by_term
+
+    def with_rows(self, rows: sparse.csr_array) -> np.ndarray:
+        rows = rows.astype(np.float32)
+        scores = (rows @ self._sparse).toarray()
+        if len(self._common):
+            scores += rows[:, self._common].toarray() @ self._dense
+        return scores
+
+
+def _members(groups: np.ndarray) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(groups), bool), (groups, np.arange(len(groups)))))
+
+
+def _best(scores: np.ndarray, count: int, floor: float) -> np.ndarray:
+    """The columns of each row's highest scores above `floor`, then -1s."""
+    rows = np.arange(len(scores))
+    best = np.empty((len(scores), count), np.int64)
+    for rank in range(count):  # for a few, several times quicker than a partition
+        column = scores.argmax(axis=1)
+        best[:, rank] = np.where(scores[rows, column] > floor, column, -1)
+        scores[rows, column] = -np.inf
+    return best
+
+
+def _measure(
+    sources: sparse.csr_array,
+    targets: sparse.csr_array,
+    source: np.ndarray,
+    target: np.ndarray,
+    by_cosine: bool,
+) -> Pairs:
+    left, right = sources[source], targets[target]
+    cosine = (left * right).sum(axis=1) / (_lengths(left) * _lengths(right))
+    similarity, distance = cosine.round(12), _lengths(left - right).round(12)
+    order = np.lexsort((target, -similarity if by_cosine else distance, source))
+    return Pairs(source[order], target[order], similarity[order], distance[order])
+
+
+def _lengths(vectors: sparse.csr_array) -> np.ndarray:
+    return np.sqrt((vectors * vectors).sum(axis=1))

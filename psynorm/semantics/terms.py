@@ -1,0 +1,51 @@
+"""The terms of a set of sentences, as one run of integer codes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from psynorm.text.script import is_punctuation
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Terms are words or characters, in lower case. Punctuation is a term, but never counts."""
+
+    code: np.ndarray  # of each token, an index into `spelling`
+    sentence: np.ndarray  # of each token, from 0
+    n_sentences: int
+    spelling: np.ndarray  # of each distinct term, sorted
+    is_word: np.ndarray  # not punctuation
+    is_content: np.ndarray  # a word, and not a stop word
+
+    @classmethod
+    def encode(cls, sentences: Sequence[Sequence[str]], is_stop: Callable[[str], bool]) -> "Terms":
+        as_typed, forms = pd.factorize(np.array(list(chain.from_iterable(sentences)), dtype=object))
+        lower = np.array([form.lower() for form in forms], dtype=object)
+        lower_code, spelling = pd.factorize(lower, sort=True)
+        is_word = np.array([not is_punctuation(term) for term in spelling], dtype=bool)
+        return cls(
+            code=lower_code.astype(np.int32)[as_typed],
+            sentence=np.arange(len(sentences), dtype=np.int32).repeat(list(map(len, sentences))),
+            n_sentences=len(sentences),
+            spelling=spelling,
+            is_word=is_word,
+            is_content=is_word & ~np.array([is_stop(term) for term in spelling], dtype=bool),
+        )
+
+    @property
+    def vocabulary(self) -> np.ndarray:
+        """The content words: the columns of `bag_of_words`."""
+        return self.spelling[self.is_content]
+
+    def bag_of_words(self) -> sparse.csr_array:
+        kept = self.is_content[self.code]
+        column = (np.cumsum(self.is_content, dtype=np.int32) - 1)[self.code[kept]]
+        return sparse.csr_array(
+            (np.ones(len(column), np.int32), (self.sentence[kept], column)),
+            shape=(self.n_sentences, int(self.is_content.sum())),
+        )
