@@ -89,7 +89,9 @@ class ModelOptions:
         """Label -> hub name or path, for lm, ngram, masked_lm or classifier."""
         given = getattr(self, option)
         labelled = {}
-        for entry in as_list(getattr(PRESETS[self.preset], option, None) if given is None else given):
+        for entry in as_list(
+            getattr(PRESETS[self.preset], option, None) if given is None else given
+        ):
             if entry.lower() == "none":
                 continue
             match = None if Path(entry).exists() else _LABELLED.fullmatch(entry)
@@ -104,9 +106,10 @@ class ModelOptions:
         """The options that differ from their defaults, and the preset, as TOML can hold them."""
         chosen: dict[str, Any] = {"preset": self.preset}
         for option in fields(self):
-            if (value := getattr(self, option.name)) != option.default:
-                plain = value if isinstance(value, bool) else str(value)
-                chosen[option.name] = as_list(value) if option.type == Sources else plain
+            value = getattr(self, option.name)
+            # Trust is not passed on with a file: whoever repeats the run gives it again.
+            if value != option.default and option.name != "trust_remote_code":
+                chosen[option.name] = as_list(value) if option.type == Sources else str(value)
         return chosen
 
 

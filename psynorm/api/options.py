@@ -1,0 +1,80 @@
+"""Sort a call's keywords, and those of its --config file, into the three kinds of option."""
+
+import tomllib
+from dataclasses import fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from psynorm import sheets
+from psynorm.errors import PsynormError
+from psynorm.models.presets import ModelOptions
+from psynorm.scoring.options import RunOptions
+from psynorm.text.decoding import read_text
+
+_KINDS = (ModelOptions, RunOptions, sheets.Layout)
+_OWNER = {option.name: kind for kind in _KINDS for option in fields(kind)}
+_SWITCHES = {option.name for kind in _KINDS for option in fields(kind) if option.default is False}
+
+
+class Options(NamedTuple):
+    models: ModelOptions
+    run: RunOptions
+    layout: sheets.Layout
+
+
+def with_config(keywords: dict[str, Any]) -> dict[str, Any]:
+    """The keywords that were given, over those of their `config`. None means not given."""
+    given = {name: value for name, value in keywords.items() if value is not None}
+    config = given.pop("config", None)
+    return (_read_config(Path(config)) if config else {}) | given
+
+
+def sort_options(keywords: dict[str, Any]) -> Options:
+    given = with_config(keywords)
+    for name, value in given.items():
+        if name not in _OWNER:
+            near = get_close_matches(name, _OWNER, 1)
+            fix = f"Did you mean {near[0]}?" if near else "See psynorm score --help."
+            raise PsynormError(f"There is no option {name}. {fix}")
+        if name in _SWITCHES and not isinstance(value, bool):
+            raise PsynormError(f"{name} cannot be {value!r}. Use true or false, without quotes.")
+
+    def of(kind: type) -> Any:
+        return kind(**{name: value for name, value in given.items() if _OWNER[name] is kind})
+
+    options = Options(*map(of, _KINDS))
+    _require_models(options)
+    return options
+
+
+def model_keywords(keywords: dict[str, Any]) -> list[str]:
+    return [name for name in keywords if _OWNER.get(name) is ModelOptions]
+
+
+def _require_models(options: Options) -> None:
+    models, run = options.models, options.run
+    neural = models.sources("lm") or models.sources("masked_lm")
+    for option, needed, present in [
+        ("vectors", "--lm or --masked-lm", neural),
+        ("similarity", "--lm or --masked-lm", neural),
+        ("predictions", "--lm or --ngram", models.sources("lm") or models.sources("ngram")),
+    ]:
+        if getattr(run, option) and not present:
+            raise PsynormError(f"--{option} needs a model. Give one with {needed}.")
+    if options.layout.pair and not (models.embeddings or neural):
+        raise PsynormError("--pair needs word vectors. Add --embeddings, --lm or --masked-lm.")
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    if path.suffix.lower() != ".toml":
+        settings = sheets.load(path).settings
+        # A file that someone sent must never be what lets a model's code run.
+        return {name: value for name, value in settings.items() if name != "trust_remote_code"}
+    try:
+        table = tomllib.loads(read_text(path, "--config"))
+    except tomllib.TOMLDecodeError as error:
+        raise PsynormError(
+            f"{path} is not valid TOML: {error}. Write each option as name = 'value'."
+        ) from error
+    return {name.replace("-", "_"): value for name, value in table.items()}

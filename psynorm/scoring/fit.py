@@ -1,0 +1,64 @@
+"""Whether the models suit the text. A model of another language gives plausible nonsense."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from psynorm.errors import PsynormError
+from psynorm.scoring.stimulus import Problem, Stimulus
+from psynorm.scoring.toolkit import Toolkit
+from psynorm.text.script import is_punctuation, is_unspaced, main_script
+
+_SCRIPTS = {"zh": ("Han",), "ja": ("kana", "Han"), "ko": ("Hangul",), "en": ("Latin",)}
+_OWN_MODELS = "--lm MODEL (or none) --ngram none"
+_OPTIONS_FOR = {
+    "Han": "--preset chinese, or --preset starter",
+    "Latin": f"--preset english, or --language CODE --segmenter whitespace {_OWN_MODELS}",
+    "Hangul": f"--language ko --segmenter kiwi {_OWN_MODELS}",
+    "kana": f"--language ja --segmenter whitespace {_OWN_MODELS}",
+    "other": f"--language CODE --segmenter whitespace {_OWN_MODELS}",
+}
+_SAMPLE = 1000
+
+
+def require_script(stimuli: Sequence[Stimulus], language: str, name: str) -> None:
+    sample = stimuli[:: 1 + len(stimuli) // _SAMPLE]
+    script = main_script(" ".join(each.text[:200] for each in sample))
+    if script and script not in _SCRIPTS.get(language, ("Latin", "other")):
+        raise PsynormError(
+            f"{name}: the text is mostly in {script} script, but the language is set to "
+            f"{language}. Use {_OPTIONS_FOR[script]}."
+        )
+
+
+def is_foreign(text: str, toolkit: Toolkit) -> bool:
+    """True for a lone English row among Chinese ones, or the reverse."""
+    if toolkit.language == "th" or is_punctuation(text):
+        return False
+    return is_unspaced(text) == toolkit.spaced
+
+
+def misfit_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> dict[str, Problem]:
+    """By label: the models that lack most of the words, or must spell them out."""
+    words = tables["words"]
+    flags = words.loc[~words["is_punct"], "flags"].value_counts(dropna=False)
+    tokens = tables["tokens"]["model"].value_counts()
+    found = {}
+    for label in toolkit.models:
+        bad = {f"{label}:unknown", f"{label}:bytes"}
+        lacked = sum(count for text, count in flags.items() if bad & set(str(text).split("; ")))
+        pieces = tokens[label] - len(tables["sentences"])
+        spelled_out = toolkit.spaced and label in toolkit.neural and pieces > 2.5 * len(words)
+        if spelled_out or (lacked > 0.5 * flags.sum() and lacked > 1):
+            found[label] = misfit(label, "it lacks most of the words, or spells them out in pieces")
+    return found
+
+
+def misfit(label: str, evidence: str) -> Problem:
+    return Problem(
+        "",
+        "warning",
+        f"The model {label} does not fit this text: {evidence}.",
+        f"{label}'s values say little about the text.",
+        "Choose a model of the text's language with --lm or --ngram, or give them none.",
+    )

@@ -1,0 +1,109 @@
+"""What a user must know about a row before trusting its numbers."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+import regex
+
+from psynorm.models.protocol import Flag
+from psynorm.scoring.fit import is_foreign
+from psynorm.scoring.measures import Measures
+from psynorm.scoring.scores import KEY
+from psynorm.scoring.stimulus import Problem
+from psynorm.scoring.toolkit import Toolkit
+from psynorm.scoring.units import Units
+
+Found = Iterator[tuple[int, Problem]]
+
+SPECIAL_TOKEN = regex.compile(
+    r"\[(?:CLS|SEP|UNK|MASK|PAD)\]|<\|[^|<>]+\|>|<(?:/?s|eos|bos|unk|pad|mask)>"
+)
+
+
+def problem_table(units: Units, measures: Sequence[Measures], toolkit: Toolkit) -> pd.DataFrame:
+    """The `cell` of each is left for whoever knows the sheet."""
+    found = [*_text_problems(units, toolkit), *_target_problems(units)]
+    found += _norm_problems(units, toolkit)
+    for model in measures:
+        found += _model_problems(model, units)
+    found.sort(key=lambda each: each[0])
+    table = pd.DataFrame([problem for _, problem in found], columns=Problem._fields, dtype="str")
+    return table.assign(**{KEY: np.array([i for i, _ in found], np.int64)})
+
+
+def _text_problems(units: Units, toolkit: Toolkit) -> Found:
+    for i, stimulus in enumerate(units.stimuli):
+        if is_foreign(stimulus.text, toolkit):
+            yield i, Problem(
+                "",
+                "warning",
+                f"The text does not look like the language that is set ({toolkit.language}).",
+                "The models and word lists do not fit it, so its values say little.",
+                "Score it apart, with the preset of its language.",
+            )  # fmt: skip
+        if typed := SPECIAL_TOKEN.search(stimulus.context + stimulus.text):
+            yield i, Problem(
+                "",
+                "warning",
+                f"The text spells the special token {typed[0]}.",
+                "It is scored as ordinary characters.",
+                f"Delete it, or add --strip '{typed[0]}'.",
+            )  # fmt: skip
+
+
+def _target_problems(units: Units) -> Found:
+    for i in np.flatnonzero(~units.targets.exists):
+        if candidates := (stimulus := units.stimuli[i]).candidates:
+            target, count = stimulus.text[slice(*candidates[0])], len(candidates)
+            trouble = f"occurs {count} times" if count > 1 else "is not a whole word here"
+            yield i, Problem(
+                "",
+                "error",
+                f"The target {target} {trouble}.",
+                "The target's columns are empty.",
+                "Mark it as 【target】 or [[target]], or add --occurrence first or last.",
+            )  # fmt: skip
+    for i in units.doubtful_targets:
+        stimulus = units.stimuli[i]
+        yield i, Problem(
+            "",
+            "warning",
+            f"The target {stimulus.text[slice(*stimulus.candidates[0])]} is part of a longer word.",
+            "That word was divided, and the target scored as a word of its own.",
+            "If that is what you mean, mark it as 【target】.",
+        )  # fmt: skip
+
+
+def _model_problems(model: Measures, units: Units) -> Found:
+    unknown = np.flatnonzero(model.words.flags & Flag.UNKNOWN)
+    for i, word in zip(units.sentence[unknown], units.text[unknown], strict=True):
+        yield i, Problem(
+            "",
+            "error",
+            f"{model.label} lacks a character of {word}.",
+            f"{model.label}'s values are empty for that word, and for any sum that holds it.",
+            "Check the spelling, choose another word, or use another model.",
+        )  # fmt: skip
+    for i in np.unique(units.sentence[model.words.flags & Flag.WINDOWED != 0]):
+        yield i, Problem(
+            "",
+            "note",
+            f"The text is longer than {model.label} can read at once.",
+            "Words flagged `windowed` are scored with at least half a window of context.",
+            "Nothing, unless they depend on text further away.",
+        )  # fmt: skip
+
+
+def _norm_problems(units: Units, toolkit: Toolkit) -> Found:
+    for table in toolkit.norms:
+        conflicts = table.conflicts(pd.unique(units.text).tolist())
+        for at in np.flatnonzero(units.text.isin(list(conflicts))):
+            rows = ", ".join(map(str, conflicts[units.text[at]]))
+            yield units.sentence[at], Problem(
+                "",
+                "warning",
+                f"Rows {rows} of {table.card.name} disagree about {units.text[at]}.",
+                "The norms on which they disagree are empty for that word.",
+                "Keep one of those rows.",
+            )  # fmt: skip

@@ -1,0 +1,60 @@
+"""Everything that a run has loaded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
+
+from psynorm.lexicon.frequency import Frequencies
+from psynorm.models.protocol import LanguageModel
+from psynorm.provenance import Card
+from psynorm.text.segmenters import Segmenter
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class WordTable(Protocol):
+    @property
+    def card(self) -> Card: ...
+
+    def look_up(self, words: Sequence[str]) -> "pd.DataFrame": ...
+
+    def conflicts(self, words: Sequence[str]) -> dict[str, list[int]]: ...
+
+
+@dataclass
+class Toolkit:
+    """Dictionaries are keyed by label, which starts the names of their columns."""
+
+    language: str
+    segmenter: Segmenter
+    segmenter_name: str
+    dtype: str = "float32"
+    causal: dict[str, Any] = field(default_factory=dict)
+    ngrams: dict[str, Any] = field(default_factory=dict)
+    masked: dict[str, Any] = field(default_factory=dict)
+    classifiers: dict[str, Any] = field(default_factory=dict)
+    word_frequencies: dict[str, Frequencies] = field(default_factory=dict)  # by column name
+    character_frequencies: Frequencies | None = None
+    norms: list[WordTable] = field(default_factory=list)
+    embeddings: Any = None
+
+    @property
+    def models(self) -> dict[str, LanguageModel]:
+        return self.causal | self.ngrams | self.masked
+
+    @property
+    def neural(self) -> dict[str, Any]:
+        return self.causal | self.masked
+
+    @property
+    def cards(self) -> dict[str, Card]:
+        parts: dict[str, Any] = {"segmenter": self.segmenter, **self.models}
+        parts |= self.word_frequencies
+        parts |= {"char_zipf": self.character_frequencies, "embeddings": self.embeddings}
+        parts |= {f"norms {n}": table for n, table in enumerate(self.norms, 1)} | self.classifiers
+        return {label: part.card for label, part in parts.items() if part is not None}
+
+    @property
+    def spaced(self) -> bool:
+        return self.language not in ("zh", "ja", "th")
