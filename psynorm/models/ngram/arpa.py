@@ -1,0 +1,126 @@
+"""Read ARPA text, as any toolkit writes it, a block at a time."""
+
+import bz2
+import gzip
+import lzma
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO
+
+import chardet
+import polars as pl
+
+from psynorm.errors import first_line
+from psynorm.models.ngram.vocabulary import LOG10_ZERO
+from psynorm.progress import progress_bar
+
+MAX_ORDER = 6  # as KenLM is built
+_BLOCK = 1 << 24
+_OPENERS: dict[str, Callable[..., IO]] = {".bz2": bz2.open, ".gz": gzip.open, ".xz": lzma.open}
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp932", "cp949", "cp1252"]
+_DATA = re.compile(r"^[ \t]*\\data\\[ \t]*$", re.MULTILINE)
+_COUNT = re.compile(r"ngram +(\d+) *= *(\d+)")
+_HEADING = re.compile(rb"\n\\(?:(\d+)-grams:|end\\)(?=\n)")
+_ROUNDING = 1e-3  # IRSTLM writes some certainties as slightly more than 1
+
+
+class ArpaError(Exception):
+    """What is wrong with the file, as a clause."""
+
+
+def read_ngrams(path: Path) -> Iterator[tuple[int, pl.DataFrame]]:
+    """Blocks of n-grams with their order, ascending: `log10`, a column a word, and `backoff`."""
+    sections = _sections(_blocks(path))
+    _, header = next(sections)
+    expected = _counts(header.decode())
+    found = dict.fromkeys(expected, 0)
+    with progress_bar(f"Indexing {path.name}, once", sum(expected.values()), "n-grams") as bar:
+        for order, lines in sections:
+            if order not in expected:
+                raise ArpaError(f"its header does not announce its {order}-grams")
+            if len(ngrams := _parse(order, lines)):
+                found[order] += len(ngrams)
+                yield order, ngrams
+                bar.update(len(ngrams))
+    for order, count in expected.items():
+        if found[order] != count:
+            raise ArpaError(f"it announces {count:,} {order}-grams but holds {found[order]:,}")
+
+
+def _counts(header: str) -> dict[int, int]:
+    counts = {int(order): int(count) for order, count in _COUNT.findall(header)}
+    if not counts.get(1):
+        raise ArpaError("its header announces no 1-grams")
+    if max(counts) > MAX_ORDER:
+        raise ArpaError(f"its order is {max(counts)}, and KenLM stops at {MAX_ORDER}")
+    return counts
+
+
+def _blocks(path: Path) -> Iterator[bytes]:
+    """Whole lines from \\data\\ on, as UTF-8 with single spaces. A block starts with a newline."""
+    opener = _OPENERS.get(path.suffix.lower(), open)
+    try:
+        with opener(path, "rb") as file:
+            sample = file.read(1 << 20)
+        encoding = chardet.detect(sample, include_encodings=["ascii", *_ENCODINGS])["encoding"]
+        with opener(path, "rt", encoding="utf-8" if encoding == "ascii" else encoding) as file:
+            block = file.read(_BLOCK) if encoding else ""
+            if not (start := _DATA.search(block)):
+                raise ArpaError("it is neither ARPA text, which has a \\data\\ line, nor a binary")
+            block = block[start.end() :]
+            while block:
+                yield _single_spaced(f"\n{block}{file.readline()}\n".encode())
+                block = file.read(_BLOCK)
+    except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error) as error:
+        raise ArpaError(first_line(error)) from error
+
+
+def _single_spaced(lines: bytes) -> bytes:
+    lines = lines.replace(b"\t", b" ")
+    while b"  " in lines:
+        lines = lines.replace(b"  ", b" ")
+    return lines.replace(b"\n ", b"\n").replace(b" \n", b"\n")
+
+
+def _sections(blocks: Iterator[bytes]) -> Iterator[tuple[int, bytes]]:
+    """Runs of lines with the order of their section, which is 0 for the header."""
+    order = 0
+    for block in blocks:
+        start = 0
+        for heading in _HEADING.finditer(block):
+            yield order, block[start : heading.start()]
+            if heading[1] is None:
+                return
+            if int(heading[1]) != order + 1:
+                raise ArpaError(f"its {int(heading[1])}-grams stand where {order + 1}-grams should")
+            order, start = order + 1, heading.end()
+        yield order, block[start:]
+    raise ArpaError("it is cut short, with no \\end\\ line")
+
+
+def _parse(order: int, lines: bytes) -> pl.DataFrame:
+    words = [f"word{n}" for n in range(order)]
+    schema = {"log10": pl.Float32, **dict.fromkeys(words, pl.String), "backoff": pl.Float32}
+    try:
+        ngrams = pl.read_csv(
+            " ".join(schema).encode() + lines, separator=" ", quote_char=None, schema=schema
+        ).drop_nulls("log10")
+    except pl.exceptions.ComputeError as error:
+        raise ArpaError(
+            f"a line of its {order}-grams is not a number, {order} word(s) and a back-off: "
+            f"{first_line(error)}"
+        ) from error
+    ngrams = ngrams.with_columns(pl.col("backoff").fill_null(0))
+    sound = (pl.col("log10") <= _ROUNDING) & (pl.col("backoff") < -LOG10_ZERO)
+    if len(unsound := ngrams.filter(~sound | pl.col(words[-1]).is_null())):
+        raise ArpaError(f"the {order}-gram {spell(unsound)!r} lacks a word or a log probability")
+    return ngrams.with_columns(
+        pl.col("log10").clip(LOG10_ZERO, 0), pl.col("backoff").clip(LOG10_ZERO)
+    )
+
+
+def spell(ngrams: pl.DataFrame) -> str:
+    """The words of the first n-gram, for a message."""
+    return " ".join(filter(None, ngrams.row(0)[1:-1]))[:80]

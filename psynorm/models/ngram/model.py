@@ -1,0 +1,178 @@
+"""An n-gram model from a folder, an ARPA file or a KenLM binary."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from psynorm.errors import PsynormError
+from psynorm.models.manifest import Manifest, read_manifest
+from psynorm.models.ngram.backend import Backend
+from psynorm.models.ngram.binary import BinaryBackend, is_binary
+from psynorm.models.ngram.cache import open_trie, remembered_hash
+from psynorm.models.ngram.excerpt import ArpaBackend
+from psynorm.models.ngram.tokens import Stream, Tokenizer
+from psynorm.models.ngram.vocabulary import BOS, EOS, LOG10_IMPOSSIBLE, NO_WORD, SPECIAL, UNK
+from psynorm.models.protocol import Flag, Passage, Request, Splits, TokenScores
+from psynorm.provenance import Card
+from psynorm.text.preparation import Preparation
+from psynorm.text.segmenters import Segmenter, load_segmenter
+
+_MODEL_FILES = ("model.arpa", "model.arpa.xz", "model.arpa.gz", "model.arpa.bz2")
+_COUNTS_FILES = ("counts.tsv", "counts.tsv.xz")
+
+
+def load_ngram(
+    source: Path, table_segmenter: Callable[[], Segmenter], device: str = "cpu"
+) -> "NgramModel":
+    """`table_segmenter` is called only if the model has words but no segmenter of its own."""
+    try:
+        path = _first_file(source, _MODEL_FILES) if source.is_dir() else source
+        if path is None:
+            raise PsynormError(
+                f"The folder {source} has no model.arpa. "
+                "Give --ngram a folder that train-ngram wrote, or the model's file itself."
+            )
+        manifest = read_manifest(path.parent)
+        digest = remembered_hash(path)
+        backend = BinaryBackend(path) if is_binary(path) else ArpaBackend(*open_trie(path, digest))
+    except OSError as error:
+        raise PsynormError(
+            f"Cannot read the n-gram model {source}: {error.strerror}. "
+            "Give --ngram a model folder, an ARPA file or a KenLM binary."
+        ) from error
+    segmenter = table_segmenter
+    if manifest and manifest.kind == "causal":
+        manifest = None
+    if manifest and manifest.segmenter:
+        segmenter = partial(load_segmenter, manifest.segmenter, device)
+    return NgramModel(path, digest, backend, manifest, segmenter)
+
+
+class NgramModel:
+    def __init__(
+        self,
+        path: Path,
+        digest: str,
+        backend: Backend,
+        manifest: Manifest | None,
+        segmenter: Callable[[], Segmenter],
+    ) -> None:
+        self.backend, self.manifest = backend, manifest
+        vocabulary = backend.vocabulary
+        self.by_character = manifest.tokens == "char" if manifest else vocabulary.characters_only
+        has_counts = manifest is not None and not self.by_character
+        self.counts_file = _first_file(path.parent, _COUNTS_FILES) if has_counts else None
+        preparation = manifest.preparation if manifest else Preparation()
+        if not preparation.split_sentences and self._was_trained_on_sentences():
+            preparation = replace(preparation, split_sentences=True)
+        self.tokenizer = Tokenizer(
+            preparation,
+            None if self.by_character else segmenter,
+            takes_users_words=not (self.by_character or (manifest and manifest.segmenter)),
+            pieces=partial(vocabulary.pieces, log10_unigram=backend.log10_unigram),
+        )
+        self.card = self._card(path, digest)
+        self.notes = self._notes()
+
+    def score(self, passages: Sequence[Passage], request: Request) -> TokenScores:
+        stream = self.tokenizer.stream(passages)
+        word, flags = stream.word, stream.flags
+        listed = word != BOS if self._has(EOS) else (word != BOS) & (word != EOS)
+        if not request.bos:
+            openers = np.flatnonzero(np.diff(stream.passage, prepend=-1))
+            word[openers] = NO_WORD
+            flags[openers + 1] |= Flag.NO_START
+        log10, entropy_after = self.backend.score(word)
+        flags[(log10 < LOG10_IMPOSSIBLE) & (word != EOS)] |= Flag.UNKNOWN
+        no_start = flags & Flag.NO_START != 0
+        surprisal = np.where(no_start | (log10 < LOG10_IMPOSSIBLE), np.nan, -log10 * math.log(10))
+        at = np.flatnonzero(listed)
+        return TokenScores(
+            passage=stream.passage[at],
+            start=stream.start[at],
+            end=stream.end[at],
+            surprisal=surprisal[at],
+            entropy=np.where(no_start[at], np.nan, entropy_after[at - 1]),
+            entropy_after=np.where(word[at] == EOS, np.nan, entropy_after[at]),
+            flags=flags[at],
+            end_token=SPECIAL[EOS] if self._has(EOS) else "",
+            splits=self._splits(passages, stream, at, surprisal[at]),
+        )
+
+    def _splits(
+        self, passages: Sequence[Passage], stream: Stream, at: np.ndarray, surprisal: np.ndarray
+    ) -> Splits:
+        """Divide the tokens, which stand `at` these places in the stream, by the chain rule."""
+        if self.by_character or not at.size:
+            return Splits()
+        counts = [len(passage.cuts) for passage in passages]
+        offset = np.fromiter(chain.from_iterable(passage.cuts for passage in passages), np.int64)
+        # Offsets of all passages on one scale.
+        base = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])
+        cuts, shift = np.unique(np.repeat(base[:-1], counts) + offset), base[stream.passage[at]]
+        token = np.searchsorted(shift + stream.start[at], cuts) - 1
+        inside = (token >= 0) & (cuts < (shift + stream.end[at])[token])
+        token = token[inside]
+        offset, place = cuts[inside] - shift[token], at[token]
+        # An unknown token has no spelling to divide: its first part takes all of it.
+        first_part = surprisal[token]
+        if (known := (stream.word[place] != UNK) & ~np.isnan(first_part)).any():
+            place, vocabulary = place[known], self.backend.vocabulary
+            parts = zip(stream.word[place], offset[known] - stream.start[place], strict=True)
+            ranges = [vocabulary.beginning_with(vocabulary.words[word][:n]) for word, n in parts]
+            mass = self.backend.mass(stream.word, place, np.array(ranges))
+            first_part[known] = np.minimum(-np.log(mass), first_part[known])
+        return Splits(token, offset, first_part)
+
+    def _has(self, word: int) -> bool:
+        return self.backend.log10_unigram(word) > LOG10_IMPOSSIBLE
+
+    def _was_trained_on_sentences(self) -> bool:
+        """Nearly all n-grams are. One that saw paragraphs expects more text after a full stop."""
+        stops = [word for word in map(self.backend.vocabulary.find, "。.") if word != UNK]
+        if not stops:
+            return True
+        stop = max(stops, key=self.backend.log10_unigram)
+        log10, _ = self.backend.score(np.array([NO_WORD, stop, EOS]))
+        return bool(10 ** log10[-1] > 0.5)
+
+    def _card(self, path: Path, digest: str) -> Card:
+        manifest, backend = self.manifest, self.backend
+        unit = "character" if self.by_character else "word"
+        details = [f"order {backend.order}", f"{len(backend.vocabulary) - len(SPECIAL):,} {unit}s"]
+        if manifest and (size := manifest.corpus.get("tokens")):
+            details.append(f"trained on {size:,} tokens")
+        if not self.by_character:
+            own = manifest.segmenter if manifest else None
+            details.append(f"cut by {own.name}" if own else "cut as the table's words are")
+        if self.tokenizer.preparation.split_sentences:
+            details.append("restarts at each sentence")
+        card = Card(path.name, f"sha256:{digest[:12]}", unit=unit, details="; ".join(details))
+        if manifest is None:
+            return card
+        return replace(
+            card, name=manifest.name, licence=manifest.licence, citation=manifest.citation
+        )
+
+    def _notes(self) -> list[str]:
+        notes = []
+        if isinstance(self.backend, BinaryBackend):
+            notes.append(
+                "A KenLM binary cannot list its n-grams, so it gives no entropy. "
+                "Give the ARPA file that it was built from."
+            )
+        if not self._has(UNK):
+            notes.append("It has no <unk>, so punctuation that it lacks has no surprisal either.")
+        case = self.backend.vocabulary.only_case
+        if case and not self.tokenizer.preparation.lower_case:
+            notes.append(f"Its words are all in {case} case, so the text was read in {case} case.")
+        return notes
+
+
+def _first_file(folder: Path, names: Sequence[str]) -> Path | None:
+    return next((folder / name for name in names if (folder / name).is_file()), None)

@@ -1,0 +1,83 @@
+"""Cut passages into a model's own words, and lay them end to end as one stream."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from psynorm.models.ngram.trie import spread
+from psynorm.models.ngram.vocabulary import BOS, EOS, Piece
+from psynorm.models.protocol import Passage
+from psynorm.text.preparation import Preparation, prepare
+from psynorm.text.segmenters import Segmenter
+from psynorm.text.spans import Span, cover
+
+Prepared = tuple[str, list[list[Span]]]  # the normalised text, and the words of each sentence
+
+_CHUNK = 2_000  # passages whose spans exist as Python objects at once
+# No word holds a space, so none is mistaken for these.
+_MARKERS = {" open": [Piece(BOS, 0, 0)], " close": [Piece(EOS, 0, 0)]}
+
+
+class Stream(NamedTuple):
+    """Parallel arrays. BOS opens each sentence and EOS closes each passage, with empty spans."""
+
+    word: np.ndarray
+    passage: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    flags: np.ndarray
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    preparation: Preparation
+    segmenter: Callable[[], Segmenter] | None  # None for characters
+    takes_users_words: bool
+    pieces: Callable[[str], list[Piece]]
+
+    def stream(self, passages: Sequence[Passage]) -> Stream:
+        # Each distinct form is looked up, and split if need be, only once.
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        forms: list[int] = []
+        starts: list[int] = []
+        for first in range(0, len(passages), _CHUNK):
+            for text, sentences in self._prepare(passages[first : first + _CHUNK]):
+                for spans in [spans for spans in sentences if spans] or [[]]:
+                    forms += [numbers[" open"], *[numbers[text[a:b]] for a, b in spans]]
+                    starts += [0, *[start for start, _ in spans]]
+                forms.append(numbers[" close"])
+                starts.append(len(text))
+        pieces = [_MARKERS.get(form) or self.pieces(form) for form in numbers]
+        table = np.array([piece for split in pieces for piece in split], np.int64).reshape(-1, 4)
+        counts, form = np.array(list(map(len, pieces)), np.int64), np.array(forms, np.int64)
+        owner, rows = spread((np.cumsum(counts) - counts)[form], counts[form])
+        word, start, end, flags = (column[rows] for column in table.T)
+        shift = np.array(starts, np.int64)[owner]
+        passage = np.cumsum(word == EOS) - (word == EOS)
+        return Stream(word, passage, shift + start, shift + end, flags)
+
+    def _prepare(self, passages: Sequence[Passage]) -> list[Prepared]:
+        given = [passage.words if self.takes_users_words else None for passage in passages]
+        # The user's own words leave only the context to cut.
+        uncut = [
+            passage.text[: words[0][0]] if words else passage.text
+            for passage, words in zip(passages, given, strict=True)
+        ]
+        segmenter = self.segmenter() if self.segmenter and any(uncut) else None
+        prepared = prepare(uncut, self.preparation, segmenter)
+        return [
+            self._with_words(passage.text, cut, words) if words else cut
+            for passage, cut, words in zip(passages, prepared, given, strict=True)
+        ]
+
+    def _with_words(self, text: str, context: Prepared, words: Sequence[Span]) -> Prepared:
+        text = self.preparation.normalise(text)
+        spans = cover(text, [*(span for spans in context[1] for span in spans), *words])
+        return text, [
+            [span for span in spans if start <= span[0] < end]
+            for start, end in self.preparation.sentences(text)
+        ]

@@ -1,0 +1,120 @@
+"""Every n-gram of a model in a few flat arrays, which are mapped from disk rather than read."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from psynorm.models.ngram.vocabulary import BOS, NO_WORD
+
+ROOT = 0  # the empty context
+ABSENT = -1
+
+
+@dataclass
+class Trie:
+    """A node is an n-gram: the root, then the unigrams, the bigrams and so on.
+
+    A node's key is its context's node x the vocabulary's size + its last word. Keys ascend, so
+    a look-up is a binary search, and a context's successors lie together.
+    """
+
+    level_ends: np.ndarray  # one past the last node of each order, from the root's
+    key: np.ndarray
+    log10: np.ndarray
+    # These three omit the highest order, whose n-grams are never contexts.
+    backoff: np.ndarray  # log10
+    shorter: np.ndarray  # the node of the longest listed proper suffix
+    entropy: np.ndarray  # of the next word, in nats
+
+    @property
+    def order(self) -> int:
+        return len(self.level_ends) - 1
+
+    @property
+    def n_words(self) -> int:
+        return int(self.level_ends[1]) - 1
+
+    def child(self, contexts: np.ndarray, words: np.ndarray) -> np.ndarray:
+        """The node of each context + word, or ABSENT."""
+        return find_keys(self.key, contexts.astype(np.int64) * self.n_words + words)
+
+    def nodes_along(self, stream: np.ndarray) -> np.ndarray:
+        """Order x position: the node of the n-gram that ends at each word, or ABSENT."""
+        nodes = np.full((self.order, len(stream)), ABSENT)
+        nodes[0] = np.where(stream == NO_WORD, ABSENT, stream + 1)
+        continues = np.flatnonzero((stream != BOS) & (stream != NO_WORD))
+        for n in range(1, self.order):
+            continues = continues[nodes[n - 1, continues - 1] != ABSENT]
+            nodes[n, continues] = self.child(nodes[n - 1, continues - 1], stream[continues])
+        return nodes
+
+    def contexts_after(self, nodes: np.ndarray) -> np.ndarray:
+        """The longest listed context after each position of `nodes_along`."""
+        return nodes[:-1].max(axis=0, initial=ROOT)
+
+    def step(self, contexts: np.ndarray, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """log10 P(word | context) by the back-off rule, and the n-gram that it ended on."""
+        contexts = contexts.astype(np.int64)
+        log10, nodes = np.zeros(len(words)), words.astype(np.int64) + 1
+        pending = np.flatnonzero(contexts != ROOT)
+        while pending.size:
+            found = self.child(contexts[pending], words[pending])
+            listed = found != ABSENT
+            nodes[pending[listed]] = found[listed]
+            pending = pending[~listed]
+            log10[pending] += self.backoff[contexts[pending]]
+            contexts[pending] = self.shorter[contexts[pending]]
+            pending = pending[contexts[pending] != ROOT]
+        return log10 + self.log10[nodes], nodes
+
+    def mass(self, contexts: np.ndarray, first: np.ndarray, stop: np.ndarray) -> np.ndarray:
+        """The total probability of the words from `first` up to `stop`, after each context.
+
+        It is the back-off's share of the shorter context's mass, corrected for the successors
+        that are listed. Only those are visited, and each distinct question is answered once.
+        """
+        questions, asked = np.unique([contexts, first, stop], axis=1, return_inverse=True)
+        contexts, first, stop = questions
+        low, high = np.searchsorted(self.key, contexts * self.n_words + [first, stop])
+        owner, nodes = spread(low, high - low)
+        total = np.bincount(owner, probability(self.log10[nodes]), len(contexts)).astype(float)
+        if (longer := contexts != ROOT).any():
+            shorter = self.shorter[contexts].astype(np.int64)
+            owner, nodes = owner[longer[owner]], nodes[longer[owner]]
+            backed_off, _ = self.step(shorter[owner], self.key[nodes] % self.n_words)
+            listed = np.bincount(owner, probability(backed_off), len(contexts))[longer]
+            unlisted = self.mass(shorter[longer], first[longer], stop[longer]) - listed
+            total[longer] += probability(self.backoff[contexts[longer]]) * unlisted.clip(min=0)
+        return total[asked]
+
+    def distribution(self, context: int) -> np.ndarray:
+        """The probability of every word after one context."""
+        probabilities = np.zeros(self.n_words)
+        if context != ROOT:
+            shorter = self.distribution(int(self.shorter[context]))
+            probabilities = probability(self.backoff[context]) * shorter
+        low, high = np.searchsorted(self.key, np.array([context, context + 1]) * self.n_words)
+        probabilities[self.key[low:high] % self.n_words] = probability(self.log10[low:high])
+        probabilities[BOS] = 0
+        return probabilities
+
+
+def find_keys(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Where each wanted key stands among the ascending `keys`, or ABSENT."""
+    # Searching in order keeps each search within the pages of the last: several times as fast.
+    order = np.argsort(wanted)
+    ascending = wanted[order]
+    at = np.searchsorted(keys, ascending).clip(max=len(keys) - 1)
+    found = np.empty(len(wanted), np.int64)
+    found[order] = np.where(keys[at] == ascending, at, ABSENT)
+    return found
+
+
+def spread(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Ranges laid end to end: the range that each element belongs to, and the element."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) + (starts - (np.cumsum(counts) - counts))[owner]
+
+
+def probability(log10: np.ndarray) -> np.ndarray:
+    return np.exp(log10.astype(np.float64) * np.log(10))

@@ -1,0 +1,103 @@
+"""A model's words, numbered in sorted order so that those with one beginning lie together."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable
+from typing import NamedTuple
+
+import regex
+
+from psynorm.models.protocol import Flag
+from psynorm.text.script import UNSPACED, is_punctuation, lower_case
+
+SPECIAL = ("<unk>", "<s>", "</s>")
+UNK, BOS, EOS = range(len(SPECIAL))
+NO_WORD = -1  # opens a sentence that has no start token
+
+# Toolkits write a probability of zero as -99 or -100, which a back-off may then raise a little.
+LOG10_ZERO = -99.0
+LOG10_IMPOSSIBLE = -90.0
+
+# The least that can be unknown: a word in an alphabet, a number, or else one character.
+_UNKNOWN_UNIT = regex.compile(rf"(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}])+|.", regex.DOTALL)
+_UNKNOWN_COST = 1e4  # a character; dearer than any known piece
+
+
+class Piece(NamedTuple):
+    word: int
+    start: int
+    end: int
+    flags: int = 0
+
+
+class Vocabulary:
+    def __init__(self, lines: str) -> None:
+        """`lines` holds the words, less the special ones, one a line and sorted."""
+        self.words = [*SPECIAL, *lines.split("\n")]
+        self.characters_only = len(lines) == 2 * lines.count("\n") + 1
+        has_capitals, has_small = lines != lines.lower(), lines != lines.upper()
+        self.only_case = None if has_capitals == has_small else "upper" if has_capitals else "lower"
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def find(self, text: str) -> int:
+        """The word's number, or UNK. Text that spells a special token is only text."""
+        text = self._in_case(text)
+        at = bisect_left(self.words, text, len(SPECIAL))
+        return at if at < len(self.words) and self.words[at] == text else UNK
+
+    def beginning_with(self, prefix: str) -> tuple[int, int]:
+        """The half-open range of the numbers of the words that begin with `prefix`."""
+        prefix = self._in_case(prefix)
+        first = bisect_left(self.words, prefix, len(SPECIAL))
+        return first, bisect_left(self.words, prefix + "\U0010ffff", first)
+
+    def pieces(self, text: str, log10_unigram: Callable[[int], float]) -> list[Piece]:
+        """The word itself, or else its likeliest spelling in words that the model has.
+
+        Likelihood is by unigrams, so that a word is cut the same way in every condition.
+        """
+        if (word := self.find(text)) != UNK:
+            return [Piece(word, 0, len(text))]
+        pieces: list[Piece] = []
+        for word, start, end, _ in self._cheapest_path(text, log10_unigram):
+            flags = 0
+            if word == UNK:
+                flags = Flag.UNKNOWN_PUNCT if is_punctuation(text[start:end]) else Flag.UNKNOWN
+                if pieces and pieces[-1].flags == flags:
+                    start = pieces.pop().start
+            pieces.append(Piece(word, start, end, flags))
+        split = Flag.SPLIT_WORD if len(pieces) > 1 else 0
+        return [piece._replace(flags=int(piece.flags | split)) for piece in pieces]
+
+    def _cheapest_path(self, text: str, log10_unigram: Callable[[int], float]) -> list[Piece]:
+        cost = [0.0] + [math.inf] * len(text)
+        last: dict[int, Piece] = {}
+
+        def offer(word: int, start: int, end: int, price: float) -> None:
+            if cost[start] + price < cost[end]:
+                cost[end], last[end] = cost[start] + price, Piece(word, start, end)
+
+        unit_ends = dict(unit.span() for unit in _UNKNOWN_UNIT.finditer(text))
+        for start in range(len(text)):
+            if end := unit_ends.get(start):
+                offer(UNK, start, end, _UNKNOWN_COST * (end - start))
+            for end in range(start + 1, len(text) + 1):
+                first, stop = self.beginning_with(text[start:end])
+                if first == stop:
+                    break
+                if len(self.words[first]) == end - start:
+                    offer(first, start, end, -log10_unigram(first))
+        path = [last[len(text)]]
+        while path[-1].start:
+            path.append(last[path[-1].start])
+        return path[::-1]
+
+    def _in_case(self, text: str) -> str:
+        """A model with no capitals would otherwise read "The" as unknown."""
+        if self.only_case == "lower":
+            return lower_case(text)
+        if self.only_case == "upper" and len(upper := text.upper()) == len(text):
+            return upper
+        return text
