@@ -1,0 +1,104 @@
+"""`psynorm.train_vectors`: a corpus in, word vectors for `--embeddings` out."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from psynorm.api.corpus_options import Corpus, CorpusOptions, corpus_name, corpus_paths, segment
+from psynorm.errors import PsynormError, require_extra
+from psynorm.files import PathLike, atomic
+from psynorm.lexicon.embeddings import FOLDER, StaticVectors, load_embeddings, save_embeddings
+from psynorm.lexicon.vector_files import Block
+from psynorm.models.manifest import Manifest
+from psynorm.provenance import Card
+from psynorm.text.segmenters import SegmenterSpec
+from psynorm.training.corpus import corpus_files, corpus_manifest, corpus_notes
+from psynorm.training.sources import detect_format
+from psynorm.training.word_vectors import CITATION, Word2VecSettings, train_word2vec
+
+_WORD2VEC_SUFFIXES = (".txt", ".vec", ".bin")
+
+
+def train_vectors(
+    corpus: Corpus,
+    output: PathLike,
+    *,
+    segmenter: str | None = None,
+    encoding: str | None = None,
+    **options: int,
+) -> StaticVectors:
+    """Train word2vec on `corpus`, and write it to a folder, or to a .txt, .vec or .bin file.
+
+    `corpus` is a prepare-corpus folder, text with spaces between its words or, with `segmenter`,
+    raw text. The options are those of `psynorm train-vectors`. The result can be given as
+    `embeddings=`.
+    """
+    settings, reading = (
+        Word2VecSettings(**options),
+        CorpusOptions(None, segmenter, encoding=encoding),
+    )
+    require_extra("gensim", "semantics")
+    sources, path = corpus_paths(corpus), Path(output).expanduser()
+    name = corpus_name([source.resolve().name for source in sources])
+    _check_output(path, sources)
+    with tempfile.TemporaryDirectory(prefix="psynorm-corpus-") as scratch:
+        if segmenter and not any(map(corpus_manifest, sources)):
+            segment(sources, Path(scratch), reading)[0].write(Path(scratch))
+            sources = [Path(scratch)]
+        spec = _segmenter_of(sources, segmenter, encoding)
+        block, training = train_word2vec(sources, settings, encoding)
+    if path.suffix.lower() in _WORD2VEC_SUFFIXES:
+        _write_word2vec(path, block)
+    else:
+        details = f"trained on {training['corpus_words']:,} words"
+        card = Card(f"word2vec of {name}", "", unit="word", citation=CITATION, details=details)
+        save_embeddings(path, [block], card, spec, training)
+    return load_embeddings(path)
+
+
+def _check_output(path: Path, sources: Sequence[Path]) -> None:
+    for source in sources:
+        corpus_files(source)
+        if path.resolve().is_relative_to(source.resolve()):
+            raise PsynormError(f"{path} is, or is inside, the input {source}. Choose another -o.")
+    if path.suffix.lower() not in _WORD2VEC_SUFFIXES:
+        FOLDER.check_output(path)
+    elif path.is_dir() or not path.parent.is_dir():
+        raise PsynormError(f"Cannot write the file {path}. Name one in a folder that exists.")
+
+
+def _segmenter_of(
+    sources: Sequence[Path], asked: str | None, encoding: str | None
+) -> SegmenterSpec | None:
+    """What cut the corpus into words, if that is known. A corpus that is not cut is refused."""
+    specs = set()
+    for source in sources:
+        manifest = corpus_manifest(source)
+        if manifest is None and (
+            any(detect_format(path, encoding) != "text" for path in corpus_files(source))
+            or corpus_notes([source], Manifest("corpus", source.name, "word"), 0, encoding)
+        ):
+            raise PsynormError(
+                f"{source} is not cut into words. Add --segmenter jieba (or hanlp, kiwi or "
+                "whitespace), or run prepare-corpus on it first."
+            )
+        specs.add(manifest.segmenter if manifest else None)
+    names = {spec.name for spec in specs if spec}
+    if len(specs - {None}) > 1 or (asked and (None in specs or names != {asked})):
+        raise PsynormError(
+            "The corpora were not all cut by one and the same segmenter. "
+            "Prepare them alike, and leave out --segmenter."
+        )
+    return next(filter(None, specs), None)
+
+
+def _write_word2vec(path: Path, block: Block) -> None:
+    from gensim.models import KeyedVectors
+
+    words, matrix = block
+    vectors = KeyedVectors(matrix.shape[1])
+    vectors.add_vectors(words, matrix)
+    for rank, word in enumerate(words):
+        vectors.set_vecattr(word, "count", len(words) - rank)  # gensim writes by this order
+    with atomic(path) as scratch:
+        vectors.save_word2vec_format(str(scratch.absolute()), binary=path.suffix.lower() == ".bin")

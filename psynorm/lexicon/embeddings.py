@@ -1,0 +1,173 @@
+"""Static word vectors: one vector a word, whatever its context.
+
+They are kept in a folder that is mapped into memory, so a million words open in about a second.
+A published file is converted to such a folder, in the cache, the first time that it is used.
+"""
+
+import hashlib
+import json
+import re
+import shutil
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from psynorm.errors import PsynormError
+from psynorm.files import PathLike, cache_folder, content_hash
+from psynorm.folders import FolderFormat
+from psynorm.lexicon.vector_files import Block, read_vector_file
+from psynorm.provenance import Card
+from psynorm.text.script import simplified
+from psynorm.text.segmenters import SegmenterSpec
+
+FOLDER = FolderFormat("vectors.json", version=1)
+_WORDS = "words.json"
+_MATRIX = "vectors.float32"
+_HANLP_NAME = re.compile(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+")
+
+
+class StaticVectors:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        with FOLDER.reading(folder) as settings:
+            self.card = Card(**settings["card"])
+            self.training: dict[str, Any] = settings["training"]
+            self.segmenter = stored_segmenter(spec) if (spec := settings["segmenter"]) else None
+            listed = json.loads((folder / _WORDS).read_bytes())
+            self.words: list[str] = listed["words"]
+            self._other_spellings: dict[str, int] = listed["other_spellings"]
+            shape = (len(self.words), settings["dimensions"])
+            self.matrix = np.memmap(folder / _MATRIX, "<f4", "r", shape=shape)
+
+    def __repr__(self) -> str:
+        return f"<StaticVectors {self.card.name}: {self.card.details}>"
+
+    def look_up(self, words: Sequence[str]) -> np.ndarray:
+        """A row for each word; all NaN for a word that has no vector."""
+        found = {word: self.row_of(word) for word in set(words)}
+        rows = np.array([found[word] for word in words], np.int64)
+        vectors = np.asarray(self.matrix[rows])
+        vectors[rows < 0] = np.nan
+        return vectors
+
+    def row_of(self, word: str) -> int:
+        """The word as typed or, failing that, in another script or case. -1 if it is absent."""
+        if word in self._rows:
+            return self._rows[word]
+        key = plain_spelling(word)
+        return self._rows.get(key, self._other_spellings.get(key, -1))
+
+    def copy_to(self, folder: Path) -> None:
+        folder.mkdir()
+        for name in (_MATRIX, _WORDS, FOLDER.settings_name):
+            shutil.copyfile(self.folder / name, folder / name)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+
+def load_embeddings(source: PathLike) -> StaticVectors:
+    """Open a train-vectors folder, a file of published vectors, or a HanLP name."""
+    path = Path(source).expanduser()
+    if FOLDER.holds(path):
+        return StaticVectors(path)
+    if path.is_dir():
+        raise PsynormError(
+            f"{path} was not made by train-vectors. Give --embeddings the file of vectors itself."
+        )
+    if path.is_file():
+        return _converted(path, path.name)
+    if not _HANLP_NAME.fullmatch(name := str(source)):
+        raise PsynormError(
+            f"There is no file or folder {source}. Give --embeddings a file of word vectors, "
+            "a folder made by train-vectors, or a HanLP name such as MERGE_SGNS_BIGRAM_CHAR_300_ZH."
+        )
+    from psynorm.text.hanlp_hub import fetch
+
+    if not (path := fetch(name)).is_file():
+        raise PsynormError(
+            f"HanLP's {name} is not a file of word vectors. "
+            "Give --embeddings a name such as MERGE_SGNS_BIGRAM_CHAR_300_ZH."
+        )
+    return _converted(path, name)
+
+
+def save_embeddings(
+    folder: Path,
+    blocks: Iterable[Block],
+    card: Card,
+    segmenter: SegmenterSpec | None = None,
+    training: dict[str, Any] | None = None,
+) -> None:
+    """Write a folder of vectors. A card with no revision gets the hash of the numbers."""
+    settings = {"segmenter": segmenter and asdict(segmenter), "training": training or {}}
+    with FOLDER.writing(folder, settings) as scratch:
+        words, dimensions = _write_matrix(scratch / _MATRIX, blocks, card.name)
+        listed = {"words": words, "other_spellings": _other_spellings(words)}
+        (scratch / _WORDS).write_text(json.dumps(listed, ensure_ascii=False), "utf-8")
+        size = f"{len(words):,} words, {dimensions} dimensions"
+        card = replace(
+            card,
+            revision=card.revision or content_hash([scratch / _MATRIX])[:12],
+            details=", ".join(filter(None, [size, card.details])),
+        )
+        settings |= {"dimensions": dimensions, "card": asdict(card)}
+
+
+def cached_embeddings(identity: object, blocks: Iterator[Block], card: Card) -> StaticVectors:
+    """The vectors kept in the cache under `identity`. `blocks` is read only the first time."""
+    key = hashlib.sha256(ascii((identity, FOLDER.version)).encode()).hexdigest()[:16]
+    folder = cache_folder() / f"vectors-{key}"
+    with FileLock(folder.with_suffix(".lock")):
+        if not FOLDER.holds(folder):
+            save_embeddings(folder, blocks, card)
+    return StaticVectors(folder)
+
+
+def stored_segmenter(fields: dict[str, Any]) -> SegmenterSpec:
+    return SegmenterSpec(**{**fields, "user_words": tuple(fields["user_words"])})
+
+
+def plain_spelling(word: str) -> str:
+    """What the spellings of a word share: simplified script, lower case, ASCII width."""
+    word = unicodedata.normalize("NFKC", word).strip().lower().replace("’", "'")
+    return word if word.isascii() else simplified(word)
+
+
+def _converted(path: Path, name: str) -> StaticVectors:
+    status = path.stat()
+    identity = (str(path.resolve()), name, status.st_size, status.st_mtime_ns)
+    return cached_embeddings(identity, read_vector_file(path), Card(name, "", unit="word"))
+
+
+def _write_matrix(path: Path, blocks: Iterable[Block], name: str) -> tuple[list[str], int]:
+    """A repeated word keeps its first vector. A vector of zeros, or with NaN, is no vector."""
+    kept: dict[str, None] = {}
+    with path.open("wb") as file:
+        for words, matrix in blocks:
+            usable = np.isfinite(matrix).all(axis=1) & matrix.any(axis=1)
+            rows = []
+            for row, word in enumerate(words):
+                if usable[row] and word.strip() and word not in kept:
+                    kept[word] = None
+                    rows.append(row)
+            file.write(matrix[rows].astype("<f4").tobytes())
+    if not kept:
+        raise PsynormError(f"{name} holds no word vectors. Check that it is the right file.")
+    return list(kept), matrix.shape[1]
+
+
+def _other_spellings(words: list[str]) -> dict[str, int]:
+    """Files list the commonest word first, so that one stands for its other spellings."""
+    rows: dict[str, int] = {}
+    for row, word in enumerate(words):
+        if (key := plain_spelling(word)) != word:
+            rows.setdefault(key, row)
+    return rows

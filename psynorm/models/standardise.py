@@ -1,0 +1,114 @@
+"""Hidden states made fit for cosines.
+
+All of a model's raw states point much the same way: GPT-2's last layer gives butter and jam
+0.992, and butter and socks 0.991. So we read a lower layer, and z-score each dimension. The means
+and spreads come from fixed text, never from the stimuli. docs/vectors.md has the measurements.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from psynorm.models.protocol import Flag, Passage, Request, TokenScores
+from psynorm.ragged import mean_ranges, ranges_of
+from psynorm.text.script import is_punctuation, is_unspaced
+from psynorm.text.segmenters import SegmenterSpec, load_segmenter
+
+DEPTH = 0.3  # of the way up the model's layers
+_REFERENCE_TEXTS = Path(__file__).parent / "reference_text"
+_SEGMENTERS = {"zh": "jieba", "en": "whitespace"}
+_FOREIGN = Flag.UNKNOWN | Flag.BYTES
+_known: WeakKeyDictionary[Any, dict[tuple[str | None, bool], "Standardiser"]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Standardiser:
+    layer: int
+    mean: np.ndarray
+    spread: np.ndarray
+
+    @classmethod
+    def fitted(cls, layer: int, reference: np.ndarray) -> "Standardiser":
+        directions = _unit_length(reference[~np.isnan(reference[:, 0])])
+        return cls(layer, directions.mean(axis=0), directions.std(axis=0) + 1e-8)
+
+    def __call__(self, vectors: np.ndarray) -> np.ndarray:
+        """Unit length at both ends, as some models give one early token a huge state."""
+        return _unit_length((_unit_length(vectors) - self.mean) / self.spread)
+
+
+def standardiser(model: Any, language: str | None, alone: bool = False) -> Standardiser:
+    """The layer to request from a neural model, and the function for its word vectors.
+
+    `alone` is for words that were read with no sentence around them.
+    """
+    known = _known.setdefault(model, {})
+    if (language, alone) not in known:
+        layer = max(1, round(DEPTH * model.n_layers))
+        sentences, words = _reference(model, language)
+        read, texts = (_states_alone, words) if alone else (_token_states, sentences)
+        known[language, alone] = Standardiser.fitted(layer, read(model, texts, layer))
+    return known[language, alone]
+
+
+def vectors_alone(model: Any, words: Sequence[str], language: str | None) -> np.ndarray:
+    """A standardised vector for each word or phrase, read by itself. NaN if it is unknown."""
+    standardise = standardiser(model, language, alone=True)
+    return standardise(_states_alone(model, words, standardise.layer))
+
+
+def lacks_language(model: Any, language: str) -> bool:
+    """True if we have text in the language, and the model does not know most of its letters."""
+    if language not in _SEGMENTERS:
+        return False
+    encoded = model.subwords.encode(_sentences(language))
+    return bool(np.mean(encoded.group_flags(encoded.flags) & _FOREIGN != 0) > 0.5)
+
+
+def _sentences(language: str) -> list[str]:
+    return (_REFERENCE_TEXTS / f"{language}.txt").read_text("utf-8").splitlines()
+
+
+def _reference(model: Any, language: str | None) -> tuple[list[str], list[str]]:
+    """Our sentences and their words or, in another language, a sample of the model's tokens."""
+    if language in _SEGMENTERS and not lacks_language(model, language):
+        sentences = _sentences(language)
+        terms = load_segmenter(SegmenterSpec(_SEGMENTERS[language])).terms(sentences)
+        shortest = 2 if language == "zh" else 4  # most shorter ones are function words
+        return sentences, sorted({word for each in terms for word in each if len(word) >= shortest})
+    spellings = (each.decode(errors="replace").strip() for each in model.subwords.spellings)
+    words = [word for word in spellings if word.isalpha()]
+    words = words[:: 1 + len(words) // 800]
+    stride = 1 + len(words) // 8
+    return [" ".join(words[first::stride]) for first in range(stride)], words
+
+
+def _token_states(model: Any, texts: Sequence[str], layer: int) -> np.ndarray:
+    tokens, states = _read(model, texts, layer)
+    spans = zip(tokens.passage, tokens.start, tokens.end, strict=True)
+    return states[[not is_punctuation(texts[i][start:end]) for i, start, end in spans]]
+
+
+def _states_alone(model: Any, words: Sequence[str], layer: int) -> np.ndarray:
+    """A dash goes first: the first token of a text has a state unlike any other's."""
+    texts = [f"-{word}" if is_unspaced(word) else f"- {word}" for word in words]
+    tokens, states = _read(model, texts, layer)
+    of_word = (tokens.end > 1) & (tokens.end > tokens.start)
+    return mean_ranges(states[of_word], *ranges_of(tokens.passage[of_word], np.arange(len(texts))))
+
+
+def _read(model: Any, texts: Sequence[str], layer: int) -> tuple[TokenScores, np.ndarray]:
+    has_start = getattr(model, "start_id", True) is not None
+    request = Request(bos=has_start, layers=[layer], vectors_only=True)
+    tokens = model.score([Passage(text) for text in texts], request)
+    unknown = tokens.flags & Flag.UNKNOWN != 0
+    return tokens, np.where(unknown[:, None], np.nan, tokens.vectors[:, 0])
+
+
+def _unit_length(vectors: np.ndarray) -> np.ndarray:
+    with np.errstate(invalid="ignore"):
+        return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)

@@ -1,0 +1,93 @@
+"""Train word2vec (skip-gram with negative sampling) on a segmented corpus, with gensim."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import regex
+
+from psynorm.errors import PsynormError
+from psynorm.lexicon.vector_files import Block
+from psynorm.progress import progress_bar
+from psynorm.training.corpus import RESERVED, read_sentences
+
+CITATION = "Mikolov et al. (2013); Řehůřek and Sojka (2010)"
+
+_LONGEST_SENTENCE = 10_000  # gensim ignores whatever comes after
+_FIRST_TO_LAST_LETTER = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?")
+# Words above this share of the corpus are thinned out. In a small corpus that would be all of them.
+_THINNED_SHARE, _NEVER_THINNED_COUNT = 1e-4, 300
+
+
+@dataclass(frozen=True)
+class Word2VecSettings:
+    dimensions: int = 100
+    window: int = 10
+    min_count: int = 5
+    epochs: int = 10
+    seed: int = 0
+    workers: int = 1  # threads race to update the vectors, so only one repeats exactly
+
+    def __post_init__(self) -> None:
+        limits = {"dimensions": (2, 4096), "seed": (0, 2**32 - 1), "workers": (1, 512)}
+        for name, value in asdict(self).items():
+            least, most = limits.get(name, (1, 10**6))
+            if not isinstance(value, int) or not least <= value <= most:
+                raise PsynormError(
+                    f"--{name.replace('_', '-')} cannot be {value!r}. "
+                    f"Use a whole number from {least} to {most:,}."
+                )
+
+
+def train_word2vec(
+    sources: Sequence[Path], settings: Word2VecSettings, encoding: str | None = None
+) -> tuple[Block, dict[str, Any]]:
+    """The words, commonest first, with their vectors; and a record of the training."""
+    from gensim.models import Word2Vec
+
+    model = Word2Vec(
+        sg=1,
+        vector_size=settings.dimensions,
+        window=settings.window,
+        min_count=settings.min_count,
+        seed=settings.seed,
+        workers=settings.workers,
+    )
+    with progress_bar("Counting", None, "words") as bar:
+        n_words, n_sentences = model.scan_vocab(_Sentences(sources, encoding, bar))
+    if sum(count >= settings.min_count for count in model.raw_vocab.values()) < 2:
+        raise PsynormError(
+            f"The corpus has {n_words:,} words, and fewer than two of them occur "
+            f"{settings.min_count} times. Give a larger corpus, or lower --min-count."
+        )
+    model.sample = min(0.5, max(_THINNED_SHARE, _NEVER_THINNED_COUNT / n_words))
+    model.build_vocab_from_freq(model.raw_vocab, corpus_count=n_sentences)
+    with progress_bar("Training", n_words * settings.epochs, "words") as bar:
+        model.train(_Sentences(sources, encoding, bar), total_words=n_words, epochs=settings.epochs)
+    # All skip-gram vectors lean one way. Without that, unrelated words have a cosine near 0.
+    centred = model.wv.vectors - model.wv.vectors.mean(axis=0)
+    return (model.wv.index_to_key, centred), {**asdict(settings), "corpus_words": n_words}
+
+
+@dataclass
+class _Sentences:
+    """The corpus without its punctuation, read afresh for each epoch."""
+
+    sources: Sequence[Path]
+    encoding: str | None
+    bar: Any
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for tokens in read_sentences(*self.sources, encoding=self.encoding):
+            words = list(filter(None, map(_bare_word, tokens)))
+            self.bar.update(len(words))
+            for start in range(0, len(words), _LONGEST_SENTENCE):
+                yield words[start : start + _LONGEST_SENTENCE]
+
+
+@lru_cache(maxsize=1 << 18)
+def _bare_word(token: str) -> str:
+    match = _FIRST_TO_LAST_LETTER.search(token)
+    return match[0] if match and token not in RESERVED else ""
