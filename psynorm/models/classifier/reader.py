@@ -1,0 +1,95 @@
+"""Run a transformers network over texts of any length, one window at a time."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn.utils.rnn import pad_sequence
+
+from psynorm.devices import choose_device, full_precision, padded_costs, run_shrinking
+from psynorm.models import hub, kernels
+from psynorm.models.protocol import Flag
+from psynorm.models.subwords import Subwords
+from psynorm.text.script import is_punctuation
+
+_TUNED_ARCHITECTURES = ("bert", "distilbert", "electra", "gpt2", "roberta", "xlm-roberta")
+_LONGEST_WINDOW = 2048
+# English BERT knows a few hundred hanzi, and would give any Chinese text a plausible answer.
+_MOST_FOREIGN = 1 / 3
+
+
+class Reader:
+    """Build it inside `hub.loading`."""
+
+    def __init__(self, network: Any, folder: Path, device: str, always_start: bool) -> None:
+        config = network.config
+        tokenizer = hub.load_tokenizer(folder)
+        self.opening, self._closing = _special_tokens(tokenizer)
+        if always_start and not self.opening and tokenizer.bos_token_id is not None:
+            self.opening = [tokenizer.bos_token_id]
+        positions = getattr(config, "max_position_embeddings", None) or _LONGEST_WINDOW
+        positions -= 2 * ("roberta" in config.model_type)
+        positions = min(positions, tokenizer.model_max_length, _LONGEST_WINDOW)
+        self.window = positions - len(self.opening) - len(self._closing)
+        self.subwords = Subwords.load(folder, config, trust_remote_code=False)
+        # A left-to-right classifier finds the last token by the padding that follows it.
+        self._padding = getattr(config, "pad_token_id", None)
+        self._device = choose_device(device)
+        self._network = network.to(self._device)
+        if config.model_type in _TUNED_ARCHITECTURES:
+            kernels.tune(network)
+        self._batch_tokens = 1024 if self._device.type == "cpu" else 16384
+        if self._padding is None and not always_start:
+            self._batch_tokens = 1
+
+    def read(self, texts: Sequence[str], output: str) -> list[list[tuple[int, torch.Tensor]]]:
+        """For each window of each text: its number of tokens, and the network's named output.
+
+        A text that the model cannot read has no windows.
+        """
+        by_text = [
+            np.array_split(ids, -(-len(ids) // self.window)) if len(ids) else []
+            for ids in self._readable_ids(texts)
+        ]
+        outputs = iter(self._run([window for each in by_text for window in each], output))
+        return [[(len(window), next(outputs)) for window in each] for each in by_text]
+
+    def _readable_ids(self, texts: Sequence[str]) -> list[np.ndarray]:
+        encoded = self.subwords.encode(texts)
+        first, stop = encoded.groups
+        owner = encoded.passage[first]
+        spans = zip(owner, encoded.start[first], encoded.end[stop - 1], strict=True)
+        wordlike = np.array([not is_punctuation(texts[i][a:b]) for i, a, b in spans], bool)
+        foreign = encoded.group_flags(encoded.flags) & (Flag.UNKNOWN | Flag.BYTES) != 0
+        n_wordlike = np.bincount(owner[wordlike], minlength=len(texts))
+        n_foreign = np.bincount(owner[wordlike & foreign], minlength=len(texts))
+        readable = (n_wordlike > 0) & (n_foreign <= _MOST_FOREIGN * n_wordlike)
+        ids = np.split(encoded.ids, np.cumsum(encoded.lengths)[:-1])
+        return [each if fits else each[:0] for each, fits in zip(ids, readable, strict=True)]
+
+    def _run(self, windows: list[np.ndarray], output: str) -> list[torch.Tensor]:
+        rows = [torch.tensor([*self.opening, *ids.tolist(), *self._closing]) for ids in windows]
+        lengths = np.array([len(row) for row in rows], np.int64)
+        order = np.argsort(-lengths, kind="stable")
+        outputs: dict[int, torch.Tensor] = {}
+
+        def run_batch(chosen: slice) -> None:
+            batch = [rows[i] for i in order[chosen]]
+            ids = pad_sequence(batch, batch_first=True, padding_value=self._padding or 0)
+            real = pad_sequence([torch.ones_like(row) for row in batch], batch_first=True)
+            result = self._network(ids.to(self._device), attention_mask=real.to(self._device))
+            outputs.update(zip(order[chosen], result[output].cpu(), strict=True))
+
+        with full_precision():
+            costs = padded_costs(lengths[order], self._batch_tokens)
+            self._batch_tokens = run_shrinking(run_batch, costs, self._batch_tokens)
+        return [outputs[i] for i in range(len(rows))]
+
+
+def _special_tokens(tokenizer: Any) -> tuple[list[int], list[int]]:
+    """The ids that the tokenizer puts before and after a text."""
+    encoding = tokenizer("1", return_special_tokens_mask=True)
+    typed = np.flatnonzero(np.array(encoding["special_tokens_mask"]) == 0)
+    return encoding["input_ids"][: typed[0]], encoding["input_ids"][typed[-1] + 1 :]
