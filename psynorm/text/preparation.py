@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import regex
@@ -11,7 +12,12 @@ from psynorm.text.segmenters import Segmenter
 from psynorm.text.spans import Span
 
 _WIDE_ALPHANUMERIC = regex.compile(r"[０-９Ａ-Ｚａ-ｚ]")
-_SENTENCE = regex.compile(r"[^。！？]*[。！？]+[”’」』）》]*|[^。！？]+")
+_WIDE_END = r"""[。！？]+[”’」』"]*"""
+# An ASCII stop ends a sentence before a capital, unless it closes an initial or an abbreviation.
+_ASCII_END = r"""
+    (?: [!?] | \. (?<! \b(?:\p{Latin}|Mrs?|Ms|Dr|Prof|St|Mt|Gen|Col|Lt|Rev|Capt|vs|cf|al)\. ) )
+    [”’"')\]]* (?= \s+ [“‘"'(\[]* [\p{Lu}\p{Hangul}] )"""
+_SENTENCE_END = regex.compile(rf"(?=[。！？.!?]) (?: {_WIDE_END} | {_ASCII_END} )", regex.VERBOSE)
 
 
 @dataclass(frozen=True)
@@ -32,10 +38,14 @@ class Preparation:
         return lower_case(text) if self.lower_case else text
 
     def sentences(self, text: str) -> list[Span]:
-        """The stretches of `text` that each start at <s>."""
-        if not self.split_sentences:
-            return [(0, len(text))]
-        return [match.span() for match in _SENTENCE.finditer(text) if not match[0].isspace()]
+        """The stretches of `text` that each start at <s>. Pass the text with its capitals."""
+        return sentence_spans(text) if self.split_sentences else [(0, len(text))]
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """A sentence runs to its stop and any closing quotes. The space after it starts the next."""
+    edges = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    return [(start, end) for start, end in pairwise(edges) if text[start:end].strip()]
 
 
 def prepare(
@@ -46,7 +56,7 @@ def prepare(
     With no segmenter, a token is a character.
     """
     normalised = [preparation.normalise(text) for text in texts]
-    bounds = [preparation.sentences(text) for text in normalised]
+    bounds = [preparation.sentences(text) for text in texts]
     sentences = [
         text[start:end]
         for text, spans in zip(normalised, bounds, strict=True)

@@ -1,32 +1,42 @@
 """A segmented corpus on disk: one sentence a line, with spaces between its tokens."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
 from psynorm.models.manifest import Manifest, read_manifest
-from psynorm.training.streams import read_blocks
+from psynorm.training.streams import open_text, read_blocks
 
 SHARDS = "shards"
+RESERVED = ("</s>", "<s>", "<unk>")
 # Other spaces, such as U+3000, are tokens or parts of tokens, as they are to KenLM.
 SEPARATORS = " \t\r\n\0"
 _TOKEN = re.compile(f"[^{SEPARATORS}]+")
+_HANZI = re.compile("[\u4e00-\u9fff]+")
+_LONGEST_MEAN = 4  # Chinese words average under 2 characters
 
 
-def read_sentences(*sources: PathLike) -> Iterator[list[str]]:
+def read_sentences(*sources: PathLike, encoding: str | None = None) -> Iterator[list[str]]:
     """Stream the sentences of `prepare-corpus` folders, or of text files that are already cut."""
-    for source in sources:
-        for path in corpus_files(Path(source)):
-            for block in read_blocks(path):
-                yield from filter(None, map(_TOKEN.findall, block.decode().split("\n")))
+    for block in read_lines(*sources, encoding=encoding):
+        yield from filter(None, map(_TOKEN.findall, block.split("\n")))
+
+
+def read_lines(*sources: PathLike, encoding: str | None = None) -> Iterator[str]:
+    """The same corpus, as blocks of whole lines."""
+    for source in map(Path, sources):
+        is_ours = corpus_manifest(source) is not None
+        for path in corpus_files(source):
+            with open_text(path, "utf-8" if is_ours else encoding) as text:
+                yield from read_blocks(text, path)
 
 
 def corpus_manifest(source: Path) -> Manifest | None:
     """How a `prepare-corpus` folder was prepared. None for anything else."""
     manifest = read_manifest(source) if source.is_dir() else None
-    if manifest is None and (source / SHARDS).is_dir():
+    if manifest is None and finished_shards(source):
         raise PsynormError(
             f"The corpus in {source} is unfinished. Run the command that began it again."
         )
@@ -36,18 +46,9 @@ def corpus_manifest(source: Path) -> Manifest | None:
 
 
 def corpus_files(source: Path) -> list[Path]:
-    """The text files of a corpus, in order."""
+    """A file, the shards of a prepared corpus, or all that a folder holds, in order."""
     if manifest := corpus_manifest(source):
-        return [shard_path(source, index) for index in range(manifest.corpus["shards"])]
-    return text_files(source)
-
-
-def shard_path(folder: Path, index: int) -> Path:
-    return folder / SHARDS / f"{index:06}.txt"
-
-
-def text_files(source: Path) -> list[Path]:
-    """A file, or all that a folder holds, less the hidden ones."""
+        return [source / SHARDS / name for name in manifest.corpus["shards"]]
     if source.is_file():
         return [source]
     if not source.is_dir():
@@ -60,3 +61,27 @@ def text_files(source: Path) -> list[Path]:
     if not files:
         raise PsynormError(f"The folder {source} is empty. Give one that holds text files.")
     return files
+
+
+def shard_name(index: int, digest: str) -> str:
+    return f"{index:06}-{digest[:16]}.txt"
+
+
+def finished_shards(folder: Path) -> list[Path]:
+    """Only files named as `shard_name` names them: the folder may hold others of the user's."""
+    return sorted(folder.glob(f"{SHARDS}/{'[0-9]' * 6}-{'[0-9a-f]' * 16}.txt"))
+
+
+def corpus_notes(
+    sources: Sequence[Path], manifest: Manifest, resumed: int, encoding: str | None = None
+) -> list[str]:
+    """What a user should hear about a corpus that has just been read."""
+    notes = [f"Resumed: {resumed} finished shards were used again."] if resumed else []
+    sample = next(read_lines(*sources, encoding=encoding), "")[:20_000]
+    runs = [len(run) for run in _HANZI.findall(sample)]
+    if manifest.tokens == "word" and sum(runs) > max(len(sample) / 2, _LONGEST_MEAN * len(runs)):
+        notes.append(
+            "The corpus looks like unsegmented Chinese, so its tokens are clauses, not words. "
+            "Use --segmenter jieba or hanlp, without --prepared."
+        )
+    return notes

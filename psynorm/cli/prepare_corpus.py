@@ -1,0 +1,23 @@
+"""`psynorm prepare-corpus`."""
+
+from typing import Any
+
+import click
+
+import psynorm
+from psynorm.cli.corpus_options import corpus_options, print_written
+
+
+@click.command("prepare-corpus")
+@corpus_options
+def command(**options: Any) -> None:
+    """Clean and segment a corpus once, for several models.
+
+    CORPUS is a MediaWiki dump, WikiExtractor output, JSON or text: files or folders, plain or
+    compressed. A run that was stopped resumes when it is given again.
+
+    \b
+    Example:
+      psynorm prepare-corpus zhwiki.xml.bz2 -o zhwiki --segmenter jieba
+    """
+    print_written(psynorm.prepare_corpus(**options))

@@ -1,0 +1,90 @@
+"""Write the model as ARPA text, and the raw counts beside it."""
+
+from collections.abc import Iterator, Sequence
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from psynorm.training.kneser_ney.arrays import ascii_strings, take
+from psynorm.training.kneser_ney.counting import Level
+from psynorm.training.kneser_ney.vocabulary import BOUNDARY, FIRST_WORD, START, NumberedCorpus
+
+_BATCH = 1 << 15
+_TAB, _NEWLINE = b"\t\n"
+_TABLE = 10_000
+
+
+class Lines(NamedTuple):
+    """Some n-grams of one length, and what is needed to spell them."""
+
+    rows: np.ndarray
+    probability: np.ndarray
+    backoff: np.ndarray | None  # None at the top order
+    trie: Sequence[tuple[np.ndarray, np.ndarray]]  # `first` and `suffix`, down to the bigrams
+
+
+def batches(
+    kept: np.ndarray, probability: np.ndarray, backoff: np.ndarray | None, levels: Sequence[Level]
+) -> Iterator[Lines]:
+    trie = [(level.first[:], level.suffix[:]) for level in reversed(levels)]
+    for start in range(0, len(kept), _BATCH):
+        if len(rows := np.flatnonzero(kept[start : start + _BATCH])):
+            yield Lines(rows + start, probability, backoff, trie)
+
+
+def spread_backoffs(backoffs: np.ndarray, levels: Sequence[Level]) -> np.ndarray:
+    """Line up weights with the top level's n-grams, all of which are contexts unless they end in
+    </s>. Those sort first."""
+    return np.pad(backoffs, (len(levels[-1].first) - len(backoffs), 0), constant_values=1)
+
+
+class Formatter:
+    """Spells lines by joining ready-made pieces, which is far faster than printing numbers.
+
+    A logarithm is two pieces, such as `-3.14` and `1593 `. Every field ends in a space, and the
+    spaces that should be tabs or line ends are overwritten.
+    """
+
+    def __init__(self, words: pa.Array) -> None:
+        heads = [f"-{n // 100}.{n % 100:02}" for n in range(_TABLE // 2)]
+        tails = [f"{n:04} " for n in range(_TABLE)]
+        self._pieces = pa.concat_arrays([words, ascii_strings(heads), ascii_strings(tails)])
+        self._heads, self._tails = len(words), len(words) + len(heads)
+
+    def __call__(self, lines: Lines) -> np.ndarray:
+        columns = self._logarithm(lines.probability.take(lines.rows))
+        rows = lines.rows
+        for first, suffix in lines.trie:
+            words = first.take(rows)
+            words[words == BOUNDARY] = START
+            columns.append(words)
+            rows = suffix.take(rows)
+        columns.append(rows)
+        tabs = [1, len(columns) - 1]
+        if lines.backoff is not None:
+            columns += self._logarithm(lines.backoff.take(lines.rows))
+        spelled = take(self._pieces, np.stack(columns, axis=1, dtype=np.uint32, casting="unsafe"))
+        _, offsets, data = spelled.buffers()
+        ends = np.frombuffer(offsets, np.int64)[1 : len(spelled) + 1].reshape(-1, len(columns))
+        text = np.frombuffer(data, np.uint8, ends[-1, -1])
+        text[ends[:, tabs] - 1] = _TAB
+        text[ends[:, -1] - 1] = _NEWLINE
+        return text
+
+    def _logarithm(self, values: np.ndarray) -> list[np.ndarray]:
+        millionths = np.log10(np.minimum(values, 1)) * np.float32(-1e6) + np.float32(0.5)
+        millionths = millionths.astype(np.uint32)
+        head = millionths // _TABLE
+        return [head + self._heads, millionths - head * _TABLE + self._tails]
+
+
+def write_counts(corpus: NumberedCorpus, file: BinaryIO) -> None:
+    """Each word and its raw count, the commonest first."""
+    ranked = FIRST_WORD + np.argsort(-corpus.counts[FIRST_WORD:], kind="stable")
+    counts = corpus.counts.take(ranked)
+    edges = np.flatnonzero(np.diff(counts, prepend=0, append=0)).tolist()
+    for start, stop in zip(edges, edges[1:], strict=False):
+        words = take(corpus.words, ranked[start:stop])
+        size = np.frombuffer(words.buffers()[1], np.int64)[len(words)]
+        file.write(words.buffers()[2][:size].to_pybytes().replace(b" ", b"\t%d\n" % counts[start]))

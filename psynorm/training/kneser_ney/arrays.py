@@ -1,0 +1,77 @@
+"""Grouping in numpy, and passing arrays to and from Arrow.
+
+Arrow's own conversions import pandas, which takes longer than training a small model.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+
+class Groups(NamedTuple):
+    """The distinct pairs of two columns, in ascending order."""
+
+    major: np.ndarray
+    minor: np.ndarray
+    sizes: np.ndarray
+    rows: np.ndarray  # the row numbers, group after group
+
+    def labels(self) -> np.ndarray:
+        """The group of each entry of `rows`."""
+        return np.repeat(np.arange(len(self.sizes), dtype=np.uint32), self.sizes)
+
+
+def group(major: np.ndarray, minor: np.ndarray) -> Groups:
+    minor_bits = int(minor.max(initial=0)).bit_length()
+    keys = major.astype(np.uint64)
+    keys <<= minor_bits
+    keys |= minor
+    rows = _sort_in_place(keys)
+    is_edge = np.ones(len(keys) + 1, bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
+    edges = np.flatnonzero(is_edge)
+    keys = keys.take(edges[:-1])
+    sizes = np.diff(edges.astype(np.uint32))
+    minor = keys.astype(np.uint32) & np.uint32((1 << minor_bits) - 1)
+    keys >>= minor_bits
+    return Groups(keys.astype(np.uint32), minor, sizes, rows)
+
+
+def _sort_in_place(keys: np.ndarray) -> np.ndarray:
+    """Sort the keys, and return the row that each came from."""
+    row_bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + row_bits > 64:
+        rows = keys.argsort().astype(np.uint32)
+        keys.sort()
+        return rows
+    # Carrying the row in the key's spare bits is several times as fast as argsort.
+    keys <<= row_bits
+    keys |= np.arange(len(keys), dtype=np.uint32)
+    keys.sort()
+    rows = keys.astype(np.uint32) & np.uint32((1 << row_bits) - 1)
+    keys >>= row_bits
+    return rows
+
+
+def strings(data: bytes | np.ndarray, ends: np.ndarray) -> pa.Array:
+    """The pieces of `data` that stop at `ends`, without copying it."""
+    offsets = np.concatenate([[0], ends], dtype=np.int64)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_binary(), len(ends), buffers)
+
+
+def ascii_strings(texts: Sequence[str]) -> pa.Array:
+    return strings("".join(texts).encode(), np.cumsum([len(text) for text in texts]))
+
+
+def take(values: pa.Array, indices: np.ndarray) -> pa.Array:
+    buffer = pa.py_buffer(np.ascontiguousarray(indices, np.uint32))
+    return values.take(pa.Array.from_buffers(pa.uint32(), indices.size, [None, buffer]))
+
+
+def distinct(values: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """The distinct values in order of first appearance, and each value's place among them."""
+    encoded = values.dictionary_encode()
+    return encoded.dictionary, np.frombuffer(encoded.indices.buffers()[1], np.uint32, len(values))

@@ -1,0 +1,85 @@
+"""Turn a corpus into numbers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from psynorm.errors import PsynormError
+from psynorm.training.corpus import RESERVED, SEPARATORS
+from psynorm.training.kneser_ney.arrays import ascii_strings, distinct, strings, take
+from psynorm.training.kneser_ney.workspace import Stored, Workspace
+
+# One number stands between sentences: it is </s> as an n-gram's last word, and <s> as its first.
+BOUNDARY, START, UNKNOWN = range(3)
+FIRST_WORD = 3
+_SPACE, _NEWLINE = b" \n"
+_IS_SEPARATOR = np.isin(np.arange(256), list(SEPARATORS.encode()))
+
+
+@dataclass
+class NumberedCorpus:
+    words: pa.Array  # each number's spelling, with one space after it
+    counts: np.ndarray  # of each number; the boundary's is the number of sentences
+    chunks: list[Stored]  # whole sentences, each followed by a boundary
+
+
+def number_corpus(blocks: Iterable[bytes], by_character: bool, space: Workspace) -> NumberedCorpus:
+    """Number the tokens in order of first appearance. Each block is whole lines of UTF-8."""
+    corpus = NumberedCorpus(ascii_strings([f"{w} " for w in RESERVED]), np.zeros(0, np.int64), [])
+    waiting: list[tuple[pa.Array, Stored]] = []
+    for words, numbers in space.map(partial(_number_block, by_character=by_character), blocks):
+        if len(numbers):
+            waiting.append((words, space.store(numbers)))
+        # A merge reads the whole vocabulary, so it waits until it has as much that is new.
+        if sum(len(words) for words, _ in waiting) > len(corpus.words):
+            _merge(corpus, waiting, space)
+    _merge(corpus, waiting, space)
+    if not corpus.chunks:
+        raise PsynormError("The corpus holds no text. Give a file with some sentences in it.")
+    return corpus
+
+
+def _number_block(block: bytes, by_character: bool) -> tuple[pa.Array, np.ndarray]:
+    """A block's own words, and its tokens as numbers that count them from 1."""
+    data = np.frombuffer(bytearray(block), np.uint8)
+    if by_character:
+        data = np.insert(data, np.flatnonzero((data > _SPACE) & (data >> 6 != 0b10)), _SPACE)
+    gaps = np.flatnonzero(data <= _SPACE)
+    gaps = gaps[_IS_SEPARATOR.take(data.take(gaps))]
+    ends_line = data.take(gaps) == _NEWLINE
+    data[gaps] = _SPACE
+    pieces = strings(data, gaps + 1)
+    is_token = np.diff(gaps, prepend=-1) > 1
+    if not is_token.all():
+        pieces = take(pieces, np.flatnonzero(is_token))
+    if not len(pieces):
+        return pieces, np.zeros(0, np.uint32)
+    words, numbers = distinct(pieces)
+    sentence_ends = np.cumsum(is_token)[ends_line]
+    sentence_ends = sentence_ends[np.diff(sentence_ends, prepend=0) > 0]  # not blank lines
+    return words, np.insert(numbers + 1, sentence_ends, BOUNDARY)
+
+
+def _merge(
+    corpus: NumberedCorpus, waiting: list[tuple[pa.Array, Stored]], space: Workspace
+) -> None:
+    """Move the waiting blocks into the corpus, changing their own numbers for its."""
+    start = len(corpus.words)
+    corpus.words, places = distinct(pa.concat_arrays([corpus.words, *(w for w, _ in waiting)]))
+    if (lowest := places[start:].min(initial=FIRST_WORD)) < FIRST_WORD:
+        raise PsynormError(
+            f"The corpus holds the token {RESERVED[lowest]}, which the model keeps for its own "
+            "use. Remove it, or spell it another way."
+        )
+    corpus.counts = np.pad(corpus.counts, (0, len(corpus.words) - len(corpus.counts)))
+    while waiting:
+        words, stored = waiting.pop(0)
+        renumbered = np.insert(places[start : start + len(words)], 0, BOUNDARY)
+        numbers = stored[:]
+        corpus.counts[renumbered] += np.bincount(numbers)
+        corpus.chunks.append(space.store(renumbered.take(numbers)))
+        start += len(words)
+    pa.default_memory_pool().release_unused()

@@ -1,0 +1,145 @@
+"""Raw corpora, in the forms in which people download them."""
+
+import codecs
+import html
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any, Literal, NamedTuple
+
+from psynorm.errors import PsynormError, first_line
+from psynorm.training.streams import cut_short, open_text, read_blocks
+
+Markup = Literal["wikitext", "extracted", "none"]
+
+_HEAD = 2000
+_OPENINGS = {
+    "a MediaWiki dump": r"(<\?xml[^>]*>\s*)?<mediawiki",
+    "WikiExtractor output": r"<doc ",
+    "XML or HTML": r"(?i:<\?xml|<!doctype|<html)",
+    "a JSON list": r'\[\s*("(\\.|[^"\\\n])*("\s*(,|\]\s*$)|$)|\{\s*"|\]\s*$)',
+    "JSON lines": r'\{\s*"',
+}
+
+
+class Document(NamedTuple):
+    text: str
+    markup: Markup
+
+
+def detect_format(path: Path, encoding: str | None) -> str:
+    """What a file holds, by how it opens. Downloads are often renamed, or have no suffix."""
+    with open_text(path, encoding) as text:
+        head = text.read(_HEAD).lstrip("\ufeff \t\n")
+    for name, opening in _OPENINGS.items():
+        if re.match(opening, head):
+            return name
+    return "JSON lines" if {".jsonl", ".ndjson"} & set(path.suffixes) else "text"
+
+
+def read_documents(path: Path, field: str, encoding: str | None) -> Iterator[Document]:
+    """Stream a file's articles or lines. `field` holds the text of a JSON object."""
+    kind = detect_format(path, encoding)
+    with open_text(path, encoding) as text:
+        if kind == "a MediaWiki dump":
+            yield from _dump_pages(text, path)
+        elif kind == "WikiExtractor output":
+            yield from _extracted_paragraphs(text, path)
+        elif kind == "a JSON list":
+            yield from _json_items(text, path, field)
+        elif kind == "JSON lines":
+            yield from _json_lines(text, path, field)
+        elif kind == "text":
+            yield from (Document(line, "none") for line in _lines(text, path))
+        else:
+            raise PsynormError(
+                f"{path} is {kind}, but no MediaWiki dump. Save its text, one paragraph a line."
+            )
+
+
+def _lines(text: IO[str], path: Path) -> Iterator[str]:
+    for block in read_blocks(text, path):
+        yield from block[:-1].split("\n")
+
+
+def _dump_pages(text: IO[str], path: Path) -> Iterator[Document]:
+    """The latest text of each article: not talk pages, templates or redirects."""
+    from xml.etree.ElementTree import ParseError
+    from xml.parsers.expat import errors
+
+    import mwxml
+
+    early_ends = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN)
+    try:
+        for page in mwxml.Dump.from_file(text).pages:
+            latest = None
+            for revision in page:
+                latest = revision.text
+            if latest and page.namespace == 0 and not page.redirect:
+                yield Document(latest, "wikitext")
+    except (ParseError, mwxml.errors.MalformedXML) as error:
+        if str(error).startswith(early_ends):
+            raise cut_short(path) from error
+        raise PsynormError(
+            f"{path} is a damaged dump ({first_line(error)}). Download it again."
+        ) from error
+
+
+def _extracted_paragraphs(text: IO[str], path: Path) -> Iterator[Document]:
+    title, is_open = None, False
+    for line in filter(str.strip, map(html.unescape, _lines(text, path))):
+        if line.startswith("<doc "):
+            named = re.search(r' title="(.*)"', line)
+            title, is_open = named and named[1], True
+        elif line.strip() == "</doc>":
+            is_open = False
+        elif line.strip() != title:
+            yield Document(line, "extracted")
+    if is_open:
+        raise cut_short(path)
+
+
+def _json_lines(text: IO[str], path: Path, field: str) -> Iterator[Document]:
+    for number, line in enumerate(text, 1):
+        if line := line.strip("\ufeff \t\n"):
+            try:
+                record = json.loads(line)
+            except (ValueError, RecursionError) as error:
+                raise PsynormError(
+                    f"Line {number} of {path} is not whole JSON, so the file may be truncated. "
+                    "Give one JSON object a line, or one list of strings."
+                ) from error
+            yield _record_text(record, field, f"Line {number} of {path}")
+
+
+def _json_items(text: Any, path: Path, field: str) -> Iterator[Document]:
+    import ijson
+
+    # ijson reads UTF-8 bytes, with no byte-order mark.
+    encoding = "utf-8-sig" if codecs.lookup(text.encoding).name == "utf-8" else text.encoding
+    try:
+        items = ijson.items(codecs.EncodedFile(text.buffer, "utf-8", encoding), "item")
+        for number, record in enumerate(items, 1):
+            yield _record_text(record, field, f"Item {number} of {path}")
+    except ijson.JSONError as error:
+        raise PsynormError(
+            f"{path} is truncated, or is not one JSON list ({first_line(error)}). "
+            "Download it again, or give one JSON object a line."
+        ) from error
+
+
+def _record_text(record: object, field: str, place: str) -> Document:
+    if isinstance(record, dict):
+        if field not in record:
+            raise PsynormError(
+                f"{place} has no field {field!r}. Give --field one of: {', '.join(record)[:200]}."
+            )
+        # WikiExtractor's JSON, and the copies of Wikipedia made like it, keep some debris.
+        if isinstance(record[field], str) and {"title", "url"} <= record.keys():
+            paragraphs = html.unescape(record[field]).removeprefix(f"{record['title']}\n")
+            return Document(paragraphs, "extracted")
+        record = record[field]
+    if not isinstance(record, str | None):
+        raise PsynormError(f"{place} is not text. Give strings, or objects with a text --field.")
+    return Document(record or "", "none")
