@@ -21,8 +21,9 @@ def fetch_models(options: ModelOptions) -> None:
                 f"--ngram {label}={source}: there is no such file or folder. "
                 "Give an ARPA file, a KenLM binary, or a folder from train-ngram."
             )
-    for source in [*options.sources("lm").values(), *options.sources("masked_lm").values()]:
-        hub.locate(source, options.trust_remote_code)
+    for option in ("lm", "masked_lm", "classifier"):
+        for source in options.sources(option).values():
+            hub.locate(source, options.trust_remote_code)
     if (spec := options.segmenter_spec()).name == "hanlp":
         from psynorm.text import hanlp_hub
 

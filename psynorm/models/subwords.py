@@ -109,7 +109,9 @@ class Subwords:
         vocabulary = self._backend.get_vocab()
         spellings = [b""] * (max(vocabulary.values()) + 1)
         spell = _from_byte_level if self._byte_level else _from_sentencepiece
-        special = {i for i, each in self._backend.get_added_tokens_decoder().items() if each.special}
+        special = {
+            i for i, each in self._backend.get_added_tokens_decoder().items() if each.special
+        }
         for token, i in vocabulary.items():
             if i not in special:
                 spellings[i] = spell(token)
@@ -137,7 +139,9 @@ class Subwords:
         return ids[bisect_left(spellings, head) : bisect_left(spellings, head + b"\xff\xff")]
 
 
-def with_opening(encoded: Encoded, opening: Sequence[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def with_opening(
+    encoded: Encoded, opening: Sequence[int]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The passages' ids after their opening ids: ids, lengths, and where each token now stands."""
     lengths = encoded.lengths + len(opening)
     first = starts_of(lengths) + len(opening)

@@ -97,10 +97,10 @@ class Pieces:
         values.empty(values.flags & Flag.NO_START != 0)
         return values
 
-    def vectors_by_word(self, flags: np.ndarray) -> np.ndarray:
+    def vectors_by_word(self) -> np.ndarray:
         assert self._tokens.vectors is not None
         runs = self._word_runs()
-        known = runs.exists & (flags & Flag.UNKNOWN == 0)
+        known = runs.total(self.values.flags & Flag.UNKNOWN) == 0
         first = take_or(self.token, runs.first, known, 0)
         stop = take_or(self.token + 1, runs.stop - 1, known, 0)
         return mean_ranges(self._tokens.vectors, first, stop)
@@ -108,7 +108,7 @@ class Pieces:
     def by_token(self) -> tuple[np.ndarray, Values]:
         """The tokens past the context, and their values less any share that the context has."""
         in_context = self.end <= self._units.context_end[self.passage]
-        pieces = np.flatnonzero(~in_context)
+        pieces = np.flatnonzero(~in_context & self._units.sentences.exists[self.passage])
         tokens = self.token[pieces[self._closes[pieces]]]
         first, stop = ranges_of(self.token[pieces], tokens)
         return tokens, self.values.over(Runs(pieces[first], pieces[stop - 1] + 1))

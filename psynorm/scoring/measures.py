@@ -119,9 +119,9 @@ def mean_over_words(values: np.ndarray, units: Units) -> Mean:
     return Mean(mean, count < units.sentences.total(~units.is_punct))
 
 
-def flag_texts(flags: dict[str, np.ndarray]) -> Any:
+def flag_texts(flags: dict[str, np.ndarray], count: int) -> Any:
     """For each row, text such as `gpt2:unknown; ngram:split_word`, or nothing."""
-    combined = np.zeros(len(next(iter(flags.values()))), np.int64)
+    combined = np.zeros(count, np.int64)
     for values in flags.values():
         combined, _ = pd.factorize(combined << len(Flag) | values)
     _, examples = np.unique(combined, return_index=True)

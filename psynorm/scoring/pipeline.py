@@ -1,12 +1,14 @@
 """Stimuli -> words -> values on tokens -> values on words and runs of words -> tables."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from psynorm.models.protocol import Request
 from psynorm.progress import progress_bar
 from psynorm.scoring import tabulate
+from psynorm.scoring.meaning import Similarity, exported_vectors, wanted_layers
 from psynorm.scoring.measures import Measures
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.problems import problem_table
@@ -34,18 +36,20 @@ def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptio
     passages = units.passages()
     measures = []
     for label, model in toolkit.models.items():
-        request = Request(bos=not options.no_bos, spaced=toolkit.spaced)
+        layers = wanted_layers(label, toolkit, options)
+        request = Request(bos=not options.no_bos, spaced=toolkit.spaced, layers=layers)
         tokens = model.score(passages, request)
         measures.append(Measures(label, tokens, units, options.unit, label in toolkit.masked))
-    words = tabulate.word_table(units, measures, {}, toolkit)
+    similarity = Similarity(units, measures, toolkit, options)
+    words = tabulate.word_table(units, measures, similarity, toolkit)
     tables = {
-        "sentences": tabulate.sentence_table(units, measures, words, {}, toolkit),
+        "sentences": tabulate.sentence_table(units, measures, similarity, words, toolkit, options),
         "words": words,
         "regions": tabulate.region_table(units, measures),
         "tokens": tabulate.token_table(measures, options.unit),
         "problems": problem_table(units, measures, toolkit),
     }
-    return Scores(tables)
+    return Scores(tables, exported_vectors(units, measures, toolkit, options))
 
 
 def plan_batches(
@@ -60,6 +64,6 @@ def plan_batches(
         distinct.sort(key=lambda each: each.context + each.text)
         ends = np.cumsum([len(each.context) + len(each.text) for each in distinct])
         edges = [0, *np.flatnonzero(np.diff(ends // characters)) + 1, len(distinct)]
-        batches = [distinct[start:stop] for start, stop in zip(edges, edges[1:], strict=False)]
+        batches = [distinct[start:stop] for start, stop in pairwise(edges)]
     place = {stimulus: i for i, stimulus in enumerate(distinct)}
     return batches, np.array([place[each] for each in stimuli], np.int64)

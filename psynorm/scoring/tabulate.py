@@ -11,7 +11,9 @@ import pyarrow.compute as pc
 from psynorm.models.protocol import Flag
 from psynorm.ragged import expand, take_or
 from psynorm.scoring.lexical import lexical_columns
+from psynorm.scoring.meaning import Similarity
 from psynorm.scoring.measures import Measures, flag_texts, mean_over_words
+from psynorm.scoring.options import RunOptions
 from psynorm.scoring.scores import KEY
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.scoring.units import NEIGHBOURS, Runs, Units
@@ -20,7 +22,7 @@ Columns = dict[str, Any]
 
 
 def word_table(
-    units: Units, measures: Sequence[Measures], extra: Columns, toolkit: Toolkit
+    units: Units, measures: Sequence[Measures], similarity: Similarity, toolkit: Toolkit
 ) -> pd.DataFrame:
     count = len(units.start)
     region = np.full(count, -1)
@@ -41,8 +43,10 @@ def word_table(
     }
     for model in measures:
         columns |= model.of_words()
-    flags = {"": np.zeros(count, np.int64)} | {each.label: each.words.flags for each in measures}
-    return pd.DataFrame(columns | extra | {"flags": flag_texts(flags)}, copy=False)
+    flags = {each.label: each.words.flags for each in measures}
+    flags |= {label: each | flags.get(label, 0) for label, each in similarity.flags.items()}
+    columns |= similarity.of_words | {"flags": flag_texts(flags, count)}
+    return pd.DataFrame(columns, copy=False)
 
 
 def region_table(units: Units, measures: Sequence[Measures]) -> pd.DataFrame:
@@ -60,9 +64,10 @@ def region_table(units: Units, measures: Sequence[Measures]) -> pd.DataFrame:
 def sentence_table(
     units: Units,
     measures: Sequence[Measures],
+    similarity: Similarity,
     words: pd.DataFrame,
-    extra: Columns,
     toolkit: Toolkit,
+    options: RunOptions,
 ) -> pd.DataFrame:
     sentences = units.sentences
     zipf = mean_over_words(words["zipf"].to_numpy(), units)
@@ -79,10 +84,10 @@ def sentence_table(
     for model in measures:
         of_sentences, flags[model.label] = model.of_sentences()
         columns |= of_sentences
-    columns["flags"] = flag_texts(flags)
-    columns |= extra
+    columns["flags"] = flag_texts(flags, len(units.stimuli))
+    columns |= _class_probabilities(units, toolkit)
     if any(each.target or each.candidates for each in units.stimuli):
-        columns |= _target_columns(units, measures, words, toolkit)
+        columns |= _target_columns(units, measures, similarity, words, toolkit, options)
     return pd.DataFrame(columns, copy=False)
 
 
@@ -100,8 +105,23 @@ def token_table(measures: Sequence[Measures], unit: str) -> pd.DataFrame:
     return table
 
 
+def _class_probabilities(units: Units, toolkit: Toolkit) -> Columns:
+    texts = pd.Series([each.text for each in units.stimuli])
+    typed = texts.index[texts != ""]
+    columns = {}
+    for label, classifier in toolkit.classifiers.items():
+        table = classifier.probabilities(texts[typed].tolist()).set_axis(typed).reindex(texts.index)
+        columns |= {f"{label}_p_{name}": each.to_numpy(float) for name, each in table.items()}
+    return columns
+
+
 def _target_columns(
-    units: Units, measures: Sequence[Measures], words: pd.DataFrame, toolkit: Toolkit
+    units: Units,
+    measures: Sequence[Measures],
+    similarity: Similarity,
+    words: pd.DataFrame,
+    toolkit: Toolkit,
+    options: RunOptions,
 ) -> Columns:
     targets, found = units.targets, units.targets.exists
     # A final region such as 马车。 has the length and frequency of 马车.
@@ -121,6 +141,7 @@ def _target_columns(
     }
     for model in measures:
         columns |= model.of_words(targets)
+    columns |= similarity.of_targets
     columns = {f"target_{name}": values for name, values in columns.items()}
     for place, distance in NEIGHBOURS.items():
         runs = units.neighbour(distance)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from psynorm.lexicon.frequency import Frequencies
 from psynorm.models.protocol import LanguageModel
+from psynorm.models.standardise import Standardiser, standardiser
 from psynorm.provenance import Card
 from psynorm.text.segmenters import Segmenter
 
@@ -54,6 +55,9 @@ class Toolkit:
         parts |= {"char_zipf": self.character_frequencies, "embeddings": self.embeddings}
         parts |= {f"norms {n}": table for n, table in enumerate(self.norms, 1)} | self.classifiers
         return {label: part.card for label, part in parts.items() if part is not None}
+
+    def standardiser(self, label: str) -> Standardiser:
+        return standardiser(self.neural[label], self.language)
 
     @property
     def spaced(self) -> bool:

@@ -72,7 +72,10 @@ def read(
             for i, at in zip(expand(first, stop), np.repeat(rows, stop - first), strict=True):
                 subset_values[i] = -log_probs[at, to_device(subsets[i][1], device)].logsumexp(0)
             values[:, to_device(places, device)] = _measure(
-                log_probs, to_device(rows, device), to_device(following[places], device), is_boundary
+                log_probs,
+                to_device(rows, device),
+                to_device(following[places], device),
+                is_boundary,
             )
         if vectors is not None and batch.states is not None:
             vectors[tokens] = batch.states.cpu().numpy()[node]

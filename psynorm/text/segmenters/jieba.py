@@ -17,7 +17,7 @@ class JiebaSegmenter(Segmenter):
         # The module's own instance is shared with the rest of the process, so it gets no words.
         self._jieba = rjieba.Jieba() if spec.user_words else rjieba
         for word in spec.user_words:
-            self._jieba.add_word(simplified(word))
+            self._jieba.add_word(simplified(word), None, None)
         self._tag_word = lru_cache(maxsize=200_000)(self._look_up_tag)
         self.card = Card(
             "jieba (rjieba)", version("rjieba"), "MIT", unit="ICTCLAS tags, by dictionary look-up"

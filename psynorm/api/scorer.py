@@ -1,0 +1,66 @@
+"""Score a sheet, a DataFrame or a list of sentences."""
+
+from typing import Any
+
+from psynorm import sheets
+from psynorm.api.assemble import assemble
+from psynorm.api.loading import load_toolkit
+from psynorm.api.options import Options, model_keywords, sort_options, with_config
+from psynorm.api.result import Result
+from psynorm.errors import PsynormError
+from psynorm.scoring.fit import require_script
+from psynorm.scoring.pipeline import score_stimuli
+from psynorm.scoring.toolkit import Toolkit
+
+
+class Scorer:
+    """Loads the models once, for any number of calls to `score`.
+
+    Takes the options of `psynorm score` as keywords. Those that are not about models, such as
+    `unit` or `text`, become the defaults of each call.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        self._keywords = with_config(options)
+        self.options = sort_options(self._keywords).models
+        self.toolkit = load_toolkit(self.options)
+
+    def score(self, source: Any, **options: Any) -> Result:
+        """Score a file, a DataFrame or a list of sentences."""
+        given = with_config(options)
+        chosen = sort_options(self._keywords | given)
+        if chosen.models.settings() != self.options.settings():
+            names = ", ".join(model_keywords(given))
+            raise PsynormError(f"This Scorer's models are loaded. Give {names} to a new Scorer.")
+        return _score(_read_one(source, chosen), self.toolkit, chosen)
+
+    def __repr__(self) -> str:
+        return f"<Scorer: {', '.join([self.options.segmenter_name, *self.toolkit.models])}>"
+
+
+def score(source: Any, **options: Any) -> Result:
+    """Score a file, a DataFrame or a list of sentences, with the options of `psynorm score`.
+
+    This loads the models on each call. For several calls, make a `Scorer`.
+    """
+    chosen = sort_options(options)
+    table = _read_one(source, chosen)  # first, so that a slip costs no wait for the models
+    return _score(table, load_toolkit(chosen.models), chosen)
+
+
+def read_stimuli(source: Any, options: Options) -> list[sheets.StimulusTable]:
+    tables = sheets.read(source, options.layout)
+    for table in tables:
+        require_script(table.stimuli, options.models.language_code, table.name)
+    return tables
+
+
+def _read_one(source: Any, options: Options) -> sheets.StimulusTable:
+    table, *others = read_stimuli(source, options)
+    if others:
+        raise PsynormError("score takes one sheet. Name it, or use psynorm.score_files for all.")
+    return table
+
+
+def _score(table: sheets.StimulusTable, toolkit: Toolkit, options: Options) -> Result:
+    return assemble(table, score_stimuli(table.stimuli, toolkit, options.run), toolkit, options)
