@@ -68,7 +68,8 @@ def _installed_families() -> Iterator[str]:
             _register_new_fonts()
         names = set(font_manager.get_font_names())
         yield from (family for family in _LATIN + _EAST_ASIAN if family in names)
-    regular = {font.name for font in font_manager.fontManager.ttflist if font.weight == 400}
+    fonts = font_manager.fontManager.ttflist
+    regular = {font.name for font in fonts if (font.weight, font.style) == (400, "normal")}
     # Last Resort has a placeholder box for every character.
     yield from sorted(name for name in regular if "LastResort" not in name.replace(" ", ""))
 

@@ -1,0 +1,134 @@
+"""Latin-square lists for an experiment, and the table to join to its data afterwards."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from psynorm.api.study import Source, Study, TableSet, checked_output, open_study, require_count
+from psynorm.design.latin_square import contrast_codes, imbalances, make_lists
+from psynorm.design.wording import counted
+from psynorm.errors import PsynormError
+from psynorm.files import PathLike
+from psynorm.scoring.tables import THEIR_SUFFIX
+
+REGION_MARK = "|"
+
+
+@dataclass(repr=False, eq=False)
+class Lists(TableSet):
+    lists: pd.DataFrame  # every trial of every list, in order
+    lme4: pd.DataFrame  # the experimental trials, with contrast codes and measures
+    counts: pd.DataFrame  # trials of each condition in each list
+    contrasts: pd.DataFrame  # the codes of each condition
+
+    shown = ("counts", "lists")
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """With each list on its own too, as PsychoPy takes it."""
+        return super().tables | {
+            f"list{number}": rows for number, rows in self.lists.groupby("list")
+        }
+
+
+def lists(
+    source: Source,
+    *,
+    max_run: int = 2,
+    seed: int = 0,
+    output: PathLike | None = None,
+    **design: Any,
+) -> Lists:
+    """Give each list every item once, in rotating conditions, with all the fillers, shuffled.
+
+    max_run  the most trials of one condition in a row
+    design   item, by, fillers and sheet
+    """
+    require_count(max_run, "--max-run", 1)
+    require_count(seed, "--seed", 0)
+    path = checked_output(output, source)
+    study = open_study(source, **design).require_conditions()
+    if study.item is None and design.get("item") != "none":
+        raise PsynormError(
+            "Lists need to know which rows are versions of one item. Add --item COL, or "
+            "--item none if every participant reads every row."
+        )
+    _require_texts(study)
+    trials = make_lists(study.design, max_run, seed)
+    rows = study.design.rows.loc[trials.index]
+    experimental = (rows["role"] == "experimental").to_numpy()
+    kinds = rows["condition"].where(experimental, rows["role"])
+    counts = pd.crosstab(
+        trials["list"].to_numpy(), kinds.to_numpy(), rownames=["list"], colnames=[None]
+    )
+    counts = counts[list(dict.fromkeys([*study.design.conditions, *kinds]))]
+
+    per_list = counts.iloc[0]
+    notes = [
+        f"{counted(len(counts), 'list')} of {counted(per_list.sum(), 'trial')}, "
+        f"with {counted((~experimental).sum() // len(counts), 'filler')} in each. Seed {seed}.",
+        *imbalances(study.design),
+    ]
+    codes = contrast_codes(study.design)
+    made = Lists(
+        notes,
+        _beside(trials.assign(role=rows["role"].array), _presentation(study)),
+        _for_lme4(study, trials[experimental], codes),
+        counts.reset_index(allow_duplicates=True),
+        codes.reset_index(),
+    )
+    if path:
+        made.written = made.save(path)
+    return made
+
+
+def _require_texts(study: Study) -> None:
+    if study.scored and len(empty := study.sheet_rows[study.scored.scores["scored_text"].isna()]):
+        raise PsynormError(
+            f"Row {empty.iloc[0]} has no sentence, and would be a blank trial. "
+            "Fill it in or delete it, and score the sheet again."
+        )
+
+
+def _presentation(study: Study) -> pd.DataFrame:
+    """The user's columns, and each sentence without its marks, whole and in regions."""
+    if not study.scored:
+        return study.table
+    ours = study.scored.scores.filter(["scored_text", "target_text"])
+    if len(regions := study.scored.regions):
+        joined = regions.groupby("sentence_index")["text"].agg(REGION_MARK.join)
+        ours["chunks"] = (
+            study.scored.scores["sentence_index"].map(joined).fillna(ours["scored_text"])
+        )
+    theirs = _made_distinct(study.table[study.scored.user_columns], list(ours))
+    return pd.concat([theirs, ours], axis=1)
+
+
+def _for_lme4(study: Study, trials: pd.DataFrame, codes: pd.DataFrame) -> pd.DataFrame:
+    rows = study.design.rows.loc[trials.index]
+    ours = trials.assign(item=rows["item"].array, condition=rows["condition"].array)
+    levels = study.design.levels.loc[:, lambda table: table.columns.str.lower() != "condition"]
+    if len(study.design.levels.columns) > 1:
+        levels = study.design.levels
+    per_condition = (
+        levels.join(codes).reindex(study.design.rows["condition"]).set_axis(study.table.index)
+    )
+    measures = pd.DataFrame(
+        {name: study.measures[name] for name in study.measures.names}, study.table.index
+    )
+    return _beside(ours, pd.concat([per_condition, measures], axis=1))
+
+
+def _beside(trials: pd.DataFrame, columns: pd.DataFrame) -> pd.DataFrame:
+    # PCIbex counterbalances on a column called group, so an old one must not keep that name.
+    columns = _made_distinct(columns, [*trials, "group"]).loc[trials.index]
+    return pd.concat([trials.reset_index(drop=True), columns.reset_index(drop=True)], axis=1)
+
+
+def _made_distinct(table: pd.DataFrame, taken: list[str]) -> pd.DataFrame:
+    def free(name: str) -> str:
+        name += THEIR_SUFFIX
+        return free(name) if name in table else name
+
+    return table.rename(columns={name: free(name) for name in table if name.lower() in taken})

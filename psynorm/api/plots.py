@@ -1,0 +1,56 @@
+"""Hand each plot the numbers that it draws."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from psynorm.api.study import Study
+from psynorm.design.comparison import Analysis
+from psynorm.design.profile import surprisal_profile
+from psynorm.errors import PsynormError, require_choice
+from psynorm.reporting import design_plots
+from psynorm.reporting.shading import Scale, scales, shaded_sentences
+
+_MOST_PANELS = 12
+_MOST_SENTENCES = 36
+
+
+def distributions(analysis: Analysis) -> Figure:
+    labels = {name: analysis.measures.label(name) for name in list(analysis.by_item)[:_MOST_PANELS]}
+    means = analysis.means.groupby("measure")
+    return design_plots.distributions(
+        {label: analysis.by_item[name] for name, label in labels.items()},
+        {label: means.get_group(name) for name, label in labels.items()},
+    )
+
+
+def differences(analysis: Analysis) -> Figure:
+    pairs = pd.DataFrame([analysis.least_alike(name) for name in analysis.by_item])
+    return design_plots.differences(
+        pairs.assign(label=pairs["measure"].map(analysis.measures.label))
+    )
+
+
+def regions(study: Study, scale: Scale) -> Figure:
+    axis, table = surprisal_profile(study.require_scores(), study.design, scale.column)
+    return design_plots.profile(table, axis, scale.label)
+
+
+def words(study: Study, scale: Scale, item: str | int | None) -> Figure:
+    rows = study.design.rows[~study.design.rows["repeat"]]
+    first = (rows if study.design.experimental.empty else study.design.experimental)["item"].iloc[0]
+    shown = rows[rows["item"] == (first if item is None else str(item))].head(_MOST_SENTENCES)
+    sentences = shaded_sentences(study.require_scores(), shown, [scale])
+    if not sentences:
+        items = ", ".join(rows["item"].unique()[:10])
+        raise PsynormError(f"No scored sentence has the item {item!r}. The items begin: {items}.")
+    return design_plots.shaded_words(sentences, scale)
+
+
+def scale_of(study: Study, model: str | None) -> Scale:
+    """The named model's, or else the first one's."""
+    by_model = {scale.model: scale for scale in scales(study.require_scores())}
+    if not by_model:
+        raise PsynormError(f"{study.name} has no surprisal. Score it with --lm or --ngram.")
+    model = model or next(iter(by_model))
+    require_choice("model", model, by_model)
+    return by_model[model]

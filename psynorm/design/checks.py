@@ -1,0 +1,114 @@
+"""The design check. It runs with every `score`, so it imports neither SciPy nor statsmodels."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import pandas as pd
+
+from psynorm.design import findings as kinds
+from psynorm.design import value_checks
+from psynorm.design.claims import Claims
+from psynorm.design.findings import Finding, Findings
+from psynorm.design.measures import Measures
+from psynorm.design.structure import Design, design_of
+from psynorm.design.text_checks import text_findings
+from psynorm.errors import PsynormError
+from psynorm.scoring.stimulus import Problem
+from psynorm.scoring.tables import Tables
+
+_PROBLEMS_OF_A_KIND = 10
+
+
+def check_design(
+    design: Design, measures: Measures, claims: Claims, scored: Tables | None
+) -> list[Finding]:
+    """Every finding. Without a scored sheet, the checks on the text are left out."""
+    manipulations = claims.differ or value_checks.evident_manipulations(design, measures)
+    found = list(cell_findings(design))
+    for claim in manipulations:
+        found += value_checks.against_findings(claim, design, measures)
+    if scored:
+        found += text_findings(scored, design)
+    screened = [*list(measures.surprisal.values())[:1], *measures.lexical, *claims.measures]
+    for name in dict.fromkeys(screened):
+        found += value_checks.outlier_findings(name, design, measures)
+    found += value_checks.agreement_findings(value_checks.model_agreement(design, measures, []))
+    return found
+
+
+def design_problems(tables: Tables, cells: Sequence[str] | None = None) -> list[Problem]:
+    """The first few findings of each kind. `cells` names the cell of each row of `sentences`."""
+    if not (tables.settings.get("item") and tables.settings.get("by")):
+        return []
+    try:
+        design = design_of(tables)
+    except PsynormError as error:
+        return [Problem("", "note", str(error), "The design was not checked.", "Change --by.")]
+    if len(design.conditions) < 2:
+        return []
+    measures = Measures(tables.sentences, tables.user_columns, tables)
+    seen: Counter[kinds.Check] = Counter()
+    problems = []
+    for check, row, problem in check_design(design, measures, Claims([], {}), tables):
+        seen[check] += 1
+        if seen[check] <= _PROBLEMS_OF_A_KIND:
+            cell = (
+                "" if cells is None or row is None else cells[tables.sentences.index.get_loc(row)]
+            )
+            problems.append(Problem(cell, check.severity, problem, check.effect, check.fix))
+    for check, count in seen.items():
+        if count > _PROBLEMS_OF_A_KIND:
+            problem = f"{count - _PROBLEMS_OF_A_KIND:,} more of the kind “{check.name}”."
+            fix = "psynorm compare lists them all."
+            problems.append(Problem("", check.severity, problem, check.effect, fix))
+    return problems
+
+
+def without_design_problems(problems: pd.DataFrame) -> pd.DataFrame:
+    """A problems table less what `design_problems` put there, which another design makes stale."""
+    effects = [check.effect for check in vars(kinds).values() if isinstance(check, kinds.Check)]
+    return problems[~problems["effect"].isin(effects)]
+
+
+def problem_rows(problems: pd.DataFrame) -> pd.Series:
+    """Each problem's row in the sheet, or NaN for a problem of the whole table."""
+    return pd.to_numeric(problems["cell"].astype("str").str.extract(r"(\d+)$")[0])
+
+
+def findings_table(found: list[Finding], design: Design, sheet_rows: pd.Series) -> pd.DataFrame:
+    labels = [finding.row for finding in found]
+    return pd.DataFrame(
+        {
+            "check": [finding.check.name for finding in found],
+            "severity": [finding.check.severity for finding in found],
+            "item": design.rows["item"].reindex(labels).array,
+            "row": sheet_rows.reindex(labels).astype("Int64").array,
+            "problem": [finding.problem for finding in found],
+            "effect": [finding.check.effect for finding in found],
+            "fix": [finding.check.fix for finding in found],
+        }
+    )
+
+
+def cell_findings(design: Design) -> Findings:
+    """Items that lack a condition, or have two stimuli in one."""
+    firsts = design.experimental["item"].drop_duplicates()
+    first_row = dict(zip(firsts.tolist(), firsts.index.tolist(), strict=True))
+    for family in design.families:
+        counts = design.counts_in(family)
+        # A condition that few items have is likelier a typing slip than a gap in all the others.
+        rare = counts.gt(0).mean() < 0.25
+        for condition in counts.columns[rare]:
+            items = counts.index[counts[condition] > 0]
+            problem = f"The condition {condition} is in only {len(items)} of {len(counts)} items"
+            problem += f", such as item {items[0]}."
+            yield Finding(kinds.MISSING_CELL, first_row[items[0]], problem)
+        for check, cells, trouble in (
+            (kinds.MISSING_CELL, counts.loc[:, ~rare] == 0, "has no row for"),
+            (kinds.CROWDED_CELL, counts > 1, "has more than one stimulus in"),
+        ):
+            faulty = cells[cells.any(axis=1)]
+            names = faulty.columns.to_numpy(object)
+            for item, which in zip(faulty.index.tolist(), faulty.to_numpy(), strict=True):
+                problem = f"Item {item} {trouble} {', '.join(names[which])}."
+                yield Finding(check, first_row[item], problem)

@@ -1,0 +1,117 @@
+"""Every measure by condition: means, tests of each pair, factorial effects and verdicts."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import pandas as pd
+from statsmodels.stats.multitest import multipletests
+
+from psynorm.design.anova import EFFECT_COLUMNS, Factorial
+from psynorm.design.claims import Claims, Manipulation, Side, side_of
+from psynorm.design.measures import Measures
+from psynorm.design.statistics import ALPHA, TEST_COLUMNS, compare_two, margin_of_error
+from psynorm.design.structure import Design
+from psynorm.design.value_checks import going_against
+
+
+class Analysis:
+    """The statistics of one design. Each table is worked out when it is first asked for."""
+
+    def __init__(
+        self, design: Design, measures: Measures, names: Sequence[str], claims: Claims, bound: float
+    ) -> None:
+        self.design, self.measures, self.claims, self.bound = design, measures, claims, bound
+        self.by_item = {name: design.by_item(measures[name]) for name in names}
+        self._precision = {name: measures.precision(name) for name in names}
+
+    @cached_property
+    def means(self) -> pd.DataFrame:
+        summaries = {
+            name: values.agg(["count", "mean", "std", "min", "max"]).T
+            for name, values in self.by_item.items()
+        }
+        table = pd.concat(summaries, names=["measure", "condition"]).reset_index()
+        table = table.rename(columns={"count": "n", "std": "sd"}).astype({"n": int})
+        margin = margin_of_error(table["sd"], table["n"])
+        return table.assign(ci_low=table["mean"] - margin, ci_high=table["mean"] + margin)
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        sides = [side_of(self.design, each, [each]) for each in self.design.conditions]
+        rows = [
+            {"measure": name, "a": a.name, "b": b.name} | self._test(name, a, b)
+            for name in self.by_item
+            for a, b in combinations(sides, 2)
+        ]
+        table = pd.DataFrame(rows, columns=["measure", "a", "b", *TEST_COLUMNS])
+        return table.assign(p_holm=table["p"].dropna().groupby(table["measure"]).transform(_holm))
+
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        factorial = Factorial.of(self.design) if len(self.design.conditions) > 2 else None
+        rows = [
+            {"measure": name} | effect
+            for name, values in self.by_item.items()
+            for effect in (factorial.effects(values, self._precision[name]) if factorial else ())
+        ]
+        return pd.DataFrame(rows, columns=["measure", *EFFECT_COLUMNS])
+
+    @cached_property
+    def verdicts(self) -> pd.DataFrame:
+        """Whether each claim holds, with the test that decides it."""
+        rows = [*map(self._manipulation, self.claims.differ), *self._equalities()]
+        columns = ["claim", "holds", "measure", "a", "b", "items_against", *TEST_COLUMNS]
+        return pd.DataFrame(rows, columns=columns).astype({"items_against": "Int64"})
+
+    def overall(self, name: str) -> str:
+        """One word for all the pairs. A match is shown only if every pair shows it."""
+        pairs = self.pairs[self.pairs["measure"] == name]
+        results = set(pairs["result"])
+        if results == {"identical"}:
+            return "identical"
+        if results <= {"identical", "equivalent"}:
+            return "equivalent"
+        if ((pairs["result"] == "different") & (pairs["p_holm"] < ALPHA)).any():
+            return "different"
+        return "too few items" if "too few items" in results else "inconclusive"
+
+    def least_alike(self, name: str) -> pd.Series:
+        """The pair of conditions for which a match is furthest from being shown."""
+        pairs = self.pairs[self.pairs["measure"] == name]
+        order = pairs.assign(size=pairs["d"].abs()).sort_values(["p_equivalence", "size"])
+        return pairs.loc[order.index[-1]]
+
+    def _test(self, name: str, a: Side, b: Side) -> dict[str, Any]:
+        return compare_two(
+            a.values(self.by_item[name]),
+            b.values(self.by_item[name]),
+            paired=a.shares_items(b),
+            bound=self.bound,
+            raw_bound=self.claims.equal.get(name),
+            precision=self._precision[name],
+        )
+
+    def _manipulation(self, claim: Manipulation) -> dict[str, Any]:
+        name, higher, lower = claim
+        test = self._test(name, higher, lower)
+        return test | {
+            "claim": str(claim),
+            "holds": bool(test.get("p", 1) < ALPHA and test["difference"] > 0),
+            "measure": name,
+            "a": higher.name,
+            "b": lower.name,
+            "items_against": len(going_against(claim, self.by_item[name], self._precision[name])),
+        }
+
+    def _equalities(self) -> Iterator[dict[str, Any]]:
+        for name in self.claims.equal:
+            result = self.overall(name)
+            holds = result in ("identical", "equivalent")
+            verdict = {"claim": f"{name}: equal", "holds": holds, "result": result}
+            yield self.least_alike(name).to_dict() | verdict
+
+
+def _holm(p: pd.Series) -> Any:
+    return multipletests(p, method="holm")[1]

@@ -1,0 +1,188 @@
+"""Checks on the sentences themselves: are the conditions of an item the minimal pairs they seem?"""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import regex
+
+from psynorm.design import findings as kinds
+from psynorm.design.findings import Finding, Findings, by_design
+from psynorm.design.structure import Design, stimulus_identity
+from psynorm.ragged import expand, starts_of
+from psynorm.scoring.tables import Tables
+from psynorm.text.script import UNSPACED, is_punctuation
+
+_OUTER_PUNCTUATION = regex.compile(r"^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+
+
+def text_findings(tables: Tables, design: Design) -> Findings:
+    stimuli = design.experimental.join(stimulus_identity(tables)).dropna(subset="scored_text")
+    if "context" not in stimuli:
+        stimuli["context"] = ""
+    yield from _same_sentences(stimuli, design)
+    yield from _segmentation(stimuli, tables)
+    if "target_start" in stimuli:
+        stimuli = _around_targets(stimuli.dropna(subset="target_start"))
+        yield from _outside_target(stimuli, design, "before")
+        yield from _outside_target(stimuli, design, "after")
+        yield from _repeated_targets(stimuli)
+        yield from _final_targets(stimuli)
+
+
+def _around_targets(stimuli: pd.DataFrame) -> pd.DataFrame:
+    columns = (stimuli[name].tolist() for name in ("scored_text", "target_start", "target_end"))
+    parts = [
+        (text[: int(start)], text[int(start) : int(end)], text[int(end) :])
+        for text, start, end in zip(*columns, strict=True)
+    ]
+    cut = pd.DataFrame(parts, stimuli.index, ["before", "target", "after"], dtype="str")
+    words = {text: _OUTER_PUNCTUATION.sub("", text).lower() for text in cut["target"].unique()}
+    return stimuli.assign(
+        before=stimuli["context"] + cut["before"], word=cut["target"].map(words), after=cut["after"]
+    )
+
+
+def _same_sentences(stimuli: pd.DataFrame, design: Design) -> Findings:
+    same = list(stimuli.filter(["item", "context", "scored_text", "target_start", "target_end"]))
+    first = stimuli.groupby(same, dropna=False, sort=False)["condition"].transform("first")
+    twins = stimuli.assign(first=first)[first != stimuli["condition"]]
+    for (a, b), rows in twins.groupby(["first", "condition"], sort=False):
+        if _most(len(rows), total := design.counts[b].gt(0).sum()):
+            problem = f"{a} and {b} are the same sentence in {len(rows)} of {total} items."
+            yield by_design(kinds.SAME_SENTENCE, problem)
+            continue
+        for row, item in rows["item"].items():
+            problem = f"Item {item} is the same sentence in {a} and {b}."
+            yield Finding(kinds.SAME_SENTENCE, row, problem)
+
+
+def _outside_target(stimuli: pd.DataFrame, design: Design, side: str) -> Findings:
+    """A pair of conditions that is alike on this side in most items should be alike in all."""
+    codes, distinct = pd.factorize(stimuli[side])
+    single = stimuli.drop_duplicates(["item", "condition"]).index
+    places = pd.Series(np.arange(len(stimuli)), stimuli.index)[single]
+    grid = design.by_item(places.reindex(design.rows.index))
+    texts, items, rows = distinct.tolist(), stimuli["item"].tolist(), stimuli.index.tolist()
+    slips: dict[str, Finding] = {}
+    meant = []
+    for a, b in (pair for family in design.families for pair in combinations(family, 2)):
+        pairs = grid[[a, b]].dropna().to_numpy(int)
+        unlike = pairs[codes[pairs[:, 0]] != codes[pairs[:, 1]]]
+        if _most(len(unlike), len(pairs)):
+            meant.append((f"{a} and {b}", _contrast(*(texts[codes[i]] for i in unlike[0]))))
+            continue
+        for i, j in unlike.tolist():
+            contrast = _contrast(texts[codes[i]], texts[codes[j]])
+            problem = f"In item {items[i]}, {a} and {b} differ {side} the target: {contrast}."
+            slips.setdefault(items[i], Finding(kinds.OUTSIDE_TARGET, rows[j], problem))
+    if meant:
+        others = f" So do {len(meant) - 1} more pairs of conditions." if len(meant) > 1 else ""
+        problem = f"{meant[0][0]} differ {side} the target in most items, as in {meant[0][1]}."
+        yield by_design(kinds.OUTSIDE_TARGET, problem + others)
+    yield from slips.values()
+
+
+def _contrast(a: str, b: str, margin: int = 3, limit: int = 24) -> str:
+    """Two texts, cut down to where they differ."""
+    start = _shared_start(a, b)
+    shared_end = _shared_start(a[start:][::-1], b[start:][::-1])
+    margin *= 1 if _UNSPACED.search(a + b) else 3
+    cuts = (text[max(start - margin, 0) : len(text) - shared_end + margin] for text in (a, b))
+    return " and ".join(f"“{cut[:limit].strip()}{'…' * (len(cut) > limit)}”" for cut in cuts)
+
+
+def _shared_start(a: str, b: str) -> int:
+    shorter = min(len(a), len(b))
+    return next((i for i in range(shorter) if a[i] != b[i]), shorter)
+
+
+def _segmentation(stimuli: pd.DataFrame, tables: Tables) -> Findings:
+    """Find word boundaries that differ inside the start or the end that two conditions share."""
+    texts = tables.scores["scored_text"].fillna("").tolist()
+    lengths = np.array([len(text) for text in texts], np.int64)
+    first = starts_of(lengths)
+    characters = np.frombuffer("".join(texts).encode("utf-32-le"), np.uint32)
+    owner = pd.Index(tables.scores["sentence_index"]).get_indexer(tables.words["sentence_index"])
+    opens_word = np.zeros(len(characters) + 1, bool)
+    opens_word[first[owner] + tables.words["start"].to_numpy(np.int64)] = True
+
+    rows = tables.sentences.index.get_indexer(stimuli.index)
+    item_numbers = pd.factorize(stimuli["item"])[0]
+    seen = set()
+    for step, origin in ((1, first), (-1, first + lengths - 1)):
+        # Once sorted, each text stands beside the one with which it shares the most.
+        ranks = pd.Series([texts[row][::step] for row in rows], dtype="str").rank().to_numpy()
+        order = np.lexsort([ranks, item_numbers])
+        together = item_numbers[order[1:]] == item_numbers[order[:-1]]
+        a, b = order[:-1][together], order[1:][together]
+        shorter = np.minimum(lengths[rows[a]], lengths[rows[b]])
+        pair, depth = np.repeat(np.arange(len(a)), shorter), expand(0 * shorter, shorter)
+        at_a, at_b = (origin[rows[each]][pair] + step * depth for each in (a, b))
+        mismatches = np.append(0, np.cumsum(characters[at_a] != characters[at_b]))
+        shared = (mismatches[1:] == mismatches[starts_of(shorter)][pair]) & (depth > 0)
+        at_a, at_b = at_a + (step < 0), at_b + (step < 0)  # the later character of each two
+        for k in np.flatnonzero(shared & (opens_word[at_a] != opens_word[at_b])).tolist():
+            i, j = a[pair[k]], b[pair[k]]
+            if item_numbers[i] in seen:
+                continue
+            seen.add(item_numbers[i])
+            cuts = [
+                _words_near(texts[row], opens_word[first[row] :], at - first[row])
+                + f" in {stimuli['condition'].iat[each]}"
+                for each, row, at in ((i, rows[i], at_a[k]), (j, rows[j], at_b[k]))
+            ]
+            problem = f"Item {stimuli['item'].iat[i]} is cut as {cuts[0]}, but as {cuts[1]}."
+            yield Finding(kinds.SEGMENTATION, stimuli.index[j], problem)
+
+
+def _words_near(text: str, opens_word: np.ndarray, at: int) -> str:
+    """The word or two words that hold the characters on both sides of an offset."""
+    edges = [*np.flatnonzero(opens_word[: len(text)]).tolist(), len(text)]
+    start, end = max(e for e in edges if e < at), min(e for e in edges if e > at)
+    return f"{text[start:at]}{'|' * (at in edges)}{text[at:end]}".strip()
+
+
+def _repeated_targets(stimuli: pd.DataFrame) -> Findings:
+    uses = stimuli.drop_duplicates(["word", "item"])
+    shared = uses[uses.duplicated("word", keep=False)]
+    if _most(len(shared), len(uses)):
+        problem = f"{shared['word'].nunique()} of {uses['word'].nunique()} targets serve in "
+        yield by_design(kinds.REPEATED_TARGET, problem + "more than one item.")
+    else:
+        later = shared.assign(first=shared.groupby("word")["item"].transform("first"))
+        for row, word, item, first in later[["word", "item", "first"]].itertuples():
+            if item != first:
+                problem = f"{word} is the target of item {item}, and of item {first}."
+                yield Finding(kinds.REPEATED_TARGET, row, problem)
+    pairs = zip(stimuli["word"].tolist(), stimuli["before"].tolist(), strict=True)
+    primed = np.array([_occurs(word, before.lower()) for word, before in pairs], bool)
+    yield from _by_item(kinds.REPEATED_TARGET, stimuli, primed, "also occurs earlier in the text")
+
+
+def _occurs(word: str, text: str) -> bool:
+    if not word or word not in text:
+        return False
+    if _UNSPACED.match(word):
+        return len(word) > 1  # a lone hanzi is most often part of another word
+    return word in regex.findall(r"[\w']+", text) or " " in word
+
+
+def _final_targets(stimuli: pd.DataFrame) -> Findings:
+    endings = [text for text in stimuli["after"].unique().tolist() if is_punctuation(text)]
+    final = stimuli["after"].isin(endings).to_numpy()
+    yield from _by_item(kinds.FINAL_TARGET, stimuli, final, "ends the sentence")
+
+
+def _by_item(check: kinds.Check, stimuli: pd.DataFrame, found: np.ndarray, does: str) -> Findings:
+    firsts, total = stimuli[found].drop_duplicates("item"), stimuli["item"].nunique()
+    if _most(len(firsts), total):
+        yield by_design(check, f"The target {does} in {len(firsts)} of {total} items.")
+        return
+    for row, item, word in firsts[["item", "word"]].itertuples():
+        yield Finding(check, row, f"In item {item}, the target {word} {does}.")
+
+
+def _most(count: int, total: int) -> bool:
+    return 2 * count > total

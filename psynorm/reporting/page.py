@@ -1,0 +1,71 @@
+"""The report: one HTML file that needs no network, no scripts and no files beside it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from psynorm.reporting.figures import data_url
+from psynorm.reporting.shading import Scale, Sentence
+from psynorm.reporting.templating import render
+
+MAX_SENTENCES = 2000  # beyond this, a browser is slow to open the page
+_FLAGS_OF_A_KIND = 40
+_PIXELS_AN_INCH = 118
+
+
+class Picture(NamedTuple):
+    source: str
+    width: int
+    caption: str
+
+    @classmethod
+    def of(cls, figure: Figure, caption: str) -> "Picture":
+        return cls(data_url(figure), round(figure.get_figwidth() * _PIXELS_AN_INCH), caption)
+
+
+class Flags(NamedTuple):
+    """The findings of one kind."""
+
+    name: str
+    serious: bool
+    advice: str
+    shown: list[tuple[int | None, str]]  # the sheet row, and what is wrong with it
+    more: int
+
+    @classmethod
+    def of(cls, name: str, advice: str, found: pd.DataFrame) -> "Flags":
+        """`found` has the columns row, severity and problem."""
+        first = found.head(_FLAGS_OF_A_KIND)
+        rows = [None if pd.isna(row) else int(row) for row in first["row"]]
+        shown = list(zip(rows, first["problem"], strict=True))
+        serious = bool((found["severity"] != "note").any())
+        return cls(name, serious, advice, shown, len(found) - len(first))
+
+
+@dataclass
+class Page:
+    title: str
+    language: str  # of the stimuli: a browser draws hanzi and kanji differently
+    notes: list[str]
+    sentences: Sequence[Sentence]
+    unshown: int
+    scales: Sequence[Scale]
+    flagged: list[Flags]
+    vocabulary: list[Picture]
+    methods: list[str]
+    signature: str
+    # The rest needs conditions.
+    matching: pd.DataFrame | None = None
+    matching_note: str = ""
+    effects: pd.DataFrame = field(default_factory=pd.DataFrame)
+    verdicts: Iterable[tuple[bool, str]] = ()
+    plots: Iterable[Picture] = ()
+
+    def html(self) -> str:
+        items = [list(each) for _, each in groupby(self.sentences, lambda each: each.item)]
+        linked = {sentence.row for sentence in self.sentences}
+        return render("report.html", page=self, items=items, linked=linked)

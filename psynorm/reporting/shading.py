@@ -1,0 +1,89 @@
+"""Sentences as words to be shaded by their surprisal, for the page, the notebook and the plot."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from psynorm.scoring.tables import Tables
+
+_DARKEST_RGB = (240, 128, 60)  # black text is still easy to read on it
+_SURPRISAL = re.compile(r"(.+?)(?<!_onset)(?<!_bounded)_(?:pseudo_)?surprisal_(bits|nats|log10)")
+
+
+class Word(NamedTuple):
+    text: str
+    values: list[float]  # one a model
+    is_target: bool
+    after_space: bool
+
+
+class Sentence(NamedTuple):
+    row: int
+    item: str
+    condition: str
+    context: str
+    words: list[Word]
+
+
+class Scale(NamedTuple):
+    model: str
+    column: str
+    unit: str
+    darkest: float  # so that a few extreme words do not make all the others pale
+
+    @property
+    def label(self) -> str:
+        kind = "Pseudo-surprisal" if "_pseudo_surprisal_" in self.column else "Surprisal"
+        return f"{kind}, {self.model} ({self.unit})"
+
+    def colour(self, value: float) -> str:
+        share = min(max(value / self.darkest, 0), 1)
+        return "#" + "".join(f"{round(255 - share * (255 - full)):02x}" for full in _DARKEST_RGB)
+
+
+def scales(tables: Tables) -> list[Scale]:
+    found = filter(None, map(_SURPRISAL.fullmatch, tables.words.columns))
+    return [
+        Scale(
+            name[1],
+            name[0],
+            name[2],
+            float(np.ceil(np.fmax(tables.words[name[0]].quantile(0.98), 1))),
+        )
+        for name in found
+    ]
+
+
+def shaded_sentences(
+    tables: Tables, labels: pd.DataFrame, shown: Sequence[Scale]
+) -> list[Sentence]:
+    """The rows of `sentences` that `labels` indexes, under its `item` and `condition`."""
+    rows = tables.scores.loc[labels.index]
+    words = tables.words[tables.words["sentence_index"].isin(rows["sentence_index"])]
+    fields = zip(
+        words["word"].tolist(),
+        words[[scale.column for scale in shown]].to_numpy(float).tolist(),
+        words["target_offset"].eq(0).fillna(False).tolist(),
+        (words["start"] > words["end"].shift()).fillna(False).tolist(),
+        strict=True,
+    )
+    by_sentence: dict[int, list[Word]] = {}
+    for index, word in zip(words["sentence_index"].tolist(), fields, strict=True):
+        by_sentence.setdefault(index, []).append(Word(*word))
+    context = tables.sentences.get(tables.settings.get("context"), pd.Series("", labels.index))
+    contexts = context[labels.index].astype("str").fillna("")
+    return [
+        Sentence(row, item, condition, context, by_sentence[index])
+        for row, index, item, condition, context in zip(
+            rows["row"],
+            rows["sentence_index"],
+            labels["item"],
+            labels["condition"],
+            contexts,
+            strict=True,
+        )
+        if index in by_sentence
+    ]
