@@ -59,7 +59,7 @@ def similar(
     else:
         language = None if options.language else _LANGUAGES.get(main_script(word) or "")
         vectors = _ModelVectors(source, options.device, language or options.language_code)
-    signs = np.repeat(np.float32([1, -1]), [len(added), len(subtracted)])
+    signs = np.repeat(np.array([1, -1], np.float32), [len(added), len(subtracted)])
     query = signs @ _directions(vectors, added + subtracted)
     if np.linalg.norm(query) < 1e-4:
         raise PsynormError("The words cancel each other out. Take one out of --minus.")

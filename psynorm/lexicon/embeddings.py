@@ -37,7 +37,6 @@ class StaticVectors:
         self.folder = folder
         with FOLDER.reading(folder) as settings:
             self.card = Card(**settings["card"])
-            self.training: dict[str, Any] = settings["training"]
             self.segmenter = stored_segmenter(spec) if (spec := settings["segmenter"]) else None
             listed = json.loads((folder / _WORDS).read_bytes())
             self.words: list[str] = listed["words"]
@@ -47,6 +46,9 @@ class StaticVectors:
 
     def __repr__(self) -> str:
         return f"<StaticVectors {self.card.name}: {self.card.details}>"
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
 
     def look_up(self, words: Sequence[str]) -> np.ndarray:
         """A row for each word; all NaN for a word that has no vector."""
@@ -107,7 +109,7 @@ def save_embeddings(
     training: dict[str, Any] | None = None,
 ) -> None:
     """Write a folder of vectors. A card with no revision gets the hash of the numbers."""
-    settings = {"segmenter": segmenter and asdict(segmenter), "training": training or {}}
+    settings: dict[str, Any] = {"segmenter": segmenter and asdict(segmenter), "training": training}
     with FOLDER.writing(folder, settings) as scratch:
         words, dimensions = _write_matrix(scratch / _MATRIX, blocks, card.name)
         listed = {"words": words, "other_spellings": _other_spellings(words)}
@@ -152,11 +154,10 @@ def _write_matrix(path: Path, blocks: Iterable[Block], name: str) -> tuple[list[
     kept: dict[str, None] = {}
     with path.open("wb") as file:
         for words, matrix in blocks:
-            usable = np.isfinite(matrix).all(axis=1) & matrix.any(axis=1)
             rows = []
-            for row, word in enumerate(words):
-                if usable[row] and word.strip() and word not in kept:
-                    kept[word] = None
+            for row in np.flatnonzero(np.isfinite(matrix).all(axis=1) & matrix.any(axis=1)):
+                if words[row].strip() and words[row] not in kept:
+                    kept[words[row]] = None
                     rows.append(row)
             file.write(matrix[rows].astype("<f4").tobytes())
     if not kept:

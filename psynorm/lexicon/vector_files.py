@@ -24,6 +24,7 @@ _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, "
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _ARCHIVE = re.compile(rb"PK\x03\x04|.{257}ustar", re.DOTALL)
 _HEADER = re.compile(rb"\s*(\d+)[ \t]+(\d+)[ \t\r]*\n")
+_ENDS_IN_NUMBER = re.compile(rb"\s-?\d\.\d+$")  # one number too many, not a phrase
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _FORMATS = "Give word2vec, fastText or GloVe vectors, or a folder made by train-vectors."
 
@@ -100,7 +101,7 @@ def _parse(path: Path, lines: list[tuple[int, bytes]], width: int) -> Block:
         fields = line.rsplit(None, width)
         word = b"" if len(fields) == width and line[:1].isspace() else fields.pop(0)
         try:
-            if len(fields) != width:
+            if len(fields) != width or _ENDS_IN_NUMBER.search(word):
                 raise ValueError
             matrix[row] = list(map(float, fields))
         except ValueError:

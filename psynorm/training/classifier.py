@@ -21,8 +21,8 @@ from psynorm.progress import progress_bar
 from psynorm.training.classifier_examples import ClassifierSettings, LabelledTexts
 
 _BATCH_TEXTS = 32
-_LEARNING_RATE, _WEIGHT_DECAY = 1e-3, 0.05
-_KEPT_SHARE, _NEVER_THINNED = 0.6, 20
+_LEARNING_RATE, _WEIGHT_DECAY = 2e-3, 0.05
+_KEPT_SHARE, _NEVER_THINNED = 0.35, 24
 _LEAST_GAIN = 1e-3  # in validation loss
 
 

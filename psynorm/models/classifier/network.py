@@ -18,6 +18,7 @@ class BiLSTM(nn.Module):
 
     def __init__(self, width: int, n_classes: int, hidden: int = 64) -> None:
         super().__init__()
+        self._n_classes = n_classes
         self.register_buffer("centre", torch.zeros(width))
         self.register_buffer("scale", torch.ones(width))
         self.narrow = nn.Sequential(nn.Linear(width, 2 * hidden), nn.ReLU(), nn.Dropout(_DROPOUT))
@@ -52,7 +53,7 @@ class BiLSTM(nn.Module):
     def log_probabilities(self, sequences: Sequence[np.ndarray]) -> np.ndarray:
         """With dropout off. An empty sequence gets NaN."""
         self.eval()
-        answers = np.full((len(sequences), self.decide[-1].out_features), np.nan)
+        answers = np.full((len(sequences), self._n_classes), np.nan)
         with full_precision():
             for batch in _like_lengths(np.array([len(each) for each in sequences], np.int64)):
                 logits = self([sequences[i] for i in batch]).cpu().double()
