@@ -3,10 +3,11 @@
 import logging
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import suppress
 from itertools import chain, islice
 from multiprocessing.connection import Connection
@@ -19,6 +20,7 @@ Outcome = TypeVar("Outcome")
 
 CONNECT_SECONDS = 4
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
+_NO_PROGRESS_BARS = {"TQDM_MININTERVAL": "1e9"}  # a worker's bar would draw over the caller's
 
 
 def run_tasks(
@@ -70,7 +72,7 @@ def _on_this_machine(
         len(first),
         initializer=_exit_with_parent,
         initargs=(lifeline,),
-        env=dict.fromkeys(_THREAD_LIMITS, threads),
+        env=dict.fromkeys(_THREAD_LIMITS, threads) | _NO_PROGRESS_BARS,
     )
     try:
         yield from _as_finished(pool, function, chain(first, tasks), lambda: len(first))
@@ -92,6 +94,7 @@ def _exit_with_parent(lifeline: Connection) -> None:
             lifeline.recv()
         os._exit(1)
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     threading.Thread(target=watch, daemon=True).start()
 
 
@@ -100,8 +103,6 @@ def _on_cluster(
 ) -> Iterator[Outcome]:
     """Dask itself gives a dead worker's tasks to the others."""
     require_extra("distributed", "cluster")
-    from concurrent.futures import CancelledError
-
     import distributed
 
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)

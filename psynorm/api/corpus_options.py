@@ -1,8 +1,8 @@
 """What `prepare_corpus` and `train_ngram` share: the input, its preparation, the output folder."""
 
-import codecs
 import os
-from collections.abc import Iterator, Sequence
+import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -15,7 +15,7 @@ from psynorm.text.preparation import Preparation
 from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 from psynorm.training.corpus import corpus_files
 from psynorm.training.shards import Recipe, measure, segment_corpus
-from psynorm.training.sources import Document, read_documents
+from psynorm.training.sources import read_documents
 
 Corpus = PathLike | Sequence[PathLike]
 SCRIPTS = ("simplified", "traditional", "keep")
@@ -42,7 +42,7 @@ class CorpusOptions:
         require_choice("--tokens", self.tokens or "word", ("word", "char"))
         require_choice("--script", self.script or "keep", SCRIPTS)
         try:
-            codecs.lookup(self.encoding or "utf-8")
+            "a".encode(self.encoding or "utf-8")
         except LookupError as error:
             raise PsynormError(
                 f"--encoding cannot be {self.encoding!r}. Use a name such as utf-8 or gb18030."
@@ -84,9 +84,10 @@ def make_output_folder(output: PathLike, kind: str, sources: Sequence[Path]) -> 
             raise PsynormError(f"{folder} is, or is inside, the input {source}. Choose another -o.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise PsynormError(
-            f"Cannot make the folder {folder}: {error.strerror or first_line(error)}. "
+            f"Cannot write to the folder {folder}: {error.strerror or first_line(error)}. "
             "Choose another -o."
         ) from error
     earlier = read_manifest(folder)
@@ -101,8 +102,10 @@ def segment(sources: Sequence[Path], folder: Path, options: CorpusOptions) -> tu
     if spec and spec.name == "hanlp" and options.scheduler is None:
         load_segmenter(spec, options.device)  # one download, and one early error, for all workers
     recipe = Recipe(options.preparation(of_raw_text=True), spec, not options.keep_typography)
+    paths = [path for source in sources for path in corpus_files(source)]
     names, resumed = segment_corpus(
-        _documents(sources, options),
+        read_documents(paths, options.field, options.encoding),
+        sum(path.stat().st_size for path in paths),
         folder,
         recipe,
         device=options.device,
@@ -123,8 +126,3 @@ def segment(sources: Sequence[Path], folder: Path, options: CorpusOptions) -> tu
 
 def corpus_name(files: Sequence[str]) -> str:
     return files[0] if len(files) == 1 else f"{files[0]} and {len(files) - 1} more"
-
-
-def _documents(sources: Sequence[Path], options: CorpusOptions) -> Iterator[Document]:
-    for path in [path for source in sources for path in corpus_files(source)]:
-        yield from read_documents(path, options.field, options.encoding)

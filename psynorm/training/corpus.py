@@ -7,7 +7,7 @@ from pathlib import Path
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
 from psynorm.models.manifest import Manifest, read_manifest
-from psynorm.training.streams import open_text, read_blocks
+from psynorm.streams import open_text, read_blocks
 
 SHARDS = "shards"
 RESERVED = ("</s>", "<s>", "<unk>")

@@ -10,11 +10,11 @@ from typing import Any
 from psynorm.errors import PsynormError
 from psynorm.files import atomic
 from psynorm.models.manifest import Manifest
+from psynorm.streams import BLOCK
 from psynorm.training.kneser_ney.arpa import write_counts
 from psynorm.training.kneser_ney.estimate import estimate
 from psynorm.training.kneser_ney.vocabulary import BOUNDARY, FIRST_WORD, number_corpus
 from psynorm.training.kneser_ney.workspace import Workspace
-from psynorm.training.streams import BLOCK
 
 MODEL, COUNTS = "model.arpa", "counts.tsv"
 ORDERS = range(2, 7)  # what KenLM's wheels can load

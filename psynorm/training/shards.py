@@ -1,6 +1,8 @@
 """Segment a raw corpus shard by shard, so that the work can be shared out and resumed."""
 
 import hashlib
+import re
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +21,9 @@ from psynorm.training.sources import Document
 from psynorm.training.variants import resolve_variants
 
 SHARD_SIZE = 250_000  # characters: a few minutes of HanLP on one core
+_ONE_AT_A_TIME = threading.Lock()  # a Dask worker's threads share one segmenter
+# Typed in a text, <s> is text.
+_RESERVED_TOKEN = re.compile(rf"(?<!\S)(?:{'|'.join(RESERVED)})(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,8 @@ class _Shard(NamedTuple):
 
 
 def segment_corpus(
-    documents: Iterable[Document],
+    documents: Iterable[tuple[Document, int]],
+    total_bytes: int,
     folder: Path,
     recipe: Recipe,
     *,
@@ -49,32 +55,33 @@ def segment_corpus(
     workers: int | None,
 ) -> tuple[list[str], int]:
     """Write the shards that `folder` lacks. Return the names of all, and how many it had."""
-    names: list[str] = []
+    sizes: dict[str, int] = {}  # each shard's name, and its share of the input's bytes
     finished = {path.name for path in finished_shards(folder)}
 
     def missing_shards() -> Iterator[_Shard]:
-        for index, batch in enumerate(_batches(documents)):
-            names.append(shard_name(index, _fingerprint(batch, recipe)))
-            if names[-1] in finished:
-                bar.update()
+        for index, (batch, size) in enumerate(_batches(documents)):
+            name = shard_name(index, _fingerprint(batch, recipe))
+            sizes[name] = size
+            if name in finished:
+                bar.update(size)
             else:
-                yield _Shard(names[-1], batch, recipe, device)
+                yield _Shard(name, batch, recipe, device)
 
-    with progress_bar("Segmenting", None, "shards") as bar:
+    with progress_bar("Segmenting", total_bytes, "B") as bar:
         try:
             tasks = missing_shards()
             for name, lines in run_tasks(_segment, tasks, scheduler=scheduler, workers=workers):
                 with atomic(folder / SHARDS / name) as scratch:
                     scratch.parent.mkdir(parents=True, exist_ok=True)
                     scratch.write_bytes(lines)
-                bar.update()
+                bar.update(sizes[name])
         except PsynormError as error:
             if not (kept := len(finished_shards(folder))):
                 raise
             raise PsynormError(
                 f"{error} The finished shards ({kept}) are kept in {folder}, for the next run."
             ) from error
-    return names, len(finished.intersection(names))
+    return list(sizes), len(finished.intersection(sizes))
 
 
 def measure(folder: Path, names: Sequence[str]) -> dict[str, Any]:
@@ -98,17 +105,17 @@ def remove_shards(folder: Path, keep: Iterable[str] = ()) -> None:
             path.unlink()
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch, size = [], 0
-    for document in documents:
+def _batches(documents: Iterable[tuple[Document, int]]) -> Iterator[tuple[list[Document], int]]:
+    batch, characters, start = [], 0, 0
+    for document, position in documents:
         if document.text:
             batch.append(document)
-            size += len(document.text)
-        if size >= SHARD_SIZE:
-            yield batch
-            batch, size = [], 0
+            characters += len(document.text)
+        if characters >= SHARD_SIZE:
+            yield batch, position - start
+            batch, characters, start = [], 0, position
     if batch:
-        yield batch
+        yield batch, position - start
 
 
 def _fingerprint(documents: list[Document], recipe: Recipe) -> str:
@@ -122,24 +129,18 @@ def _segment(shard: _Shard) -> tuple[str, bytes]:
     paragraphs = [p for each in shard.documents for p in _paragraphs(each, preparation.script)]
     if shard.recipe.tidy:
         paragraphs = [tidy(paragraph).text for paragraph in paragraphs]
-    segmenter = load_segmenter(spec, shard.device) if spec else None
+    with _ONE_AT_A_TIME:
+        segmenter = load_segmenter(spec, shard.device) if spec else None
+        prepared = prepare(paragraphs, preparation, segmenter)
     lines = "".join(
         " ".join([text[start:end] for start, end in tokens]) + "\n"
-        for text, sentences in prepare(paragraphs, preparation, segmenter)
+        for text, sentences in prepared
         for tokens in sentences
         if tokens
     )
-    for token in RESERVED:  # typed in a text, it is text
-        if token in lines:
-            lines = _split_token(lines, token)
+    if "<" in lines:
+        lines = _RESERVED_TOKEN.sub(lambda token: f"< {token[0][1:-1]} >", lines)
     return shard.name, lines.encode(errors="replace")
-
-
-def _split_token(lines: str, token: str) -> str:
-    return "\n".join(
-        " ".join(f"< {word[1:-1]} >" if word == token else word for word in line.split(" "))
-        for line in lines.split("\n")
-    )
 
 
 def _paragraphs(document: Document, script: str | None) -> Iterable[str]:

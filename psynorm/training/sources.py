@@ -3,13 +3,17 @@
 import codecs
 import html
 import json
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
+from xml.etree import ElementTree
+from xml.parsers.expat import errors
 
 from psynorm.errors import PsynormError, first_line
-from psynorm.training.streams import cut_short, open_text, read_blocks
+from psynorm.streams import cut_short, open_text, read_blocks
 
 Markup = Literal["wikitext", "extracted", "none"]
 
@@ -38,24 +42,34 @@ def detect_format(path: Path, encoding: str | None) -> str:
     return "JSON lines" if {".jsonl", ".ndjson"} & set(path.suffixes) else "text"
 
 
-def read_documents(path: Path, field: str, encoding: str | None) -> Iterator[Document]:
-    """Stream a file's articles or lines. `field` holds the text of a JSON object."""
-    kind = detect_format(path, encoding)
-    with open_text(path, encoding) as text:
-        if kind == "a MediaWiki dump":
-            yield from _dump_pages(text, path)
-        elif kind == "WikiExtractor output":
-            yield from _extracted_paragraphs(text, path)
-        elif kind == "a JSON list":
-            yield from _json_items(text, path, field)
-        elif kind == "JSON lines":
-            yield from _json_lines(text, path, field)
-        elif kind == "text":
-            yield from (Document(line, "none") for line in _lines(text, path))
-        else:
-            raise PsynormError(
-                f"{path} is {kind}, but no MediaWiki dump. Save its text, one paragraph a line."
-            )
+def read_documents(
+    paths: Sequence[Path], field: str, encoding: str | None
+) -> Iterator[tuple[Document, int]]:
+    """Stream articles or lines, each with the number of bytes of the files read so far."""
+    kinds = [detect_format(path, encoding) for path in paths]
+    if "XML or HTML" in kinds:
+        raise PsynormError(
+            f"{paths[kinds.index('XML or HTML')]} is XML or HTML, but no MediaWiki dump. "
+            "Save its text, one paragraph a line."
+        )
+    readers = {
+        "a MediaWiki dump": _dump_pages,
+        "WikiExtractor output": _extracted_paragraphs,
+        "a JSON list": partial(_json_items, field=field),
+        "JSON lines": partial(_json_lines, field=field),
+        "text": _plain_lines,
+    }
+    earlier = 0
+    for path, kind in zip(paths, kinds, strict=True):
+        with open_text(path, encoding) as text:
+            descriptor = text.fileno()  # its position counts compressed bytes, as the size does
+            for document in readers[kind](text, path):  # type: ignore[operator]
+                yield document, earlier + os.lseek(descriptor, 0, os.SEEK_CUR)
+        earlier += path.stat().st_size
+
+
+def _plain_lines(text: IO[str], path: Path) -> Iterator[Document]:
+    return (Document(line, "none") for line in _lines(text, path))
 
 
 def _lines(text: IO[str], path: Path) -> Iterator[str]:
@@ -65,20 +79,21 @@ def _lines(text: IO[str], path: Path) -> Iterator[str]:
 
 def _dump_pages(text: IO[str], path: Path) -> Iterator[Document]:
     """The latest text of each article: not talk pages, templates or redirects."""
-    from xml.etree.ElementTree import ParseError
-    from xml.parsers.expat import errors
-
-    import mwxml
-
     early_ends = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN)
     try:
-        for page in mwxml.Dump.from_file(text).pages:
-            latest = None
-            for revision in page:
-                latest = revision.text
-            if latest and page.namespace == 0 and not page.redirect:
-                yield Document(latest, "wikitext")
-    except (ParseError, mwxml.errors.MalformedXML) as error:
+        events = ElementTree.iterparse(text, ("start", "end"))
+        (_, root), latest = next(events), None
+        for event, element in events:
+            if event == "end" and element.tag.endswith("revision"):
+                latest = element.findtext("{*}text")
+                element.clear()
+            elif event == "end" and element.tag.endswith("page"):
+                is_article = element.findtext("{*}ns", "0").strip() == "0"
+                if latest and is_article and element.find("{*}redirect") is None:
+                    yield Document(latest, "wikitext")
+                latest = None
+                root.clear()
+    except ElementTree.ParseError as error:
         if str(error).startswith(early_ends):
             raise cut_short(path) from error
         raise PsynormError(

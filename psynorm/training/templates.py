@@ -20,7 +20,7 @@ _SHOWN = [
     (re.compile(r"transl|transliteration"), (3, 2)),
     (re.compile(r"le|ilh|link-\w+|internal link helper/\w+"), (3, 1)),
     (re.compile(r"tsl|translink"), (4, 3, 2)),
-    (re.compile(r"nowrap|nobr|small|smaller|big|em|abbr|sic|nihongo|ill|lj|formatnum"), (1,)),
+    (re.compile(r"nowrap|nobr|small|smaller|big|em|abbr|sic|nihongo|ill|lj"), (1,)),
 ]
 _MEASURES = {"convert", "cvt"}
 _NUMBER = re.compile(r"[-−\d.,]+")
@@ -34,11 +34,14 @@ def template_text(template: Template, text_of: Callable[[Wikicode], str]) -> str
 
     if name in _SYMBOLS:
         return _SYMBOLS[name]
+    if name.startswith("formatnum:") and _NUMBER.fullmatch(name[10:].strip()):
+        return name[10:].strip()
     if name in _MEASURES:
         is_simple = _NUMBER.fullmatch(parameter(1)) and not _NUMBER.fullmatch(parameter(3)[:1])
         return f"{parameter(1)} {parameter(2)}" if is_simple else GAP
     for pattern, numbers in _SHOWN:
         if pattern.fullmatch(name):
             return next(filter(None, map(parameter, numbers)), GAP)
-    # A box of several lines is no part of a sentence.
-    return "" if _NOTES.fullmatch(name) or "\n" in template else GAP
+    # A box, with its named fields, is no part of a sentence.
+    is_box = template.params and not template.has(1)
+    return "" if is_box or _NOTES.fullmatch(name) else GAP

@@ -41,11 +41,14 @@ _END_MATTER = regex.compile(
 )
 _PICTURE = regex.compile(r"\.(?:jpe?g|png|svg|gif|tiff?|og[gv]|webm|webp)\s*$", regex.IGNORECASE)
 _STYLE = regex.compile(r"'{2,}|__[A-Z]+__")
-_STOP = r"[。！？.!?][”’」』\"')）]*"
+_STOP = r"[\p{Sentence_Terminal}…][”’」』\"')）\]]*"
 # A template before or after a sentence is an info box or a note, and leaves no gap in it.
 _OUTSIDE_SENTENCES = regex.compile(
-    rf"^[\s{GAP}]*{GAP}(?=\s*\p{{Lu}})|(?<={_STOP}){GAP}+|(?<={_STOP})[\s{GAP}]+$"
+    rf"^{GAP}[ {GAP}]*+(?![\p{{Ll}},，、])|{GAP}(?<={_STOP}.){GAP}*|{GAP}(?<={_STOP} .)[ {GAP}]*$",
+    regex.MULTILINE,
 )
+# One line break within a paragraph shows as a space. Lists and tables go by the line.
+_SOFT_BREAK = regex.compile(rf"^([^\n{_LIST_ITEM}!|].*)\n(?=[^\n{_LIST_ITEM}!|])", regex.MULTILINE)
 _BROKEN_ASIDE = regex.compile(rf" ?[(（](?:[^()（）{GAP}]*{GAP}[^()（）]*|[^\w()（）]*)[)）]")
 _LOOSE_MARKS = regex.compile(r"(?<=[(（])[\s,;，；、]+|(?<![\s,;，；、])[\s,;，；、]+(?=[)）])")
 _DEBRIS = regex.compile(
@@ -53,7 +56,7 @@ _DEBRIS = regex.compile(
     r"|\b(?:formula|codice)_\d"  # WikiExtractor's marks for what it took out
 )
 _LETTER = regex.compile(r"\p{L}")
-_ENDS_AS_SENTENCE = regex.compile(rf"{_STOP}$")
+_FINAL_STOP = regex.compile(rf"(?<={_STOP})")
 
 
 def page_paragraphs(wikitext: str, script: str | None) -> Iterator[str]:
@@ -67,20 +70,23 @@ def page_paragraphs(wikitext: str, script: str | None) -> Iterator[str]:
             skipped_level = node.level if _END_MATTER.fullmatch(node.title.strip()) else 0
         if not skipped_level:
             prose.append(_node_text(node))
-    yield from clean_paragraphs(_STYLE.sub("", "".join(prose)), script)
+    text = _OUTSIDE_SENTENCES.sub("", _STYLE.sub("", "".join(prose)))
+    yield from clean_paragraphs(_SOFT_BREAK.sub(r"\1 ", text), script)
 
 
 def clean_paragraphs(text: str, script: str | None) -> Iterator[str]:
     """Drop what markup leaves behind: empty brackets, fragments, sentences with a gap."""
     for line in resolve_variants(text, script).split("\n"):
-        is_item = _LIST_ITEM in line
-        line = _OUTSIDE_SENTENCES.sub("", line.replace(_LIST_ITEM, "")).strip()
-        if line.startswith(("!", "|", "{|")) or (is_item and not _ENDS_AS_SENTENCE.search(line)):
+        if line.startswith(("!", "|", "{|")):
             continue
-        line = _LOOSE_MARKS.sub("", _BROKEN_ASIDE.sub("", line))
-        sentences = (line[start:end] for start, end in sentence_spans(line))
-        if kept := "".join(s for s in sentences if _LETTER.search(s) and not _DEBRIS.search(s)):
-            yield kept
+        line = _LOOSE_MARKS.sub("", _BROKEN_ASIDE.sub("", line.replace(_LIST_ITEM, "")))
+        if kept := "".join(filter(_is_whole, (line[a:b] for a, b in sentence_spans(line)))):
+            yield kept.strip()
+
+
+def _is_whole(sentence: str) -> bool:
+    has_stop = _FINAL_STOP.match(sentence, pos=len(sentence.rstrip()))
+    return bool(has_stop and _LETTER.search(sentence) and not _DEBRIS.search(sentence))
 
 
 def _text(code: Wikicode | None) -> str:
@@ -116,5 +122,5 @@ def _tag_text(tag: nodes.Tag) -> str:
     if name in _LIST_TAGS:
         return f"\n{_LIST_ITEM}{_text(tag.contents)}"
     if name == "br":
-        return "\n"
+        return " "
     return GAP if name in _INLINE_GAPS else ""

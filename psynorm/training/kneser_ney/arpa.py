@@ -1,6 +1,7 @@
 """Write the model as ARPA text, and the raw counts beside it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -84,7 +85,7 @@ def write_counts(corpus: NumberedCorpus, file: BinaryIO) -> None:
     ranked = FIRST_WORD + np.argsort(-corpus.counts[FIRST_WORD:], kind="stable")
     counts = corpus.counts.take(ranked)
     edges = np.flatnonzero(np.diff(counts, prepend=0, append=0)).tolist()
-    for start, stop in zip(edges, edges[1:], strict=False):
+    for start, stop in pairwise(edges):
         words = take(corpus.words, ranked[start:stop])
         size = np.frombuffer(words.buffers()[1], np.int64)[len(words)]
         file.write(words.buffers()[2][:size].to_pybytes().replace(b" ", b"\t%d\n" % counts[start]))

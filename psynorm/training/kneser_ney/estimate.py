@@ -23,8 +23,8 @@ from psynorm.training.kneser_ney.workspace import Workspace
 
 Outcome = TypeVar("Outcome")
 
-# Bytes at the peak, as measured: for each word of the vocabulary, and each token of a part.
-_PER_WORD, _PER_TOKEN, _PER_TOKEN_AND_ORDER = 200, 60, 8
+# Bytes at the peak, as measured where no n-gram repeats.
+_PER_WORD, _PER_TOKEN_AND_ORDER = 50, 17
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,9 @@ def estimate(
 ) -> Summary:
     """Write the model whose order is `len(prune)`. The corpus's chunks are used up."""
     parts = Parts(corpus.counts)
-    per_token = _PER_TOKEN + _PER_TOKEN_AND_ORDER * len(prune)
-    space.plan(reserved=_PER_WORD * len(corpus.words) + per_token * int(parts.sizes.max()))
+    per_token = _PER_TOKEN_AND_ORDER * len(prune)
+    vocabulary = _PER_WORD * len(corpus.words) + 2 * corpus.words.nbytes
+    space.plan(vocabulary + per_token * int(parts.sizes.max()), per_token * parts.usual_limit)
     counted = _count(corpus, prune, parts, space)
 
     kept_words = corpus.counts > prune[0]

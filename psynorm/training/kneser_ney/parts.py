@@ -24,6 +24,7 @@ class Parts:
     def __init__(self, counts: np.ndarray) -> None:
         running = np.cumsum(counts)
         size = max(PART_SIZE, running[-1] // _USUAL_PARTS)
+        self.usual_limit = 2 * int(size)  # only a very common word's part is larger
         common = np.flatnonzero(counts > size)
         even = np.searchsorted(running, np.arange(size, running[-1], size), side="right")
         self.edges = np.array(sorted({0, *even, *common, *(common + 1), len(counts)}))
@@ -34,7 +35,7 @@ class Parts:
         return len(self.sizes)
 
     def is_large(self, part: int) -> bool:
-        return self.sizes[part] > 2 * PART_SIZE
+        return self.sizes[part] > self.usual_limit
 
     def route(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The stable order that sorts rows by the part of their word, and each part's offset."""

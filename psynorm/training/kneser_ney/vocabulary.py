@@ -15,6 +15,7 @@ from psynorm.training.kneser_ney.workspace import Stored, Workspace
 # One number stands between sentences: it is </s> as an n-gram's last word, and <s> as its first.
 BOUNDARY, START, UNKNOWN = range(3)
 FIRST_WORD = 3
+_MERGE_BYTES_PER_WORD = 150  # as measured; mostly the hash table
 _SPACE, _NEWLINE = b" \n"
 _IS_SEPARATOR = np.isin(np.arange(256), list(SEPARATORS.encode()))
 
@@ -83,3 +84,4 @@ def _merge(
         corpus.chunks.append(space.store(renumbered.take(numbers)))
         start += len(words)
     pa.default_memory_pool().release_unused()
+    space.plan(_MERGE_BYTES_PER_WORD * len(corpus.words) + 3 * corpus.words.nbytes, is_final=False)

@@ -18,9 +18,9 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 MB = 1 << 20
-_DEFAULT_MEMORY = 2048 * MB
+_DEFAULT_SPARE = 2048 * MB
 _INTERPRETER = 100 * MB  # Python and the libraries, before any work
-_PER_THREAD = 60 * MB  # one block of text, one usual part or one batch of lines, and malloc's slack
+_PER_THREAD = 45 * MB  # a block of text or a batch of lines, and malloc's slack
 _MOST_THREADS = 8  # beyond this, they only wait for the disk
 _SCRATCH_FILE = 1024 * MB
 
@@ -61,27 +61,30 @@ Stored = np.ndarray | _OnDisk  # either way, `stored[:]` is the array
 
 
 class Workspace:
-    """With no limit given, it aims at 2 GB, and takes more only if the corpus needs it."""
+    """With no limit given, it takes up to 2 GB more than the least that the corpus needs."""
 
     def __init__(self, folder: Path, limit: int | None) -> None:
         self._folder, self._limit = folder, limit
         self._lock = threading.RLock()
         self._scratch: _ScratchFile | None = None
         self._held = 0
-        self.plan(reserved=0)
-        self._allowance //= 4  # the vocabulary's share is not known yet
+        self.plan(reserved=0, is_final=False)
 
-    def plan(self, reserved: int) -> None:
-        """Share what is left, after `reserved` bytes, between threads and stored arrays."""
-        least = _INTERPRETER + _PER_THREAD + self._held + reserved
+    def plan(self, reserved: int, per_thread: int = 0, *, is_final: bool = True) -> None:
+        """Share what is left, after `reserved` bytes, between threads and stored arrays.
+
+        Until the final plan, a limit lets no array stay in memory: its room may yet be needed.
+        """
+        least = _INTERPRETER + _PER_THREAD + reserved
         if self._limit is not None and self._limit < least:
-            # A larger limit holds more of the corpus in memory, so leave room for that.
-            needed = (least + least // 8) // MB
-            raise PsynormError(f"--memory is too small for this. Give at least {needed}M.")
-        spare = max(0, (self._limit or _DEFAULT_MEMORY) - least)
-        self._threads = min(pa.cpu_count(), _MOST_THREADS, 1 + spare // 2 // _PER_THREAD)
-        spare -= (self._threads - 1) * _PER_THREAD
-        self._allowance = spare // 3  # malloc cannot reuse all of the gaps between stored arrays
+            advice = "at least" if is_final else "well over"
+            raise PsynormError(f"--memory is too small for this. Give {advice} {least // MB + 1}M.")
+        spare = max(0, (self._limit or least + _DEFAULT_SPARE) - least)
+        per_thread += _PER_THREAD
+        self._threads = min(pa.cpu_count(), _MOST_THREADS, 1 + spare // 2 // per_thread)
+        spare -= (self._threads - 1) * per_thread
+        # malloc cannot use all of the gaps between stored arrays again.
+        self._allowance = spare // 2 if is_final or self._limit is None else 0
 
     def store(self, array: np.ndarray) -> Stored:
         """Keep an array for later: in memory while there is room, then on disk."""

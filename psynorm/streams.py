@@ -16,29 +16,33 @@ BLOCK = 1 << 19  # characters
 LONGEST_LINE = 1_000_000
 _SAMPLE = 1 << 16
 _OPENERS: dict[str, Callable[..., Any]] = {".bz2": bz2.open, ".gz": gzip.open, ".xz": lzma.open}
-# No Western code page is listed: any damaged file would pass for one.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp949", "cp932"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp949", "cp932", "cp1252"]
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """Unpack as the suffix says. Whatever goes wrong while the file is read becomes a refusal."""
+    try:
+        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+            yield file
+    except EOFError as error:
+        raise cut_short(path) from error
+    except (OSError, lzma.LZMAError, zlib.error) as error:
+        raise PsynormError(
+            f"Cannot read {path}: {first_line(error)}. Check the file, or download it again."
+        ) from error
 
 
 @contextmanager
 def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
-    """Open a corpus file. Whatever goes wrong while it is read becomes a refusal."""
-    opener = _OPENERS.get(path.suffix.lower(), open)
+    """The same as text, in the encoding that the start of the file shows."""
+    encoding = encoding or _detect_encoding(path)
     try:
-        if encoding is None:
-            with opener(path, "rb") as file:
-                encoding = _detect_encoding(file.read(_SAMPLE), path)
-        with io.TextIOWrapper(opener(path, "rb"), encoding) as text:
+        with open_bytes(path) as file, io.TextIOWrapper(file, encoding) as text:
             yield text
-    except EOFError as error:
-        raise cut_short(path) from error
     except UnicodeError as error:
         raise PsynormError(
-            f"{path} is not all {encoding} text. Save it as UTF-8, or give its --encoding."
-        ) from error
-    except (OSError, lzma.LZMAError, zlib.error) as error:
-        raise PsynormError(
-            f"Cannot read {path}: {first_line(error)}. Check the file, or download it again."
+            f"{path} is damaged, or is not all in the encoding {encoding}. Save it as UTF-8."
         ) from error
 
 
@@ -61,13 +65,15 @@ def read_blocks(text: IO[str], path: Path) -> Iterator[str]:
         block = text.read(BLOCK)
 
 
-def _detect_encoding(sample: bytes, path: Path) -> str:
+def _detect_encoding(path: Path) -> str:
     import chardet
 
+    with open_bytes(path) as file:
+        sample = file.read(_SAMPLE)
     found = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
     if found["encoding"] is None:
         raise PsynormError(
-            f"{path} is not text. Give text, JSON or a MediaWiki dump, as it is or as .gz, .bz2 "
-            "or .xz. Unpack any other archive first."
+            f"{path} is not text. Give a text file, as it is or as .gz, .bz2 or .xz. "
+            "Unpack any other archive first."
         )
     return found["encoding"]
