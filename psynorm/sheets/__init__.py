@@ -1,0 +1,26 @@
+"""Users' tables on disk: files become stimuli, and result tables become files."""
+
+from psynorm.sheets.layout import Layout
+from psynorm.sheets.reading.books import READABLE
+from psynorm.sheets.reading.columns import find_column, find_columns
+from psynorm.sheets.reading.read import StimulusTable, read, read_frame
+from psynorm.sheets.writing.load import is_normed, load
+from psynorm.sheets.writing.paths import check_output, default_output
+from psynorm.sheets.writing.write import Written, write, write_tables
+
+__all__ = [
+    "READABLE",
+    "Layout",
+    "StimulusTable",
+    "Written",
+    "check_output",
+    "default_output",
+    "find_column",
+    "find_columns",
+    "is_normed",
+    "load",
+    "read",
+    "read_frame",
+    "write",
+    "write_tables",
+]

@@ -1,0 +1,59 @@
+"""A sheet as a rectangle of text, whatever file it came from."""
+
+import datetime
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+import pandas as pd
+
+
+class Merge(NamedTuple):
+    """A block of merged cells, counted from 0, edges included."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+@dataclass
+class Grid:
+    cells: list[list[str]]  # rows of one length, from A1; an empty cell is ""
+    merges: list[Merge] = field(default_factory=list)
+    uncalculated: set[tuple[int, int]] = field(default_factory=set)  # formulas with no value
+    has_formulas: bool = False
+    lengths: list[int] | None = None  # in a text file, how many cells each line really had
+    quoted_header: bool = False  # as R writes it
+
+    @property
+    def width(self) -> int:
+        return len(self.cells[0]) if self.cells else 0
+
+
+@cache
+def letter(column: int) -> str:
+    """0 is A, and 26 is AA."""
+    lead, last = divmod(column, 26)
+    return (letter(lead - 1) if lead else "") + chr(ord("A") + last)
+
+
+@cache
+def column_number(letters: str) -> int:
+    lead = column_number(letters[:-1]) + 1 if len(letters) > 1 else 0
+    return lead * 26 + ord(letters[-1]) - ord("A")
+
+
+def as_text(value: object) -> str:
+    """A cell as its owner would type it: 3 rather than 3.0, and nothing for a missing value."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return "" if value != value else str(value).removesuffix(".0")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)

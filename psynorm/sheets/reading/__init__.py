@@ -1,0 +1,1 @@
+"""File -> grid of cells -> table under its header -> drafts -> stimuli."""

@@ -1,0 +1,93 @@
+"""Join the marked parts of a sentence into one tidy text, with spans in place of the marks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import regex
+
+from psynorm.sheets.reading.marks import CLOSE, OPEN
+from psynorm.text.spans import Span
+from psynorm.text.typography import separator, tidy
+
+_EDGES = regex.compile(f"([{OPEN}{CLOSE}])")
+_WORD_OR_OUTER_PUNCTUATION = regex.compile(r"\w(?:\S*\w)?|([^\w\s])\1*")
+
+
+class Assembled(NamedTuple):
+    text: str
+    parts: list[Span | None]  # None for a part that held nothing
+    edges: str  # the target marks, in the order met
+    target: Span | None
+    words: tuple[Span, ...]
+    slips: list[str]
+
+
+def assemble(parts: Sequence[str], *, spaced_words: bool = False) -> Assembled:
+    """`spaced_words` takes the spaces as word boundaries, before any of them are tidied away."""
+    if len(parts) == 1 and not spaced_words and not _EDGES.search(parts[0]):
+        text, _, slips = tidy(parts[0])
+        return Assembled(text, [(0, len(text)) if text else None], "", None, (), slips)
+    text, offsets, edges, marked = _join(parts)
+    words = []
+    if spaced_words:
+        for start, end in zip(offsets[::2], offsets[1::2], strict=True):
+            found = _WORD_OR_OUTER_PUNCTUATION.finditer(text, start, end)
+            words += [edge for word in found for edge in word.span()]
+        text, moved = _without_word_spaces(text, offsets + marked + words)
+    else:
+        moved = offsets + marked
+    text, moved, slips = tidy(text, moved)
+    part_spans = _spans(text, moved[: len(offsets)])
+    paired = edges == OPEN + CLOSE
+    target = _spans(text, moved[len(offsets) : len(offsets) + 2])[0] if paired else None
+    word_spans = _spans(text, moved[len(offsets) + len(marked) :])
+    return Assembled(text, part_spans, edges, target, tuple(filter(None, word_spans)), slips)
+
+
+def _join(parts: Sequence[str]) -> tuple[str, list[int], str, list[int]]:
+    """The text, each part's start and end, and the target marks with their offsets."""
+    pieces: list[str] = []
+    offsets: list[int] = []
+    marked: list[int] = []
+    edges, length, last = "", 0, ""
+    for part in parts:
+        split = _EDGES.split(part) if OPEN in part or CLOSE in part else [part]
+        raw = "".join(split[::2])
+        # Spaces around a mark belong to the mark; those around a whole cell are a slip.
+        plain = raw.strip() if len(parts) > 1 else raw
+        gap = separator(last, plain)
+        start = length + len(gap)
+        at = len(raw.lstrip()) - len(raw) if len(parts) > 1 else 0
+        for before, edge in zip(split[::2], split[1::2], strict=False):
+            at += len(before)
+            marked.append(start + min(max(at, 0), len(plain)))
+            edges += edge
+        pieces += (gap, plain)
+        length = start + len(plain)
+        offsets += (start, length)
+        last = plain or last
+    return "".join(pieces), offsets, edges, marked
+
+
+def _without_word_spaces(text: str, offsets: list[int]) -> tuple[str, list[int]]:
+    """Spaces that only separate words are marks, not slips, so they go before tidying."""
+    kept = [True] * len(text)
+    for gap in regex.finditer(r"(?<=\S)\s+(?=\S)", text):
+        start, end = gap.span()
+        if not separator(text[max(0, start - 3) : start], text[end : end + 5]):
+            kept[start:end] = [False] * (end - start)
+    moved = [0]
+    for keep in kept:
+        moved.append(moved[-1] + keep)
+    joined = "".join(char for char, keep in zip(text, kept, strict=True) if keep)
+    return joined, [moved[at] for at in offsets]
+
+
+def _spans(text: str, offsets: Sequence[int]) -> list[Span | None]:
+    """Pair the offsets up, less any outer spaces."""
+    spans: list[Span | None] = []
+    for start, end in zip(offsets[::2], offsets[1::2], strict=True):
+        start += text[start : start + 1] == " "
+        end -= text[end - 1 : end] == " "
+        spans.append((start, end) if start < end else None)
+    return spans

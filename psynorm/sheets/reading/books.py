@@ -1,0 +1,192 @@
+"""Open a file by what it holds, whatever its name says."""
+
+import io
+import zipfile
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import python_calamine as calamine
+
+from psynorm.errors import PsynormError, first_line
+from psynorm.files import PathLike
+from psynorm.sheets import limits
+from psynorm.sheets.grid import Grid, Merge, as_text
+from psynorm.sheets.reading import delimited
+from psynorm.sheets.record import Record, find_record, unguarded
+from psynorm.sheets.xlsx import scan
+from psynorm.sheets.xlsx.package import Package
+from psynorm.text.decoding import decode
+
+READABLE = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt", ".parquet")
+
+_ZIP, _OLE, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+_OTHER_FORMATS = {b"%PDF": "a PDF file", b"{\\rtf": "an RTF file", b"\x1f\x8b": "compressed"}
+_MARKUP = (b"<!doctype", b"<html", b"<?xml", b"<table")
+
+
+class Book(ABC):
+    """A file's sheets. The bytes are kept, so a later save by the user cannot shift a row."""
+
+    encoding: str | None = None
+    delimiter: str | None = None
+
+    def __init__(self, path: Path, data: bytes) -> None:
+        self.path, self.data = path, data
+
+    @property
+    def sheets(self) -> list[str]:
+        return [""]
+
+    @abstractmethod
+    def grid(self, sheet: str) -> Grid: ...
+
+    @cached_property
+    def records(self) -> list[Record]:
+        """One for each sheet that psynorm has scored into this file."""
+        return side_records(self.path)
+
+    def title(self, sheet: str) -> str:
+        return f"{self.path.name}, sheet {sheet}" if sheet else self.path.name
+
+
+class TextFile(Book):
+    def __init__(
+        self, path: Path, data: bytes, encoding: str | None, delimiter: str | None
+    ) -> None:
+        super().__init__(path, data)
+        fix = "Name its encoding with --encoding (such as gbk or big5), or save it as xlsx."
+        text, self.encoding = decode(data, encoding, path.name, fix)
+        if self.records:
+            delimiter = None  # one from an earlier run's settings is that of the original
+        self._grid, self.delimiter = delimited.split(
+            text, delimiter, path.suffix.lower(), path.name
+        )
+        if self.records:
+            self._grid.cells = [[unguarded(cell) for cell in row] for row in self._grid.cells]
+
+    def grid(self, sheet: str) -> Grid:
+        return self._grid
+
+
+class ParquetFile(Book):
+    def grid(self, sheet: str) -> Grid:
+        with refusing_damage(self.path):
+            frame = pd.read_parquet(io.BytesIO(self.data), dtype_backend="numpy_nullable")
+        rows = [tuple(frame.columns), *frame.astype(object).itertuples(index=False, name=None)]
+        return Grid([[as_text(value) for value in row] for row in rows])
+
+
+class Workbook(Book):
+    def __init__(self, path: Path, data: bytes) -> None:
+        super().__init__(path, data)
+        self.package: Package | None = None  # xlsx and xlsm only
+        with refusing_damage(path):
+            if data.startswith(_ZIP):
+                parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+                size = sum(part.file_size for part in parts)
+                limits.require_within(
+                    limits.UNPACKED_BYTES, size, path.name, "bytes unpacked", "Split the workbook."
+                )
+                if any(part.filename == "xl/workbook.xml" for part in parts):
+                    self.package = Package(data)
+            self._reader = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+
+    @property
+    def sheets(self) -> list[str]:
+        kind = calamine.SheetTypeEnum.WorkSheet
+        return [sheet.name for sheet in self._reader.sheets_metadata if sheet.typ == kind]
+
+    @property
+    def hidden(self) -> list[str]:
+        shown = calamine.SheetVisibleEnum.Visible
+        return [sheet.name for sheet in self._reader.sheets_metadata if sheet.visible != shown]
+
+    @cached_property
+    def records(self) -> list[Record]:
+        abouts = [name for name in self.sheets if name.startswith("about")]
+        found = [find_record(self.grid(name).cells, self.path.name) for name in abouts]
+        return [record for record in found if record]
+
+    def values(self, sheet: str) -> tuple[list[list[Any]], list[Merge]]:
+        """The cells with their own types, and the merged blocks."""
+        with refusing_damage(self.path):
+            if self.package:
+                size = scan.area(self.package.sheet_xml(sheet))
+                fix = "Delete the stray cells far below or to the right of the table."
+                limits.require_within(limits.CELLS, size, self.title(sheet), "cells", fix)
+            found = self._reader.get_sheet_by_name(sheet)
+            merges = [Merge(*start, *end) for start, end in found.merged_cell_ranges or ()]
+            return found.to_python(skip_empty_area=False), merges
+
+    def grid(self, sheet: str) -> Grid:
+        values, merges = self.values(sheet)
+        grid = Grid([[as_text(value) for value in row] for row in values], merges)
+        if self.package:
+            scan.add_failed_formulas(grid, self.package.sheet_xml(sheet))
+        return grid
+
+
+def open_book(source: PathLike, encoding: str | None = None, delimiter: str | None = None) -> Book:
+    path = Path(source).expanduser()
+    data = _read_bytes(path)
+    if data.startswith(_OLE) and "EncryptedPackage".encode("utf-16-le") in data:
+        raise PsynormError(f"{path.name} is encrypted. Save a copy without the password.")
+    if data.startswith((_ZIP, _OLE)):
+        return Workbook(path, data)
+    if data.startswith(_PARQUET) and data.endswith(_PARQUET):
+        return ParquetFile(path, data)
+    kind = next((kind for start, kind in _OTHER_FORMATS.items() if data.startswith(start)), None)
+    if data[:200].lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(_MARKUP):
+        kind = "a web page or XML"
+    if kind:
+        raise PsynormError(f"{path.name} is {kind}, not a table. Save the table as xlsx or CSV.")
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".ods", ".parquet"):
+        raise PsynormError(
+            f"{path.name} is not really a {path.suffix} file. If it is text, rename it to end "
+            "in .csv; otherwise save it again."
+        )
+    return TextFile(path, data, encoding, delimiter)
+
+
+def side_records(path: Path) -> list[Record]:
+    """The record in x.about.csv, if x.csv is an output of ours."""
+    about = path.with_name(f"{path.stem}.about{path.suffix}")
+    record = about.is_file() and find_record(open_book(about).grid("").cells, path.name)
+    return [record] if record else []
+
+
+@contextmanager
+def refusing_damage(path: Path) -> Iterator[None]:
+    """Parsers raise all manner of errors on a broken file, and calamine may even panic."""
+    try:
+        yield
+    except (PsynormError, KeyboardInterrupt, MemoryError):
+        raise
+    except BaseException as error:
+        raise PsynormError(
+            f"{path.name} is damaged, encrypted or not a spreadsheet ({first_line(error)}). "
+            "Open it in Excel or LibreOffice, and save it again as xlsx."
+        ) from error
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise PsynormError(f"{path} is a folder. Name a file in it.")
+        size = path.stat().st_size
+        limits.require_within(limits.FILE_BYTES, size, path.name, "bytes", "Split the file.")
+        data = path.read_bytes()
+    except FileNotFoundError as error:
+        raise PsynormError(f"There is no file {path}. Check its name and folder.") from error
+    except OSError as error:
+        raise PsynormError(
+            f"Cannot read {path}: {error.strerror}. Check its name, and that you may open it."
+        ) from error
+    if not data:
+        raise PsynormError(f"{path.name} is empty. Check that it was saved or copied in full.")
+    return data

@@ -1,0 +1,224 @@
+"""Read a file, a DataFrame or a list as stimuli."""
+
+import os
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import pandas as pd
+import regex
+
+from psynorm.errors import PsynormError
+from psynorm.scoring.stimulus import Problem, Stimulus
+from psynorm.sheets.layout import NONE, Layout
+from psynorm.sheets.reading import choose, marks, shapes
+from psynorm.sheets.reading.audit import audit, trim_labels
+from psynorm.sheets.reading.books import Book, Workbook, open_book, refusing_damage
+from psynorm.sheets.reading.columns import Columns
+from psynorm.sheets.reading.sheets import Earlier, choose_sheets, header_rows, users_table
+from psynorm.sheets.reading.stimuli import Builder
+from psynorm.sheets.reading.table import Table, dividers, from_grid, from_memory
+from psynorm.sheets.reading.word_rows import word_rows
+from psynorm.sheets.xlsx.styled import styled_cells
+
+_COLUMN_OPTIONS = ("text", "context", "regions", "wide", "frame", "fill", "word", "sentence_id")
+
+
+class Origin(NamedTuple):
+    """Where a table came from, so that results can be put beside it."""
+
+    table: Table
+    book: Book | None = None
+    sheet: str = ""
+    earlier: Earlier | None = None
+
+
+@dataclass(repr=False, eq=False)
+class StimulusTable:
+    """One sheet's stimuli. `frame`, `stimuli`, `rows` and `cells` match row for row."""
+
+    name: str  # the file and sheet, for messages
+    frame: pd.DataFrame  # the user's own columns
+    stimuli: list[Stimulus]
+    rows: list[int]  # as numbered in the sheet
+    cells: list[str]
+    problems: list[Problem]
+    layout: Layout  # with every automatic choice filled in
+    choices: list[str]  # those choices, as lines to print
+    origin: Origin
+    # One word a row: for each row of the user's table, its sentence (from 1), start and end.
+    word_places: dict[int, tuple[int, int, int]] = field(default_factory=dict)
+
+
+class _Plan(NamedTuple):
+    origin: Origin
+    layout: Layout
+    choices: list[str]
+
+
+def read(source: Any, layout: Layout | None = None) -> list[StimulusTable]:
+    """Read a path, a DataFrame or a sequence of sentences; `sheet="all"` may give several."""
+    given = layout or Layout()
+    if not isinstance(source, str | os.PathLike):
+        return [_read_table(_plan(Origin(from_memory(source)), given, []))]
+    book = open_book(source, given.encoding, given.delimiter)
+    plans, choices = choose_sheets(book, given.sheet, lambda sheet: _plan_sheet(book, sheet, given))
+    plans[0].choices[:0] = choices
+    return [_read_table(plan) for plan in plans]
+
+
+def read_frame(
+    source: Any,
+    *,
+    sheet: str | None = None,
+    header: int | str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+) -> pd.DataFrame:
+    """Any plain table, found under its title rows and indexed by its rows' numbers in the sheet.
+
+    A column is numeric only if that loses nothing of what was typed; an empty cell is missing.
+    The text of the title rows is in `attrs["title"]`.
+    """
+    layout = Layout(sheet=sheet, header=header, encoding=encoding, delimiter=delimiter)
+    if isinstance(source, str | os.PathLike):
+        book = open_book(source, layout.encoding, layout.delimiter)
+
+        def attempt(name: str) -> Table:
+            grid = book.grid(name)
+            table = from_grid(grid, header_rows(grid, layout.header, ()), book.title(name))
+            return _without(_require_rows(table), dividers(table, ()))
+
+        table = choose_sheets(book, layout.sheet, attempt)[0][0]
+    else:
+        table = from_memory(source)
+    frame = table.frame().set_axis(table.rows)
+    above = table.grid.cells[: table.header.start] if table.grid else []
+    title = [",".join(cells).strip(",") for cells in above if any(cells)]
+    frame.attrs.update(letters=table.letters, name=table.name, title=title)
+    return frame
+
+
+def _plan_sheet(book: Book, sheet: str, layout: Layout) -> _Plan:
+    settings = layout.settings()
+    named = [settings.get(option, []) for option in (*_COLUMN_OPTIONS, "target", "item", "by")]
+    specs = [spec for value in named for spec in ([value] if isinstance(value, str) else value)]
+    wanted = {name for spec in specs for name in (spec, *regex.split(r"[|:?]", spec)) if name}
+    table, earlier = users_table(book, sheet, layout.header, wanted - {NONE})
+    rows = table.header
+    header = NONE if not rows else rows.stop if len(rows) == 1 else f"{rows.start + 1}-{rows.stop}"
+    choices = []
+    if layout.encoding is None and book.encoding not in (None, "ascii", "utf-8"):
+        choices.append(f"Encoding: {book.encoding}.")
+    if layout.header is None and header != 1:
+        choices.append(f"Header: row {header}." if rows else "Header: none.")
+    layout = replace(
+        layout, sheet=sheet or None, header=header, encoding=book.encoding, delimiter=book.delimiter
+    )
+    return _plan(Origin(table, book, sheet, earlier), layout, choices)
+
+
+def _plan(origin: Origin, layout: Layout, choices: list[str]) -> _Plan:
+    return _Plan(origin, choose.resolve(_require_rows(origin.table), layout, choices), choices)
+
+
+def _require_rows(table: Table) -> Table:
+    if not table.rows or not table.cells:
+        fix = "If its only row is not a header, use --header none." if table.header else "Add some."
+        raise PsynormError(f"There are no rows to read in {table.name}. {fix}")
+    return table
+
+
+def _without(table: Table, skipped: dict[int, str]) -> Table:
+    return (
+        table.only([at for at in range(len(table.rows)) if at not in skipped]) if skipped else table
+    )
+
+
+def _read_table(plan: _Plan) -> StimulusTable:
+    origin, layout, choices = plan
+    text_columns = choose.text_columns(origin.table, layout)
+    skipped = dividers(origin.table, text_columns)
+    problems = [_divider_note(origin.table.address(name, at)) for at, name in skipped.items()]
+    table = _require_rows(_without(origin.table, skipped))
+    origin = origin._replace(table=table)
+    if layout.target_style:
+        table = _with_styles_marked(origin, text_columns, layout)
+    shaped, positions = word_rows(table, layout) if layout.word else (_shape(table, layout), [])
+    layout = _with_marks(shaped.drafts, layout, table.name, choices)
+    letters = {name: table.letters.get(name, "") for name in shaped.frame}
+    columns = Columns(letters | dict.fromkeys(shaped.made, ""), table.name)
+    layout = choose.resolve_design(shaped.frame, columns, layout, shaped.made, choices)
+    trim_labels(shaped.frame, [layout.item or "", *layout.by])
+    builder = Builder(table, layout)
+    stimuli, cells = map(list, zip(*map(builder.build, shaped.drafts), strict=True))
+    problems = list(dict.fromkeys([*audit(table, layout), *problems, *builder.problems]))
+    rows = [table.rows[draft.parts[0].index] for draft in shaped.drafts]
+    places = {
+        at: (number, *span)
+        for number, (cell, words) in enumerate(zip(cells, positions, strict=False), 1)
+        for span, same in zip(builder.word_spans.get(cell, ()), words, strict=False)
+        for at in same
+        if span
+    }
+    return StimulusTable(
+        table.name, shaped.frame, stimuli, rows, cells, problems, layout, choices, origin, places
+    )
+
+
+def _shape(table: Table, layout: Layout) -> shapes.Shaped:
+    if layout.text:
+        return shapes.one_a_row(table, layout.text)
+    shape = shapes.wide if layout.wide else shapes.frames if layout.frame else shapes.regions
+    return shape(table, layout)
+
+
+def _divider_note(cell: str) -> Problem:
+    problem = "The row reads as a heading or a comment."
+    return Problem(cell, "note", problem, "It is left out.", "If it is a stimulus, fill it in.")
+
+
+def _with_marks(
+    drafts: list[shapes.Draft], layout: Layout, name: str, choices: list[str]
+) -> Layout:
+    if layout.marks is not None:
+        return layout
+    if layout.regions or layout.word:
+        return replace(layout, marks=NONE)
+    mark = marks.find_mark([marks.with_target_edges(d.parts[0].text, layout) for d in drafts], name)
+    if layout.spaces == "regions" and mark == NONE:
+        mark = marks.SPACE
+    elif layout.spaces == "words" and mark in (marks.SPACE, NONE):
+        mark = NONE if layout.target_region is None else marks.SPACE
+    elif mark != NONE:
+        choices.append(f"Regions: divided by {'spaces' if mark == marks.SPACE else mark}.")
+    return replace(layout, marks=mark)
+
+
+def _with_styles_marked(origin: Origin, text_columns: list[str], layout: Layout) -> Table:
+    """The table with target marks around the text that has the style."""
+    table, book, style = origin.table, origin.book, str(layout.target_style)
+    if not isinstance(book, Workbook) or book.package is None or table.grid is None:
+        raise PsynormError(
+            f"--target-style needs an xlsx or xlsm workbook, and {table.name} is not one. "
+            "Save it as xlsx, or mark the targets with 【】 or [[ ]]."
+        )
+    with refusing_damage(book.path):
+        styled = styled_cells(book.package, origin.sheet, style, table.rows[-1])
+    for top, left, bottom, _ in table.grid.merges:
+        if (top, left) in styled:
+            styled |= {
+                (row, left): styled[top, left]
+                for row in range(top, min(bottom + 1, table.rows[-1]))
+            }
+    cells = dict(table.cells)
+    for name in text_columns:
+        runs = [styled.get((row - 1, table.columns[name])) for row in table.rows]
+        cells[name] = [
+            marks.around_runs(its, whole=bool(layout.regions or layout.word)) if its else cell
+            for cell, its in zip(cells[name], runs, strict=True)
+        ]
+    if cells == table.cells:
+        raise PsynormError(
+            f"No part of a sentence in {table.name} is in {style}. Check --target-style."
+        )
+    return replace(table, cells=cells, given=table.frame())

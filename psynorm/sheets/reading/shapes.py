@@ -1,0 +1,171 @@
+"""Each shape of sheet, as drafts: the cells that make up each stimulus, in reading order."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import NamedTuple
+
+import pandas as pd
+import regex
+
+from psynorm.scoring.stimulus import Problem
+from psynorm.sheets import limits
+from psynorm.sheets.layout import Layout
+from psynorm.sheets.reading.columns import Columns
+from psynorm.sheets.reading.header import unused_name
+from psynorm.sheets.reading.kinds import role
+from psynorm.sheets.reading.marks import CLOSE, OPEN
+from psynorm.sheets.reading.table import Table
+from psynorm.text.typography import separator
+
+_BLANK = regex.compile(r"[_＿]+|[(（\[【{]\s*[_＿]*\s*[)）\]】}]|\[MASK\]|<(?:mask|blank)>")
+
+
+class Part(NamedTuple):
+    text: str
+    column: str
+    index: int  # the row of the table
+    region: str = ""  # the name of the region that the cell is, if it is one
+
+
+class Draft(NamedTuple):
+    parts: list[Part]
+    fault: Problem | None = None  # found while the parts were gathered
+
+
+@dataclass
+class Shaped:
+    frame: pd.DataFrame  # one row a draft
+    drafts: list[Draft]
+    made: list[str] = field(default_factory=list)  # columns that the user's table does not have
+
+
+class Slot(NamedTuple):
+    """One region of --regions: a column, or alternatives such as C|D; E? is optional."""
+
+    columns: tuple[str, ...]
+    optional: bool = False
+
+    @property
+    def name(self) -> str:
+        return "|".join(self.columns)
+
+    @property
+    def spec(self) -> str:
+        return self.name + "?" * self.optional
+
+    @property
+    def options(self) -> tuple[str | None, ...]:
+        return (*self.columns, None) if self.optional else self.columns
+
+
+def region_slots(specs: Sequence[str], columns: Columns) -> list[Slot]:
+    slots = []
+    for spec in columns.rejoined(specs):
+        if columns.get(spec) or not regex.search(r"\||[?？]$", spec):
+            slots += [Slot((name,)) for name in columns.many([spec], "--regions")]
+        else:
+            names = columns.many(spec.rstrip("?？").split("|"), "--regions")
+            slots.append(Slot(tuple(names), optional=spec.endswith(("?", "？"))))
+    return slots
+
+
+def one_a_row(table: Table, column: str) -> Shaped:
+    drafts = [Draft([Part(text, column, at)]) for at, text in enumerate(table.cells[column])]
+    return Shaped(table.frame(), drafts)
+
+
+def wide(table: Table, layout: Layout) -> Shaped:
+    drafts = [
+        Draft([Part(table.cells[name][at], name, at)])
+        for at in range(len(table.rows))
+        for name in layout.wide
+    ]
+    levels = [table.labels.get(name, ()) for name in layout.wide]
+    values = {"sentence": [draft.parts[0].text for draft in drafts]}
+    return _long_form(table, drafts, layout.wide, levels, values, layout.wide)
+
+
+def frames(table: Table, layout: Layout) -> Shaped:
+    column = str(layout.frame)
+    has_blanks = any(map(_BLANK.search, table.cells[column]))
+    drafts, fillers = [], []
+    for at, frame in enumerate(table.cells[column]):
+        for name in layout.fill:
+            fillers.append(table.cells[name][at])
+            filler = fillers[-1].strip()
+            # Cloze frames often just stop where the word would come.
+            around = _BLANK.split(frame) if has_blanks else [frame + separator(frame, filler), ""]
+            fault = None
+            if len(around) != 2:
+                problem = f"The frame has {len(around) - 1} blanks."
+                fault = unscored(table.address(column, at), problem, "Give it one blank: ___.")
+            elif not filler or not frame.strip():
+                cell = table.address(column if filler else name, at)
+                fault = unscored(cell, "The cell is empty.", "Fill it in.")
+            text = f"{OPEN}{filler}{CLOSE}".join(around)
+            drafts.append(Draft([Part(text, name, at)], fault))
+    return _long_form(table, drafts, layout.fill, [], {"fill": fillers}, ())
+
+
+def regions(table: Table, layout: Layout) -> Shaped:
+    slots = region_slots(layout.regions, Columns(table.letters, table.name))
+    count = math.prod(len(slot.options) for slot in slots)
+    fix = "Use fewer alternative and optional columns."
+    limits.require_within(limits.CONDITIONS, count, "--regions", "conditions", fix)
+    versions = [
+        list(zip(slots, names, strict=True)) for names in product(*(s.options for s in slots))
+    ]
+    drafts = [_version(table, at, version) for at in range(len(table.rows)) for version in versions]
+    if count == 1:
+        return Shaped(table.frame(), drafts)
+    levels = [
+        tuple(name or f"no {slot.name}" for slot, name in version if len(slot.options) > 1)
+        for version in versions
+    ]
+    conditions = [" + ".join(level) for level in levels]
+    return _long_form(table, drafts, conditions, levels, {}, ())
+
+
+def unscored(cell: str, problem: str, fix: str) -> Problem:
+    return Problem(cell, "error", problem, "The sentence is not scored.", fix)
+
+
+def _version(table: Table, at: int, version: list[tuple[Slot, str | None]]) -> Draft:
+    parts = [Part(table.cells[name][at], name, at, slot.name) for slot, name in version if name]
+    for slot, name in version:
+        if name and len(slot.options) > 1 and not table.cells[name][at].strip():
+            problem = "The cell that makes this condition is empty."
+            effect = "The sentence is scored without that region."
+            cell = table.address(name, at)
+            return Draft(
+                parts, Problem(cell, "warning", problem, effect, "Fill it in, if need be.")
+            )
+    return Draft(parts)
+
+
+def _long_form(
+    table: Table,
+    drafts: list[Draft],
+    conditions: Sequence[str],
+    levels: Sequence[tuple[str, ...]],
+    values: dict[str, list[str]],
+    dropped: Sequence[str],
+) -> Shaped:
+    """Repeat each row of the table for each condition, and say which condition it is."""
+    size = len(table.rows)
+    frame = table.frame().drop(columns=list(dict.fromkeys(dropped)))
+    frame = frame.loc[frame.index.repeat(len(conditions))].reset_index(drop=True)
+    new: dict[str, pd.Series] = {}
+    if not any(role(name) in ("item", "id") for name in frame):
+        new["item"] = pd.Series(range(1, size + 1)).repeat(len(conditions)).reset_index(drop=True)
+    texts = {"condition": list(conditions) * size}
+    if len({len(level) for level in levels}) == 1 and len(levels[0]) > 1:
+        for number, factor in enumerate(zip(*levels, strict=True), 1):
+            texts[f"factor{number}"] = list(factor) * size
+    for name, cells in (texts | values).items():
+        plain = [cell.replace(OPEN, "").replace(CLOSE, "") or None for cell in cells]
+        new[name] = pd.Series(plain, dtype="str")
+    made = {unused_name(name, list(frame)): column for name, column in new.items()}
+    return Shaped(frame.assign(**made), drafts, list(made))

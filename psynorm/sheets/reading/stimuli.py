@@ -1,0 +1,214 @@
+"""Drafts become stimuli, and whatever is wrong with their cells becomes a problem."""
+
+from typing import Literal, cast
+
+import regex
+
+from psynorm.errors import PsynormError
+from psynorm.scoring.stimulus import Problem, Region, Stimulus
+from psynorm.sheets import limits
+from psynorm.sheets.layout import NONE, Layout
+from psynorm.sheets.reading.assemble import Assembled, assemble
+from psynorm.sheets.reading.columns import Columns
+from psynorm.sheets.reading.kinds import is_number
+from psynorm.sheets.reading.marks import split_regions, with_target_edges
+from psynorm.sheets.reading.shapes import Draft, Part, region_slots, unscored
+from psynorm.sheets.reading.table import Table
+from psynorm.text.script import UNSPACED, is_punctuation
+from psynorm.text.spans import Span
+from psynorm.text.typography import separator
+
+_EXCEL_ERROR = regex.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!)")
+_MARKUP = regex.compile(
+    r"</?\|?\w+\|?>|\[[A-Z]{3,4}\]|_+|\\[nt]|[#|｜{}\ufffd]|(?<!\d)[*/／]|[*/／](?!\d)"
+)
+_SPACED_LETTER = rf"[^\W{UNSPACED}\p{{Hangul}}]"
+_JOINED = regex.compile(_SPACED_LETTER * 2)
+_NO_TARGET = "The sentence is scored, but has no target values."
+
+
+class Builder:
+    """Builds the stimuli of one table. `layout` has its columns and its marks resolved."""
+
+    def __init__(self, table: Table, layout: Layout) -> None:
+        self.table, self.layout = table, layout
+        self.problems: list[Problem] = []
+        self.word_spans: dict[str, list[Span | None]] = {}  # one word a row: by sentence's cell
+        self._contexts: dict[str, Assembled] = {}
+        self._target_region = self._find_target_region()
+
+    def build(self, draft: Draft) -> tuple[Stimulus, str]:
+        """The stimulus, and the cell to cite for it."""
+        cell = self._address(draft.parts)
+        fault = self._fault(draft.parts, cell) or draft.fault
+        if draft.fault and draft.fault.severity == "error":
+            fault = draft.fault
+        if fault:
+            self.problems.append(fault)
+            if fault.severity == "error":
+                return Stimulus(""), cell
+        whole, regions = self._assemble(draft.parts)
+        if not whole.text or is_number(whole.text):
+            problem = "The cell holds a number or a date." if whole.text else "The cell is empty."
+            self.problems.append(unscored(cell, problem, "Type a sentence, or delete the row."))
+            return Stimulus(""), cell
+        self._report_typing(whole, cell)
+        index = draft.parts[0].index
+        stimulus = Stimulus(whole.text, self._context(index, whole.text), regions)
+        stimulus = self._with_target(stimulus, whole, index, cell)
+        if self.layout.word:
+            return self._with_row_words(stimulus, whole, cell), cell
+        return stimulus._replace(words=whole.words) if whole.words else stimulus, cell
+
+    def _address(self, parts: list[Part]) -> str:
+        first = self.table.address(parts[0].column, parts[0].index)
+        if len(parts) == 1:
+            return first
+        if self.layout.regions:
+            parts = sorted(parts, key=lambda part: self.table.columns[part.column])
+        return ":".join(self.table.address(p.column, p.index) for p in (parts[0], parts[-1]))
+
+    def _fault(self, parts: list[Part], cell: str) -> Problem | None:
+        length = sum(len(part.text) for part in parts)
+        if length > limits.CELL_CHARACTERS:
+            what = f"The text at {cell} of {self.table.name}"
+            limits.require_within(limits.CELL_CHARACTERS, length, what, "characters", "Split it.")
+        index = parts[0].index
+        others = [
+            name for name in (self.layout.context, self.layout.frame) if name in self.table.cells
+        ]
+        cells = [(part.column, part.index) for part in parts] + [(str(n), index) for n in others]
+        for column, at in cells:
+            text = self.table.cells[column][at]
+            if text[:1] == "#" and _EXCEL_ERROR.fullmatch(text):
+                problem = f"The cell holds the error {text}."
+                return unscored(self.table.address(column, at), problem, "Mend its formula.")
+            place = (self.table.rows[at] - 1, self.table.columns[column])
+            if self.table.grid and place in self.table.grid.uncalculated:
+                problem = "The cell holds a formula with no stored value."
+                fix = "Open the workbook in Excel or LibreOffice, and save it."
+                return unscored(self.table.address(column, at), problem, fix)
+        return None
+
+    def _assemble(self, parts: list[Part]) -> tuple[Assembled, tuple[Region, ...]]:
+        layout = self.layout
+        texts = [with_target_edges(part.text, layout) for part in parts]
+        spaced = layout.spaces == "words"
+        if layout.regions or layout.word:
+            if layout.marks != NONE:
+                texts = [" ".join(split_regions(text, str(layout.marks))) for text in texts]
+            whole = assemble(texts, spaced_words=spaced and not layout.word)
+            named = zip(parts, whole.parts, strict=True)
+            return whole, tuple(Region(p.region, *span) for p, span in named if span and p.region)
+        pieces = split_regions(texts[0], str(layout.marks))
+        whole = assemble(pieces, spaced_words=spaced)
+        spans = [span for span in whole.parts if span] if len(pieces) > 1 else []
+        return whole, tuple(Region(str(number), *span) for number, span in enumerate(spans, 1))
+
+    def _report_typing(self, whole: Assembled, cell: str) -> None:
+        if whole.slips:
+            problem = f"The text has {' and '.join(whole.slips)}."
+            effect = "None: the models read a tidied copy."
+            self.problems.append(Problem(cell, "note", problem, effect, "Retype it, if you wish."))
+        if found := _MARKUP.search(whole.text):
+            problem = f"The text holds {found[0]}, which may be markup."
+            effect = "The models read it as text, which changes the values from there on."
+            fix = f"If it is not text, use --strip '{found[0]}' or --marks, or delete it."
+            self.problems.append(Problem(cell, "warning", problem, effect, fix))
+
+    def _context(self, index: int, text: str) -> str:
+        column = self.layout.context
+        if column not in self.table.cells:
+            return ""
+        typed, cell = self.table.cells[column][index], self.table.address(column, index)
+        if typed not in self._contexts:
+            what = f"Cell {cell} of {self.table.name}"
+            limits.require_within(limits.CELL_CHARACTERS, len(typed), what, "characters", "Cut it.")
+            pieces = split_regions(with_target_edges(typed, self.layout), str(self.layout.marks))
+            self._contexts[typed] = assemble(pieces, spaced_words=self.layout.spaces == "words")
+        context = self._contexts[typed]
+        self._report_typing(context, cell)
+        return context.text + separator(context.text, text)
+
+    def _with_target(self, stimulus: Stimulus, whole: Assembled, index: int, cell: str) -> Stimulus:
+        if self._target_region is not None:
+            return stimulus._replace(target=self._region_span(stimulus, cell))
+        if whole.edges and whole.target is None:
+            problem = "The target marks do not enclose exactly one stretch of text."
+            self._no_target(cell, problem, "Mark one target, as in 【雨伞】 or [[umbrella]].")
+        column = self.layout.target
+        typed = self.table.cells[column][index] if column else ""
+        word = typed and assemble([with_target_edges(typed, self.layout)]).text
+        if not word:
+            return stimulus._replace(target=whole.target)
+        places = _occurrences(stimulus.text, word)
+        if whole.target in places:
+            return stimulus._replace(target=whole.target)
+        if not places:
+            fix = f"Correct cell {self.table.address(str(column), index)}, or the sentence."
+            self._no_target(cell, f"The target {word} is not in the sentence.", fix)
+        occurrence = cast(Literal["first", "last"] | None, self.layout.occurrence)
+        return stimulus._replace(candidates=places, occurrence=occurrence)
+
+    def _find_target_region(self) -> int | str | None:
+        """A region's name, or a negative number that counts back from the last."""
+        wanted = self.layout.target_region
+        if wanted is None:
+            return None
+        columns = Columns(self.table.letters, self.table.name)
+        slots = region_slots(self.layout.regions, columns)
+        if not slots and self.layout.marks == NONE:
+            raise PsynormError(
+                f"--target-region needs regions, and {self.table.name} has none. "
+                "Use --regions or --marks (--marks space makes each word a region)."
+            )
+        number = int(wanted) if regex.fullmatch(r"-?\d+", str(wanted)) else None
+        for slot in slots:
+            if str(wanted) == slot.name or columns.get(str(wanted)) in slot.columns:
+                return slot.name
+        if number is not None and (not slots or abs(number) <= len(slots)):
+            return number if number < 0 else slots[number - 1].name if slots else str(number)
+        names = "".join(f"{slot.name}, " for slot in slots)
+        raise PsynormError(
+            f"--target-region {wanted} is not a region of {self.table.name}. "
+            f"Use {names}a region's number from 1, or -1 for the last."
+        )
+
+    def _region_span(self, stimulus: Stimulus, cell: str) -> Span | None:
+        wanted, regions = self._target_region, stimulus.regions
+        if isinstance(wanted, int):
+            found = regions[wanted] if -wanted <= len(regions) else None
+        else:
+            found = next((region for region in regions if region.name == wanted), None)
+        if found is None:
+            self._no_target(cell, f"The sentence has no region {wanted}.", "Check its regions.")
+            return None
+        if is_punctuation(stimulus.text[found.start : found.end]):
+            problem, effect = "The target region is only punctuation.", "Its values are no word's."
+            self.problems.append(
+                Problem(cell, "warning", problem, effect, "Check --target-region.")
+            )
+        return found.start, found.end
+
+    def _with_row_words(self, stimulus: Stimulus, whole: Assembled, cell: str) -> Stimulus:
+        """Each row is one word, so a target takes in the whole of any word that it touches."""
+        words = tuple(span for span in whole.parts if span)
+        self.word_spans[cell] = whole.parts
+        if stimulus.target:
+            start, end = stimulus.target
+            touched = [word for word in words if word[0] < end and word[1] > start]
+            stimulus = stimulus._replace(target=(touched[0][0], touched[-1][1]))
+        return stimulus._replace(words=words)
+
+    def _no_target(self, cell: str, problem: str, fix: str) -> None:
+        self.problems.append(Problem(cell, "error", problem, _NO_TARGET, fix))
+
+
+def _occurrences(text: str, word: str) -> tuple[Span, ...]:
+    """Where `word` stands, in any case, unless it is plainly inside another (art in party)."""
+    found = regex.finditer(regex.escape(word), text, flags=regex.IGNORECASE, overlapped=True)
+    return tuple(
+        match.span()
+        for match in found
+        if not any(edge and _JOINED.match(text, edge - 1) for edge in match.span())
+    )

@@ -1,0 +1,173 @@
+"""The table in a grid: named columns of text, with merged cells filled."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+import regex
+
+from psynorm.errors import PsynormError
+from psynorm.sheets.grid import Grid, as_text, letter
+from psynorm.sheets.reading.header import column_names, header_labels, is_comment
+from psynorm.sheets.reading.kinds import is_number
+
+_INTEGER = r"0|-?[1-9][0-9]{0,14}"
+_DECIMAL = r"-?[0-9]+(?:\.[0-9]+)?(?:e[+-][0-9]+)?"
+_RULED = regex.compile(r"\s*([-=*#_~—─])\1(?:.*\1\1)?\1*\s*")
+
+
+@dataclass
+class Table:
+    name: str  # for messages
+    cells: dict[str, list[str]]  # by column name
+    columns: dict[str, int]  # each name's place in the sheet, from 0
+    rows: list[int]  # as numbered in the sheet
+    header: range = range(0)
+    labels: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    grid: Grid | None = None
+    given: pd.DataFrame | None = None  # a DataFrame source, which keeps its own types
+
+    @property
+    def letters(self) -> dict[str, str]:
+        return {name: letter(column) for name, column in self.columns.items()}
+
+    def address(self, name: str, index: int) -> str:
+        return f"{letter(self.columns[name])}{self.rows[index]}"
+
+    def frame(self) -> pd.DataFrame:
+        if self.given is not None:
+            return self.given.copy()
+        return pd.DataFrame({name: typed(cells) for name, cells in self.cells.items()})
+
+    def only(self, indices: Sequence[int]) -> "Table":
+        cells = {name: [column[at] for at in indices] for name, column in self.cells.items()}
+        return replace(self, cells=cells, rows=[self.rows[at] for at in indices])
+
+
+def typed(cells: Sequence[str]) -> pd.Series:
+    """Numbers where every cell would be written back the same (so not 007 or 1.10); else text."""
+    text = pd.Series([cell or None for cell in cells], dtype="str")
+    filled = text.dropna()
+    if len(filled) and is_number(filled.iloc[0]):
+        if filled.str.fullmatch(_INTEGER).all():
+            return text.astype("int64" if len(filled) == len(text) else "Int64")
+        if filled.str.fullmatch(_DECIMAL).all() and all(
+            as_text(float(cell)) == cell for cell in set(cells) if cell
+        ):
+            return pd.Series([float(cell or "nan") for cell in cells])
+    return text
+
+
+def from_grid(grid: Grid, header: range, name: str, rows: list[int] | None = None) -> Table:
+    """`rows` (from 0) defaults to every row below the header that is not empty."""
+    if header.stop > len(grid.cells):
+        raise PsynormError(f"{name} has only {len(grid.cells)} rows. Check --header.")
+    labels = header_labels(grid, header)
+    if grid.lengths and header:
+        labels = _fitted_to_lines(grid, grid.lengths, header, labels, name)
+    if rows is None:
+        rows = [at for at in range(header.stop, len(grid.cells)) if "".join(grid.cells[at]).strip()]
+    body = _with_merges_filled(grid)
+    by_column = list(zip(*(body[at] for at in rows), strict=True)) or [()] * grid.width
+    used = [at for at in range(grid.width) if labels[at] or "".join(by_column[at]).strip()]
+    names = column_names({at: "_".join(labels[at]) for at in used})
+    columns = dict(zip(names, used, strict=True))
+    return Table(
+        name,
+        {name: list(by_column[at]) for name, at in columns.items()},
+        columns,
+        [at + 1 for at in rows],
+        header,
+        {name: labels[at] for name, at in columns.items()},
+        grid,
+    )
+
+
+def from_memory(source: Any) -> Table:
+    """A DataFrame, or a sequence of sentences. Every row is kept, so results line up with it."""
+    if isinstance(source, pd.DataFrame):
+        frame, name = (
+            source.reset_index(drop=not any(source.index.names), allow_duplicates=True),
+            "the DataFrame",
+        )
+    elif isinstance(source, dict | set | bytes) or not hasattr(source, "__iter__"):
+        raise PsynormError(
+            f"Cannot read a {type(source).__name__}. Give a path, a DataFrame or a list of sentences."
+        )
+    else:
+        values = list(source)
+        if any(isinstance(value, list | tuple | dict) for value in values):
+            raise PsynormError("Each sentence must be one string. For columns, give a DataFrame.")
+        texts = [as_text(value).encode(errors="replace").decode() or None for value in values]
+        frame, name = pd.DataFrame({"sentence": pd.Series(texts, dtype="str")}), "the list"
+    labels = ["_".join(map(str, c)) if isinstance(c, tuple) else str(c) for c in frame.columns]
+    frame = frame.set_axis(column_names(dict(enumerate(labels))), axis="columns")
+    cells = {name: [as_text(value) for value in frame[name].tolist()] for name in frame}
+    columns = {name: at for at, name in enumerate(cells)}
+    return Table(name, cells, columns, list(range(1, len(frame) + 1)), given=frame)
+
+
+def dividers(table: Table, text_columns: Collection[str]) -> dict[int, str]:
+    """The rows that hold a heading, a comment or the header again, with the column to cite."""
+    grid = table.grid
+    if grid is None or not table.cells:
+        return {}
+    first = next(iter(table.cells))
+    header = [grid.cells[row] for row in table.header]
+    banners = {
+        merge.top + 1 for merge in grid.merges if 2 * (merge.right - merge.left) >= len(table.cells)
+    }
+    merged_down = {
+        row + 1
+        for merge in grid.merges
+        for row in range(merge.top + 1, min(merge.bottom + 1, len(grid.cells)))
+    }
+    names = {column: name for name, column in table.columns.items()}
+    found = {}
+    for index, row in enumerate(table.rows):
+        cells = grid.cells[row - 1]
+        has_text = any(table.cells[name][index] for name in text_columns)
+        if cells in header or (is_comment(cells) and (not has_text or first in text_columns)):
+            found[index] = first
+        elif cells.count("") == len(cells) - 1 and row not in merged_down:
+            column, cell = next((at, cell) for at, cell in enumerate(cells) if cell)
+            heading = bool(text_columns) and not has_text and len(names) > 2 and not is_number(cell)
+            if heading or row in banners or _RULED.fullmatch(cell):
+                found[index] = names[column]
+    return found
+
+
+def _with_merges_filled(grid: Grid) -> list[list[str]]:
+    """Merged cells are filled down and across; an empty cell that is not merged stays empty."""
+    rows = list(grid.cells)
+    for top, left, bottom, right in grid.merges:
+        if top >= len(rows) or left >= grid.width:
+            continue
+        right = min(right + 1, grid.width)
+        fill = [grid.cells[top][left]] * (right - left)
+        for row in range(top, min(bottom + 1, len(rows))):
+            rows[row] = rows[row][:left] + fill + rows[row][right:]
+    return rows
+
+
+def _fitted_to_lines(
+    grid: Grid, lengths: list[int], header: range, labels: list[tuple[str, ...]], name: str
+) -> list[tuple[str, ...]]:
+    """A line with more cells than the header has shifted, so its text cannot be trusted."""
+    width = max(lengths[row] for row in header)
+    body = [row for row in range(header.stop, len(lengths)) if lengths[row]]
+    longer = [
+        row
+        for row in body
+        if lengths[row] > width and any(grid.cells[row][width:]) and not is_comment(grid.cells[row])
+    ]
+    if not longer:
+        return labels
+    numbered = all(grid.cells[row][0] == str(number) for number, row in enumerate(body, 1))
+    if numbered and {lengths[row] for row in body} == {width + 1} and grid.quoted_header:
+        return [(), *labels[:-1]]  # R's write.table gives its row numbers no header
+    raise PsynormError(
+        f"Row {longer[0] + 1} of {name} has {lengths[longer[0]]} cells, but the header has {width}. "
+        "Put quotes around cells that hold the delimiter, or set --delimiter or --header."
+    )

@@ -1,0 +1,67 @@
+"""What an output says about itself in `about`, so that it can be loaded or scored again."""
+
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from psynorm.errors import PsynormError
+
+FORMAT = 1
+SECTION = "file"
+
+_FORMAT_NAME = "psynorm format"
+_CHUNK = 30_000  # an Excel cell holds 32,767 characters
+
+# Excel runs such a cell of a CSV file as a formula, unless an apostrophe stands before it.
+# Signed numbers and bare dashes are harmless, and stay as they are.
+FORMULA_LIKE = r"^'*[\t\r]*(?:[=@].|[+-].*[^\d.,\s+=—-]|[+-].*\d[\s+=-]+\d)"
+_GUARDED = re.compile("'" + FORMULA_LIKE[1:], re.DOTALL)
+
+
+@dataclass
+class Record:
+    source: str = ""  # the name of the sheet that was scored
+    host: str = ""  # the sheet that holds the user's columns with ours beside them
+    hosted: str = "sentences"  # the table that our columns there come from; empty if none
+    added: list[str] = field(default_factory=list)  # the names of those columns
+    header_rows: int = 1
+    user_columns: list[str] = field(default_factory=list)
+    sheets: dict[str, str] = field(default_factory=dict)  # table -> a sheet of its own
+    files: dict[str, str] = field(default_factory=dict)  # table -> how its side file's name ends
+    siblings: list[str] = field(default_factory=list)  # sheets scored into files of their own
+    types: dict[str, dict[str, Any]] = field(default_factory=dict)  # table -> column -> type
+    vectors_checksum: int | None = None
+
+    def rows(self, notes: list[str]) -> list[tuple[str, str, str]]:
+        contents = json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":"))
+        chunks = [contents[at : at + _CHUNK] for at in range(0, len(contents), _CHUNK)]
+        return [
+            *((SECTION, "note", note) for note in notes),
+            (SECTION, _FORMAT_NAME, str(FORMAT)),
+            *((SECTION, "contents", chunk) for chunk in chunks),
+        ]
+
+
+def find_record(rows: list[list[str]], file_name: str) -> Record | None:
+    """The record among the rows of an `about` table; None if the table is someone else's."""
+    ours = [row for row in rows if len(row) >= 3 and row[0] == SECTION]
+    version = next((row[2] for row in ours if row[1] == _FORMAT_NAME), None)
+    if version is None:
+        return None
+    if version != str(FORMAT):
+        raise PsynormError(
+            f"{file_name} is in psynorm's format {version}, and this version reads format "
+            f"{FORMAT}. Upgrade psynorm, or score the original sheet again."
+        )
+    try:
+        return Record(**json.loads("".join(row[2] for row in ours if row[1] == "contents")))
+    except (ValueError, TypeError) as error:
+        raise PsynormError(
+            f"The last rows of the about table of {file_name} have been changed. "
+            "Score the original sheet again."
+        ) from error
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _GUARDED.match(cell) else cell

@@ -1,0 +1,115 @@
+"""Tables in the few types that every format can hold, and back in their own."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import polars as pl
+
+from psynorm.sheets.grid import as_text
+from psynorm.sheets.record import FORMULA_LIKE
+
+_BLANK_TEXT = "str, never missing"  # a spreadsheet cannot tell "" from a missing value
+_FORMULA_LIKE = f"(?s){FORMULA_LIKE}"
+
+
+def plain(frame: pd.DataFrame) -> pl.DataFrame:
+    """Numbers, booleans and text."""
+    return pl.DataFrame([_plain(column).alias(str(name)) for name, column in frame.items()])
+
+
+def column_types(frame: pd.DataFrame) -> dict[str, Any]:
+    return {str(name): _type_of(column) for name, column in frame.items()}
+
+
+def restore(frame: pl.DataFrame, types: dict[str, Any]) -> pd.DataFrame:
+    """Give columns that were read as text the types that they were written with."""
+    return pd.DataFrame({c.name: restore_column(c, types.get(c.name, "str")) for c in frame})
+
+
+def restore_column(text: pl.Series, kind: Any) -> pd.Series:
+    if isinstance(kind, dict):
+        categories = restore_column(pl.Series(kind["categories"], dtype=pl.String), kind["of"])
+        values = restore_column(text, "Int64" if kind["of"] == "int64" else kind["of"])
+        if values.dropna().isin(categories).all():
+            return values.astype(object).astype(pd.CategoricalDtype(categories, kind["ordered"]))
+        return values
+    if kind == _BLANK_TEXT:
+        return text.fill_null("").to_pandas().astype("str").rename(None)
+    text = text.replace("", None)
+    try:
+        if kind.lower().startswith("bool"):
+            truth = text.str.to_lowercase().replace_strict({"true": True, "false": False})
+            return truth.to_pandas().astype("boolean" if truth.has_nulls() else kind)
+        if kind.lower().startswith("float"):
+            return text.cast(pl.Float64).to_pandas().astype(kind)
+        if kind.lower().startswith(("int", "uint")):
+            numbers = text.cast(pl.Int64).to_pandas(use_pyarrow_extension_array=True)
+            return numbers.astype("Int64" if text.has_nulls() and kind.islower() else kind)
+        return text.to_pandas().astype("str").astype(kind)
+    except (pl.exceptions.PolarsError, ValueError, TypeError):
+        return text.to_pandas().astype("str")  # the user has typed something else there since
+
+
+def write_flat(frame: pl.DataFrame, path: Path, as_typed: list[str]) -> None:
+    with path.open("wb") as file:
+        if path.suffix.lower() == ".parquet":
+            frame.write_parquet(file)
+            return
+        columns = [_for_text_file(column, column.name in as_typed) for column in frame]
+        names = _for_text_file(pl.Series(frame.columns, dtype=pl.String), False)
+        frame = pl.DataFrame([c.alias(name) for c, name in zip(columns, names, strict=True)])
+        # Without a byte-order mark, Excel reads the file in the system's own encoding.
+        frame.write_csv(file, separator=_separator(path), include_bom=True)
+
+
+def read_flat(path: Path) -> pl.DataFrame:
+    """A file that `write_flat` wrote, as text."""
+    with path.open("rb") as file:
+        if path.suffix.lower() == ".parquet":
+            return pl.read_parquet(file).cast(pl.String)
+        frame = pl.read_csv(file, separator=_separator(path), infer_schema=False)
+    names = _unguarded(pl.Series(frame.columns))
+    return pl.DataFrame([_unguarded(c).alias(name) for c, name in zip(frame, names, strict=True)])
+
+
+def _separator(path: Path) -> str:
+    return "\t" if path.suffix.lower() == ".tsv" else ","
+
+
+def _for_text_file(column: pl.Series, as_typed: bool) -> pl.Series:
+    if column.dtype == pl.Boolean:
+        return column.cast(pl.String).str.to_uppercase()  # as Excel and R spell them
+    if column.dtype.is_float() and as_typed:
+        return column.cast(pl.String).str.strip_suffix(".0")
+    if column.dtype != pl.String:
+        return column
+    risky = column.str.contains(_FORMULA_LIKE).fill_null(False)
+    return (("'" + column).zip_with(risky, column) if risky.any() else column).replace("", None)
+
+
+def _unguarded(column: pl.Series) -> pl.Series:
+    guarded = (column.str.starts_with("'") & column.str.contains(_FORMULA_LIKE)).fill_null(False)
+    return column.str.slice(1).zip_with(guarded, column) if guarded.any() else column
+
+
+def _plain(column: pd.Series) -> pl.Series:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes = pl.Series(column.cat.codes.to_numpy()).cast(pl.Int64).replace(-1, None)
+        return _plain(column.cat.categories.to_series()).gather(codes)
+    if column.dtype == object:
+        column = column.infer_objects()
+    if column.dtype.kind in "biuf" or isinstance(column.dtype, pd.StringDtype):
+        return pl.from_pandas(column)
+    return pl.Series([as_text(value) or None for value in column.tolist()], dtype=pl.String)
+
+
+def _type_of(column: pd.Series) -> Any:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        categories = column.cat.categories
+        names = [as_text(value) for value in categories.tolist()]
+        kind = _type_of(categories.to_series())
+        return {"categories": names, "of": kind, "ordered": bool(column.cat.ordered)}
+    if column.dtype == "str" and not column.hasnans and (column == "").any():
+        return _BLANK_TEXT
+    return str(column.dtype)

@@ -1,0 +1,175 @@
+"""Read an output back as the tables that were written."""
+
+import json
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from psynorm.errors import PsynormError
+from psynorm.files import PathLike
+from psynorm.scoring.tables import TABLE_NAMES, Tables
+from psynorm.sheets.grid import as_text
+from psynorm.sheets.reading.audit import trim_labels
+from psynorm.sheets.reading.books import Workbook, open_book, refusing_damage, side_records
+from psynorm.sheets.reading.sheets import blank_columns, find_earlier
+from psynorm.sheets.reading.table import from_grid, typed
+from psynorm.sheets.record import SECTION, Record, find_record
+from psynorm.sheets.writing.frames import read_flat, restore, restore_column
+from psynorm.sheets.writing.output import checksum
+from psynorm.sheets.writing.paths import SUFFIXES, WORKBOOKS, sibling_file, side_file
+
+
+def load(path: PathLike, sheet: str | None = None) -> Tables:
+    """`sheet` picks one of several sheets that were scored into the same output."""
+    path = Path(path).expanduser()
+    if (
+        path.suffix.lower() in WORKBOOKS
+        or path.suffix.lower() not in SUFFIXES
+        or not path.is_file()
+    ):
+        book = open_book(path)
+        if not isinstance(book, Workbook) or not book.records:
+            raise _not_ours(path)
+        meant = [record for record in book.records if _is_meant(record, sheet)]
+        record = (
+            meant[0]
+            if len(meant) == 1
+            else book.records[_pick([r.source for r in book.records], sheet, path)]
+        )
+        texts = {
+            name: _sheet_text(book, title)
+            for name, title in record.sheets.items()
+            if name in TABLE_NAMES
+        }
+        sentences = _hosted(book, record) if record.hosted == "sentences" else None
+    else:
+        record, about = flat_record(path)
+        if sheet is not None and _pick([record.source, *record.siblings], sheet, path):
+            return load(sibling_file(path, sheet))
+        texts, sentences = {"about": about}, None
+        if record.hosted == "sentences":
+            texts["sentences"] = _file_text(path, path)
+    for name, ending in record.files.items():
+        if name in TABLE_NAMES and name not in texts:
+            texts[name] = _file_text(side_file(path, ending), path)
+    frames = {name: restore(text, record.types[name]) for name, text in texts.items()}
+    return _tables(frames if sentences is None else frames | {"sentences": sentences}, record, path)
+
+
+def is_normed(path: PathLike, sheet: str | None = None) -> bool:
+    """True if the file is an output of ours, in which `sheet` (if one is named) was scored."""
+    path = Path(path).expanduser()
+    if path.suffix.lower() not in WORKBOOKS:
+        return path.is_file() and bool(side_records(path))
+    return any(_is_meant(record, sheet) for record in open_book(path).records)
+
+
+def _is_meant(record: Record, sheet: str | None) -> bool:
+    return sheet is None or sheet in (record.source, record.sheets.get("sentences"))
+
+
+def flat_record(path: Path) -> tuple[Record, pl.DataFrame]:
+    about = side_file(path, f".about{path.suffix}")
+    if not about.is_file():
+        raise _not_ours(path, f" (there is no {about.name} beside it)")
+    text = _file_text(about, path)
+    record = find_record([list(row) for row in text.fill_null("").iter_rows()], path.name)
+    if record is None:
+        raise _not_ours(path)
+    return record, text
+
+
+def _tables(frames: dict[str, pd.DataFrame], record: Record, path: Path) -> Tables:
+    about = frames["about"]
+    frames["about"] = about = about[about["section"] != SECTION].reset_index(drop=True)
+    stored = about[about["section"] == "settings"]
+    with refusing_damage(path):
+        settings = dict(zip(stored["name"], map(json.loads, stored["value"]), strict=True))
+    # Columns that the user has added since are theirs too.
+    sentences = frames["sentences"]
+    ours = [n for n in record.types["sentences"] if n in sentences and n not in record.user_columns]
+    theirs = [name for name in sentences if name not in ours]
+    frames["sentences"] = sentences = sentences[theirs + ours]
+    trim_labels(sentences, [settings.get("item", ""), *settings.get("by", ())])
+    return Tables(**frames, user_columns=theirs, settings=settings, vectors=_vectors(record, path))
+
+
+def _not_ours(path: Path, reason: str = "") -> PsynormError:
+    return PsynormError(
+        f"{path.name} is not an output of psynorm score{reason}. "
+        "Score it first, and give the file that is written."
+    )
+
+
+def _pick(sources: list[str], wanted: str | None, path: Path) -> int:
+    if wanted is None and len(sources) == 1:
+        return 0
+    if wanted in sources:
+        return sources.index(wanted)
+    cause = "several scored sheets" if wanted is None else f"no scored sheet {wanted}"
+    raise PsynormError(f"{path.name} has {cause}. Give --sheet one of: {', '.join(sources)}.")
+
+
+def _file_text(side: Path, path: Path) -> pl.DataFrame:
+    if not side.is_file():
+        raise PsynormError(
+            f"{side.name} is missing. Put it back beside {path.name}, or score again."
+        )
+    try:
+        return read_flat(side)
+    except (pl.exceptions.PolarsError, OSError) as error:
+        raise PsynormError(
+            f"{side.name} is damaged, or has been saved again in another form. "
+            "Score the sheet again; an xlsx output can be edited and saved."
+        ) from error
+
+
+def _sheet_text(book: Workbook, sheet: str) -> pl.DataFrame:
+    if sheet not in book.sheets:
+        raise PsynormError(f"{book.path.name} has lost its sheet {sheet}. Score it again.")
+    columns = zip(*book.values(sheet)[0], strict=True)
+    found = {as_text(name): [as_text(value) for value in values] for name, *values in columns}
+    return pl.DataFrame(found, dict.fromkeys(found, pl.String))
+
+
+def _hosted(book: Workbook, record: Record) -> pd.DataFrame:
+    """The user's table with our columns, even if it has been sorted or added to since."""
+    key = next(name for name in record.added if name.startswith("sentence_index"))
+    for sheet in [record.host] if record.host in book.sheets else book.sheets:
+        grid = book.grid(sheet)
+        if (earlier := find_earlier(book, sheet, grid)) and key in earlier.columns:
+            break
+    else:
+        raise PsynormError(f"{book.path.name} has lost its column {key}. Score it again.")
+    ours = {name: [cells[at] for cells in grid.cells] for name, at in earlier.columns.items()}
+    blank_columns(grid, earlier)
+    rows = [row for row in range(earlier.header.stop, len(grid.cells)) if ours[key][row]]
+    texts = from_grid(grid, earlier.header, book.title(sheet), rows).cells
+    texts |= {name: [cells[row] for row in rows] for name, cells in ours.items()}
+    types = record.types["sentences"]
+    columns = {
+        name: restore_column(pl.Series(cells, dtype=pl.String), types[name])
+        if name in types
+        else typed(cells)
+        for name, cells in texts.items()
+    }
+    return pd.DataFrame(columns).sort_values(key, kind="stable", ignore_index=True)
+
+
+def _vectors(record: Record, path: Path) -> dict[str, np.ndarray]:
+    if "vectors" not in record.files:
+        return {}
+    side = side_file(path, record.files["vectors"])
+    if side.is_file():
+        with refusing_damage(side), np.load(side) as stored:
+            vectors = dict(stored)
+        if checksum(vectors) == record.vectors_checksum:
+            return vectors
+    warnings.warn(
+        f"{side.name} is missing or from another run, so {path.name} is loaded without vectors.",
+        stacklevel=2,
+    )
+    return {}

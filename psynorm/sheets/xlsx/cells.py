@@ -1,0 +1,136 @@
+"""A table's cells as worksheet XML, built a column at a time for speed."""
+
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
+
+import polars as pl
+
+from psynorm.sheets.grid import letter
+from psynorm.sheets.xlsx.package import DECLARATION
+from psynorm.sheets.xlsx.styles import Styles
+
+MOST_ROWS = 1_048_576
+MOST_COLUMNS = 16_384
+MOST_CHARACTERS = 32_767
+
+_MOST_CELLS = 25_000_000  # keeps a sheet's XML inside a plain zip's 2 GB
+_CELLS_AT_ONCE = 500_000
+_WIDEST = 60
+_LONGEST_WRAPPED = 1_500  # a longer text would make its row taller than the screen
+# XML cannot hold control characters, so Excel spells them _x0007_.
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {
+    chr(code): f"_x{code:04X}_" for code in (*range(32), 0xFFFE, 0xFFFF) if chr(code) not in "\t\n"
+}
+
+
+def fits(frame: pl.DataFrame) -> bool:
+    """False for a table that is past one of Excel's limits."""
+    if frame.height >= MOST_ROWS or frame.width > MOST_COLUMNS:
+        return False
+    texts = [column for column in frame if column.dtype == pl.String]
+    too_long = any((column.str.len_chars() > MOST_CHARACTERS).any() for column in texts)
+    return not too_long and frame.height * frame.width <= _MOST_CELLS
+
+
+def sheet_xml(
+    frame: pl.DataFrame, styles: Styles, namespace: str, *, as_typed: Collection[str], wrap: bool
+) -> Iterator[bytes]:
+    """A whole sheet, with a frozen header and a filter. `as_typed` columns are not rounded."""
+    columns = range(frame.width)
+    corner = f"{letter(max(frame.width - 1, 0))}{frame.height + 1}"
+    sizes = "".join(
+        f'<col min="{at}" max="{at}" width="{size}" customWidth="1"/>'
+        for at, size in enumerate(widths(frame), 1)
+    )
+    yield (
+        f'{DECLARATION}<worksheet xmlns="{namespace}"><dimension ref="A1:{corner}"/><sheetViews>'
+        '<sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" '
+        f'state="frozen"/></sheetView></sheetViews>{sizes and f"<cols>{sizes}</cols>"}<sheetData>'
+        f'<row r="1">{header_cells(frame.columns, 1, columns, styles)}</row>'
+    ).encode()
+    formats = cell_formats(frame, styles, as_typed=as_typed, wrap=wrap)
+    step = max(1, _CELLS_AT_ONCE // max(frame.width, 1))
+    for start in range(0, frame.height, step):
+        chunk = frame.slice(start, step)
+        rows = range(start + 2, start + 2 + chunk.height)
+        cells = row_cells(chunk, rows, columns, formats)
+        yield "".join(
+            f'<row r="{r}">{xml}</row>' for r, xml in zip(rows, cells, strict=True)
+        ).encode()
+    autofilter = f'<autoFilter ref="A1:{corner}"/>' if frame.height else ""
+    yield f"</sheetData>{autofilter}</worksheet>".encode()
+
+
+def header_cells(names: Sequence[str], row: int, columns: Sequence[int], styles: Styles) -> str:
+    frame = pl.DataFrame({str(at): [name] for at, name in enumerate(names)})
+    return "".join(row_cells(frame, [row], columns, [styles.header] * len(names))) if names else ""
+
+
+def row_cells(
+    frame: pl.DataFrame, rows: Sequence[int], columns: Sequence[int], formats: Sequence[int]
+) -> list[str]:
+    """The XML of each row's cells. Text is always a string, so it can never run as a formula."""
+    # Plain names, since polars reads some names as patterns.
+    named = pl.DataFrame({f"c{at}": values for at, values in enumerate(frame)})
+    named = named.with_columns(row=pl.Series(rows).cast(pl.String))
+    cells = [
+        _cell(pl.col(f"c{at}"), dtype, letter(column), style)
+        for at, (dtype, column, style) in enumerate(
+            zip(frame.dtypes, columns, formats, strict=True)
+        )
+    ]
+    return named.select(pl.concat_str(cells, ignore_nulls=True)).to_series().to_list()
+
+
+def cell_formats(
+    frame: pl.DataFrame, styles: Styles, *, as_typed: Collection[str] = (), wrap: bool = False
+) -> list[int]:
+    def of(column: pl.Series) -> int:
+        if not column.dtype.is_float():
+            return styles.wrapped if wrap else 0
+        size = column.abs()
+        # Probabilities that three decimals would show as 0.000 keep Excel's own format.
+        tiny = (size <= 1).all() and ((size > 0) & (size < 0.0005)).any()
+        return 0 if tiny or column.name in as_typed else styles.decimal
+
+    return [of(column) for column in frame]
+
+
+def widths(frame: pl.DataFrame) -> list[int]:
+    def of(column: pl.Series) -> int:
+        values = column.head(0 if column.dtype.is_float() else 100).drop_nulls()
+        longest = max((display_width(str(value)[:_WIDEST]) for value in values), default=0)
+        return min(max(display_width(column.name) + 4, longest + 2, 9), _WIDEST)
+
+    return [of(column) for column in frame]
+
+
+def display_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def _cell(value: pl.Expr, dtype: pl.DataType, column: str, style: int) -> pl.Expr:
+    def xml(attributes: str, before: str, content: pl.Expr, after: str) -> pl.Expr:
+        opening = (pl.lit(f'<c r="{column}'), pl.col("row"), pl.lit(f'"{attributes}>{before}'))
+        return pl.concat_str(*opening, content, pl.lit(f"{after}</c>"))
+
+    styled = f' s="{style}"' if style else ""
+    if dtype == pl.Boolean:
+        return xml(' t="b"', "<v>", value.cast(pl.Int8).cast(pl.String), "</v>")
+    text = value.cast(pl.String)
+    if dtype.is_numeric():
+        number = xml(styled, "<v>", text, "</v>")
+        if not dtype.is_float():
+            return number
+        infinite = xml(' t="inlineStr"', "<is><t>", text, "</t></is>")
+        return pl.when(value.is_finite()).then(number).otherwise(infinite)
+    text = text.str.replace_all(r"_(x[0-9A-Fa-f]{4})", "_x005F_${1}").str.replace_many(_ESCAPES)
+    padded = pl.when(value.str.contains(r"^\s|\s$|\n")).then(pl.lit(' xml:space="preserve">'))
+    content = pl.concat_str(padded.otherwise(pl.lit(">")), text)
+    cell = xml(f'{styled} t="inlineStr"', "<is><t", content, "</t></is>")
+    if style:
+        unwrapped = xml(' t="inlineStr"', "<is><t", content, "</t></is>")
+        cell = pl.when(value.str.len_chars() > _LONGEST_WRAPPED).then(unwrapped).otherwise(cell)
+    return pl.when(value != "").then(cell)

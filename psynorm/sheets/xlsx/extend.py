@@ -1,0 +1,173 @@
+"""Add columns to a sheet of the user's, and leave the rest of its XML as it is."""
+
+import copy
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import polars as pl
+
+from psynorm.sheets.grid import column_number, letter
+from psynorm.sheets.xlsx import cells
+from psynorm.sheets.xlsx.package import Element, Package, child, parse, serialized
+from psynorm.sheets.xlsx.styles import Styles
+
+_DATA = re.compile(rb"<((?:\w+:)?)sheetData\b[^>]*>")
+_ROW = re.compile(rb"<(?:\w+:)?row\b([^>]*?)(?:/>|>(.*?)</(?:\w+:)?row>)", re.DOTALL)
+_CELL = re.compile(rb"<(?:\w+:)?c\b([^>]*?)(?:/>|>.*?</(?:\w+:)?c>)", re.DOTALL)
+_ROW_NUMBER = re.compile(rb"""\br=["'](\d+)""")
+_COLUMN = re.compile(rb"""\br=["']([A-Z]+)""")
+_SPANS = re.compile(rb' spans="[^"]*"')
+_RANGE = re.compile(r"([A-Z]+)(\d+):([A-Z]+)(\d+)")
+_ROWS_AT_ONCE = 10_000
+_MOST_FROZEN_ROWS = 6
+
+
+class Addition(NamedTuple):
+    frame: pl.DataFrame
+    columns: Sequence[int]  # where each column goes, from 0, in rising order
+    rows: Sequence[int]  # where each row goes, from 1, in rising order
+    header_row: int
+    cleared: Collection[int]  # the columns of an earlier run
+
+
+def extend_sheet(package: Package, sheet: str, addition: Addition, styles: Styles) -> None:
+    xml = package.sheet_xml(sheet)
+    opening = _DATA.search(xml)
+    assert opening is not None
+    prefix = opening[1]
+    end = xml.rindex(b"</" + prefix + b"sheetData>")
+    # The settings around the cells are small enough to parse; the cells may not be.
+    root = parse(xml[: opening.end()] + b"ROWS" + xml[end:])
+    _set_widths(root, dict(zip(addition.columns, cells.widths(addition.frame), strict=True)))
+    _freeze(root, addition.header_row)
+    _widen_ranges(
+        root,
+        [package.tree(p) for p in package.related("table", package.sheet_part(sheet))],
+        addition,
+    )
+    before, after = serialized(root).split(b">ROWS</" + prefix + b"sheetData>")
+
+    def pieces() -> Iterator[bytes]:
+        yield before + b">"
+        yield from _rows(xml, opening.end(), end, prefix, addition, styles)
+        yield b"</" + prefix + b"sheetData>" + after
+
+    package.put_sheet(sheet, pieces())
+
+
+def _new_cells(addition: Addition, styles: Styles) -> Iterator[tuple[int, str]]:
+    frame, columns, rows, header_row, _ = addition
+    yield header_row, cells.header_cells(frame.columns, header_row, columns, styles)
+    formats = cells.cell_formats(frame, styles)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        numbers = rows[start : start + _ROWS_AT_ONCE]
+        xml = cells.row_cells(frame.slice(start, _ROWS_AT_ONCE), numbers, columns, formats)
+        yield from zip(numbers, xml, strict=True)
+
+
+def _rows(
+    xml: bytes, start: int, end: int, prefix: bytes, addition: Addition, styles: Styles
+) -> Iterator[bytes]:
+    pending = _new_cells(addition, styles)
+    wanted, new = next(pending)
+    ours = {*addition.columns, *addition.cleared}
+    number, done = 0, []
+    for row in _ROW.finditer(xml, start, end):
+        numbered = _ROW_NUMBER.search(row[1])
+        number = int(numbered[1]) if numbered else number + 1
+        if not wanted and not addition.cleared:
+            break
+        start = row.end()
+        added = b""
+        if number == wanted:
+            added = re.sub(rb"<(/?)", rb"<\1" + prefix, new.encode()) if prefix else new.encode()
+            wanted, new = next(pending, (0, ""))
+        elif number < addition.header_row or not addition.cleared:
+            done.append(row[0])
+            continue
+        content = _merged(row[2] or b"", added, ours)
+        done.append(b"<%brow%b>%b</%brow>" % (prefix, _SPANS.sub(b"", row[1]), content, prefix))
+        if len(done) >= _ROWS_AT_ONCE:
+            yield b"".join(done)
+            done.clear()
+    yield b"".join(done)
+    yield xml[start:end]
+
+
+def _merged(theirs: bytes, added: bytes, ours: Collection[int]) -> bytes:
+    """A row's cells in order. Any of theirs in our columns are blank, or from an earlier run."""
+    last = _COLUMN.match(theirs, theirs.rfind(b' r="') + 1)
+    if last and column_number(last[1].decode()) < min(ours) and theirs.endswith((b"c>", b"/>")):
+        return theirs + added
+    kept = {column: xml for column, xml in _by_column(theirs) if column not in ours}
+    return b"".join(xml for _, xml in sorted([*kept.items(), *_by_column(added)]))
+
+
+def _by_column(row: bytes) -> Iterator[tuple[int, bytes]]:
+    column = -1
+    for cell in _CELL.finditer(row):
+        address = _COLUMN.search(cell[1])
+        column = column_number(address[1].decode()) if address else column + 1
+        yield column, cell[0]
+
+
+def _set_widths(root: Element, widths: dict[int, int]) -> None:
+    group = root.find("{*}cols")
+    if group is None:
+        root.find("{*}sheetData").addprevious(group := child(root, "cols"))
+    # Ranges may not overlap, so one of theirs that runs over our columns is cut around them.
+    for theirs in list(group):
+        first, last = int(theirs.get("min")), int(theirs.get("max"))
+        cuts = [first - 1, *(at + 1 for at in widths if first <= at + 1 <= last), last + 1]
+        for left, right in pairwise(cuts):
+            if right - left > 1:
+                group.append(piece := copy.copy(theirs))
+                piece.attrib.update({"min": str(left + 1), "max": str(right - 1)})
+        group.remove(theirs)
+    for at, width in widths.items():
+        child(group, "col", min=at + 1, max=at + 1, width=width, customWidth=1)
+    group[:] = sorted(group, key=lambda column: int(column.get("min")))
+
+
+def _freeze(root: Element, header_row: int) -> None:
+    view = root.find("{*}sheetViews/{*}sheetView")
+    if view is None or view.find("{*}pane") is not None or header_row > _MOST_FROZEN_ROWS:
+        return
+    view.attrib.pop("topLeftCell", None)
+    corner = f"A{header_row + 1}"
+    pane = child(view, "pane", ySplit=header_row, topLeftCell=corner, activePane="bottomLeft")
+    pane.set("state", "frozen")
+    view.insert(0, pane)
+
+
+def _widen_ranges(root: Element, tables: list[Element], addition: Addition) -> None:
+    """Sorting by a filter or an Excel table moves only its own columns, so it must take in ours."""
+    last = addition.columns[-1]
+    names = dict(zip(addition.columns, addition.frame.columns, strict=True))
+    for element in (root.find("{*}dimension"), root.find("{*}autoFilter")):
+        if element is not None and (found := _RANGE.fullmatch(element.get("ref", ""))):
+            right = letter(max(last, column_number(found[3])))
+            element.set("ref", f"{found[1]}{found[2]}:{right}{found[4]}")
+    for table in tables:
+        found = _RANGE.fullmatch(table.get("ref"))
+        if not found or int(found[2]) != addition.header_row:
+            continue
+        left, right = column_number(found[1]), column_number(found[3])
+        group = table.find("{*}tableColumns")
+        theirs = {at: column for at, column in enumerate(group, left) if at not in addition.cleared}
+        right = max([last, *theirs])
+        if any(at not in theirs and at not in names for at in range(left, right + 1)):
+            continue
+        free = max(int(column.get("id")) for column in group) + 1
+        group[:] = [
+            theirs[at]
+            if at in theirs
+            else child(group, "tableColumn", id=free + at, name=names[at])
+            for at in range(left, right + 1)
+        ]
+        group.set("count", str(len(group)))
+        for element in (table, *table.iterfind("{*}autoFilter")):
+            bottom = element.get("ref").split(":")[1].lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+            element.set("ref", f"{found[1]}{found[2]}:{letter(right)}{bottom}")

@@ -1,0 +1,74 @@
+"""The few cell formats that we add to a workbook."""
+
+from typing import NamedTuple
+
+from lxml import etree
+
+from psynorm.sheets.xlsx.package import Element, Package, child, parse
+
+_PLAIN = (
+    '<styleSheet xmlns="{}"><fonts><font><sz val="11"/><name val="Calibri"/></font></fonts><fills>'
+    '<fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/>'
+    "</fill></fills><borders><border><left/><right/><top/><bottom/><diagonal/></border></borders>"
+    '<cellStyleXfs><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs><cellXfs>'
+    '<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/></cellXfs><cellStyles>'
+    '<cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
+)
+_DECIMALS = "0.000"
+_FIRST_CUSTOM_FORMAT = 164
+
+
+class Styles(NamedTuple):
+    """Indices of cell formats."""
+
+    header: int
+    decimal: int
+    wrapped: int
+
+
+def add_styles(package: Package) -> Styles:
+    if not package.related("styles"):
+        package.add_styles(parse(_PLAIN.format(package.namespace).encode()))
+    root = package.tree(package.related("styles")[0])
+    fonts, fills, formats = (root.find("{*}" + tag) for tag in ("fonts", "fills", "cellXfs"))
+    bold = child(fonts, "font")
+    child(bold, "b")
+    for setting in (fonts[0].find("{*}sz"), fonts[0].find("{*}name")):
+        if setting is not None:
+            child(bold, etree.QName(setting).localname, val=setting.get("val"))
+    tint = child(fills, "fill")
+    child(child(tint, "patternFill", patternType="solid"), "fgColor", rgb="FFDDEBF7")
+
+    def cell_format(**settings: object) -> Element:
+        plain = dict.fromkeys(("numFmtId", "fontId", "fillId", "borderId"), 0)
+        return child(formats, "xf", **(plain | settings))
+
+    header = _index(cell_format(fontId=_index(bold), fillId=_index(tint), applyFont=1, applyFill=1))
+    decimal = _index(cell_format(numFmtId=_number_format(root), applyNumberFormat=1))
+    wrapped = cell_format(applyAlignment=1)
+    child(wrapped, "alignment", vertical="top", wrapText=1)
+    return Styles(header, decimal, _index(wrapped))
+
+
+def _index(new: Element) -> int:
+    """Where the element just added stands; an equal one from an earlier run is used instead."""
+    parent = new.getparent()
+    forms = [etree.tostring(element) for element in parent]
+    index = forms.index(forms[-1])
+    if index < len(forms) - 1:
+        parent.remove(new)
+    parent.set("count", str(len(parent)))
+    return index
+
+
+def _number_format(root: Element) -> int:
+    formats = root.find("{*}numFmts")
+    if formats is None:
+        root.insert(0, formats := child(root, "numFmts"))
+    known = {entry.get("formatCode"): int(entry.get("numFmtId")) for entry in formats}
+    if _DECIMALS not in known:
+        taken = [int(entry.get("numFmtId")) for entry in root.iterfind(".//{*}numFmt")]
+        known[_DECIMALS] = max([_FIRST_CUSTOM_FORMAT - 1, *taken]) + 1
+        child(formats, "numFmt", numFmtId=known[_DECIMALS], formatCode=_DECIMALS)
+        formats.set("count", str(len(formats)))
+    return known[_DECIMALS]
