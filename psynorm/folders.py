@@ -1,10 +1,9 @@
 """Folders of trained vectors and classifiers: a settings file, and the files that it describes."""
 
 import json
-import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,6 +29,8 @@ class FolderFormat:
                 raise PsynormError(f"{folder} holds other files. Give -o the name of a new folder.")
             existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
             tempfile.TemporaryFile(dir=existing).close()
+            for table in folder.glob("*.csv"):
+                table.open("ab").close()  # fails on Windows while Excel has it open
 
     @contextmanager
     def writing(self, folder: Path, settings: dict[str, Any]) -> Iterator[Path]:
@@ -47,12 +48,7 @@ class FolderFormat:
                     {"format_version": self.version, **settings}, ensure_ascii=False, indent=2
                 )
                 (scratch / self.settings_name).write_text(text + "\n", "utf-8")
-                # Without its settings a folder does not load, so old and new parts never mix.
-                (folder / self.settings_name).unlink(missing_ok=True)
-                for part in [*parts, scratch / self.settings_name]:
-                    if (folder / part.name).is_dir():
-                        shutil.rmtree(folder / part.name)
-                    part.replace(folder / part.name)
+                _move_in([*parts, scratch / self.settings_name], folder)
 
     @contextmanager
     def reading(self, folder: Path) -> Iterator[dict[str, Any]]:
@@ -73,6 +69,20 @@ class FolderFormat:
             ) from error
 
 
+def _move_in(parts: list[Path], folder: Path) -> None:
+    """All of them or none. The last, the settings, is away while old and new parts are mixed."""
+    aside = parts[-1].with_name("replaced")
+    aside.mkdir()
+    old = [folder / part.name for part in reversed(parts) if (folder / part.name).exists()]
+    moves = [(path, aside / path.name) for path in old]
+    moves += [(part, folder / part.name) for part in parts]
+    with ExitStack() as undo:
+        for source, target in moves:
+            source.rename(target)
+            undo.callback(target.rename, source)
+        undo.pop_all()
+
+
 @contextmanager
 def _writing_to(folder: Path) -> Iterator[None]:
     try:
@@ -80,5 +90,5 @@ def _writing_to(folder: Path) -> Iterator[None]:
     except OSError as error:
         raise PsynormError(
             f"Cannot write to {folder}: {error.strerror or error}. "
-            "Free some disk space, or choose another place."
+            "Close any of its files that are open, free some disk space, or choose another place."
         ) from error

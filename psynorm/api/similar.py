@@ -57,8 +57,7 @@ def similar(
     if source.option == "embeddings":
         vectors = load_embeddings(source.source)
     else:
-        language = None if options.language else _LANGUAGES.get(main_script(word) or "")
-        vectors = _ModelVectors(source, options.device, language or options.language_code)
+        vectors = _ModelVectors(source, options.device, _language(word, options))
     signs = np.repeat(np.array([1, -1], np.float32), [len(added), len(subtracted)])
     query = signs @ _directions(vectors, added + subtracted)
     if np.linalg.norm(query) < 1e-4:
@@ -116,6 +115,18 @@ class _ModelVectors:
                 bar.update(len(block))
 
 
+def _language(word: str, options: ModelOptions) -> str:
+    by_script = _LANGUAGES.get(main_script(word) or "", options.language_code)
+    if options.language or by_script == options.language_code:
+        return options.language_code
+    if given_source(options) is None:
+        raise PsynormError(
+            f"{word} is not in the language of the {options.preset} preset. Choose a model that "
+            "reads it with --preset, --lm or --masked-lm, or give its --language."
+        )
+    return by_script
+
+
 def _listed(words: Words) -> list[str]:
     entries = [words] if isinstance(words, str) else words or ()
     parts = (tidy(part).text for entry in entries for part in re.split("[,，、]", entry))
@@ -134,7 +145,7 @@ def _directions(vectors: StaticVectors | _ModelVectors, words: list[str]) -> np.
 
 def _nearest(vectors: StaticVectors, query: np.ndarray, asked: list[str], top: int) -> pd.DataFrame:
     """Other spellings of a word that was asked for, or already listed, are no news."""
-    similarity = cosine(np.asarray(vectors.matrix), query)
+    similarity = cosine(vectors.matrix, query)
     seen = set(map(plain_spelling, asked))
     rows: list[int] = []
     for row in np.argsort(-similarity, kind="stable"):

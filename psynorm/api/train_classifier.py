@@ -1,6 +1,6 @@
 """`psynorm.train_classifier`: labelled texts in, a folder for `score --classifier` out."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -90,6 +90,11 @@ def train_classifier(
     settings = ClassifierSettings(validation, epochs, patience, seed)
     options, folder = ModelOptions(**model_options), Path(output).expanduser()
     FOLDER.check_output(folder)
+    if (
+        not isinstance(labelled, pd.DataFrame)
+        and Path(labelled).resolve().parent == folder.resolve()
+    ):
+        raise PsynormError(f"{folder} holds the input {labelled}. Choose another -o.")
     frame = sheets.read_frame(
         labelled, sheet=sheet, header=header, encoding=encoding, delimiter=delimiter
     )
@@ -128,7 +133,10 @@ def _load_features(options: ModelOptions, layer: int | None, script: str) -> "Fe
             _require_preset_script(options.preset, script, "--segmenter")
         from psynorm.models.classifier.features import StaticFeatures
 
-        return StaticFeatures(vectors, spec or options.segmenter_spec())
+        spec = spec or options.segmenter_spec()
+        if Path(spec.hanlp_tok).is_dir():  # it must be found from wherever the classifier is used
+            spec = replace(spec, hanlp_tok=str(Path(spec.hanlp_tok).resolve()))
+        return StaticFeatures(vectors, spec)
     if given is None:
         _require_preset_script(options.preset, script, "--masked-lm, --lm or --embeddings")
     source = (

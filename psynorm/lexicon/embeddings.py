@@ -29,6 +29,7 @@ from psynorm.text.segmenters import SegmenterSpec
 FOLDER = FolderFormat("vectors.json", version=1)
 _WORDS = "words.json"
 _MATRIX = "vectors.float32"
+_LARGEST_COPIED = 200_000_000  # bytes
 _HANLP_NAME = re.compile(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+")
 
 
@@ -42,7 +43,9 @@ class StaticVectors:
             self.words: list[str] = listed["words"]
             self._other_spellings: dict[str, int] = listed["other_spellings"]
             shape = (len(self.words), settings["dimensions"])
-            self.matrix = np.memmap(folder / _MATRIX, "<f4", "r", shape=shape)
+            mapped = np.asarray(np.memmap(folder / _MATRIX, "<f4", "r", shape=shape))
+            # Windows will not replace a mapped file, as training again in a notebook must.
+            self.matrix = mapped if mapped.nbytes > _LARGEST_COPIED else mapped.copy()
 
     def __repr__(self) -> str:
         return f"<StaticVectors {self.card.name}: {self.card.details}>"
@@ -54,7 +57,7 @@ class StaticVectors:
         """A row for each word; all NaN for a word that has no vector."""
         found = {word: self.row_of(word) for word in set(words)}
         rows = np.array([found[word] for word in words], np.int64)
-        vectors = np.asarray(self.matrix[rows])
+        vectors = self.matrix[rows]
         vectors[rows < 0] = np.nan
         return vectors
 

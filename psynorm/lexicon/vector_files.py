@@ -25,7 +25,7 @@ _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _ARCHIVE = re.compile(rb"PK\x03\x04|.{257}ustar", re.DOTALL)
 _HEADER = re.compile(rb"\s*(\d+)[ \t]+(\d+)[ \t\r]*\n")
 _ENDS_IN_NUMBER = re.compile(rb"\s-?\d\.\d+$")  # one number too many, not a phrase
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")  # about one byte in 16 of binary numbers
 _FORMATS = "Give word2vec, fastText or GloVe vectors, or a folder made by train-vectors."
 
 
@@ -39,7 +39,7 @@ def read_vector_file(path: Path) -> Iterator[Block]:
                 raise PsynormError(f"{path} is an archive, not word vectors. Unpack it first.")
             if opening.startswith(_FASTTEXT_MAGIC):
                 yield from _read_binary(path, fasttext=True)
-            elif not _CONTROL.search(opening):
+            elif len(_CONTROL.findall(opening)) <= len(opening) // 100:
                 yield from _read_text(path, file)
             elif _HEADER.match(opening):
                 yield from _read_binary(path, fasttext=False)

@@ -59,3 +59,8 @@ def test_a_model_finds_neighbours_among_common_words(monkeypatch):
     assert {"孩子", "父母", "母亲", "爸爸"} & set(found["word"])  # child, parents, mother, dad
     direct = psynorm.similar("妈妈", to=found["word"].tolist(), preset="starter")
     np.testing.assert_allclose(found["similarity"], direct["similarity"], atol=1e-4)
+
+
+def test_a_preset_refuses_a_word_of_another_language():
+    with pytest.raises(PsynormError, match="not in the language of the starter preset"):
+        psynorm.similar("butter", preset="starter")

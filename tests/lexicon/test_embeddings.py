@@ -156,6 +156,19 @@ def test_a_failed_write_leaves_the_earlier_folder_whole(tmp_path):
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+def test_a_file_that_is_open_elsewhere_leaves_the_earlier_folder_whole(tmp_path, monkeypatch):
+    def rename_unless_locked(path, target):
+        if path == tmp_path / "words.json":
+            raise PermissionError(13, "Access is denied")
+        os.rename(path, target)  # noqa: PTH104
+
+    save_embeddings(tmp_path, [(WORDS, MATRIX)], Card("mine", ""))
+    monkeypatch.setattr("pathlib.Path.rename", rename_unless_locked)
+    with pytest.raises(PsynormError, match="Close any"):
+        save_embeddings(tmp_path, [(["new"], MATRIX[:1])], Card("mine", ""))
+    np.testing.assert_array_equal(load_embeddings(tmp_path).look_up(WORDS), MATRIX)
+
+
 @given(
     st.dictionaries(
         st.text(st.characters(categories=["L", "N", "P", "Sm"]), min_size=1, max_size=5),

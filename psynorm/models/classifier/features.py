@@ -32,7 +32,7 @@ class Features(Protocol):
 
 
 class StaticFeatures:
-    """One vector a word. A word that has none is passed over."""
+    """One vector a word. Words that have none are passed over, if they are at most half."""
 
     def __init__(self, vectors: StaticVectors, segmenter: SegmenterSpec) -> None:
         self._vectors, self._spec = vectors, segmenter
@@ -45,7 +45,8 @@ class StaticFeatures:
         for text, spans in zip(texts, self._segmenter.cut(texts), strict=True):
             words = [text[start:end] for start, end in spans]
             known = [word for word in words if self._vectors.row_of(word) >= 0]
-            sequences.append(self._vectors.look_up([] if is_punctuation("".join(known)) else known))
+            readable = 0 < _count_words(words) <= 2 * _count_words(known)
+            sequences.append(self._vectors.look_up(known if readable else []))
         return sequences
 
     def save(self, folder: Path) -> dict[str, Any]:
@@ -105,6 +106,10 @@ def load_features(folder: Path, settings: dict[str, Any], device: str) -> Featur
     if settings["kind"] == "contextual":
         return ContextualFeatures(str(folder / _ENCODER), -1, device)
     return StaticFeatures(StaticVectors(folder / _VECTORS), stored_segmenter(settings["segmenter"]))
+
+
+def _count_words(tokens: list[str]) -> int:
+    return sum(not is_punctuation(token) for token in tokens)
 
 
 def _choose_layer(layer: int | None, n_layers: int, source: str) -> int:
