@@ -5,6 +5,7 @@
 
 Each file holds one sentence a line. psynorm is timed whole: segmentation, entropy, frequencies
 and tables. minicons gives token surprisal alone, sorted by length, at its best batch size.
+The round with the median ratio is printed.
 """
 
 import argparse
@@ -44,7 +45,7 @@ def factorial(sentences, joiner):
 
 def workloads(sentences, joiner, count, folder):
     yield f"{count:,} unrelated", sentences[:count]
-    yield f"{count:,} factorial", factorial(sentences[:count], joiner)
+    yield f"{count:,} factorial", factorial((sentences * 2)[count : 2 * count], joiner)
     if not joiner:
         context = "".join(sentences[-20:])[:100]
         yield "one context, 20 targets", [context + each[:2] for each in sentences[:20]]
@@ -111,17 +112,22 @@ def compare(folder, preset, sentences, arguments):
 
     run_ours(sentences[-32:])
     run_peer(sentences[-32:], 16)
-    for name, texts in workloads(sentences, joiner, arguments.count, folder):
+    # Each round has new sentences, so that no cache has seen them.
+    rounds = [
+        dict(workloads(sentences[shift:] + sentences[:shift], joiner, arguments.count, folder))
+        for shift in np.arange(arguments.repeats) * 2 * arguments.count % len(sentences)
+    ]
+    for name in rounds[0]:
         if arguments.only and arguments.only not in name:
             continue
-        batches = {min(batch, len(texts)) for batch in arguments.batches}
-        if len(texts) < min(arguments.batches):
-            batches.add(1)
-        ours, theirs = [], []
-        for _ in range(arguments.repeats):  # in turns, so that both meet the same noise
-            ours.append(seconds(run_ours, texts))
-            theirs += [(seconds(run_peer, texts, batch), batch) for batch in batches]
-        ours, (theirs, batch) = min(ours), min(theirs)
+        timings = []
+        for texts in (each[name] for each in rounds):
+            batches = {min(batch, len(texts)) for batch in arguments.batches}
+            batches |= {1} if len(texts) < min(arguments.batches) else set()
+            ours = seconds(run_ours, texts)
+            theirs, batch = min((seconds(run_peer, texts, batch), batch) for batch in batches)
+            timings.append((theirs / ours, ours, theirs, batch, texts))
+        _, ours, theirs, batch, texts = sorted(timings)[len(timings) // 2]
         result = run_ours(texts[:8])
         error = largest_error(result, plain, AutoTokenizer.from_pretrained(folder), model.start_id)
         line = f"{preset}, {name}: {ours:.2f} s; minicons {theirs:.2f} s (batch {batch}); "

@@ -48,7 +48,9 @@ def to_device(array: np.ndarray, device: "torch.device") -> "torch.Tensor":
     """On CUDA this does not wait, so the next batch is planned while the last one runs."""
     import torch
 
-    return torch.from_numpy(array).to(device, non_blocking=device.type == "cuda")
+    if device.type == "cuda":
+        return torch.from_numpy(array).pin_memory().to(device, non_blocking=True)
+    return torch.from_numpy(array).to(device)
 
 
 def run_shrinking(run: Callable[[slice], None], costs: np.ndarray, budget: int) -> int:

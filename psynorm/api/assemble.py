@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,7 +31,7 @@ def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Op
         _with_keys(scores.tables[name], rows, table.frame[copied])
         for name, copied in [("words", keys), ("regions", keys), ("tokens", [])]
     )
-    settings = _settings(table, options)
+    settings = options.models.settings() | options.run.settings() | table.layout.settings()
     named = [*ours, *scores.tables["words"], *scores.tables["regions"], *tokens]
     result = Result(
         pd.concat([table.frame, _renamed(ours, table.frame.columns, OUR_SUFFIX)], axis=1),
@@ -81,15 +79,6 @@ def _renamed(frame: pd.DataFrame, taken: Collection[str], suffix: str) -> pd.Dat
         return free(name + suffix) if name in taken else name
 
     return frame.rename(columns=free)
-
-
-def _settings(table: StimulusTable, options: Options) -> dict[str, Any]:
-    layout = {
-        name: list(value) if isinstance(value, tuple) else value
-        for name, value in asdict(table.layout).items()
-        if value not in (None, ())
-    }
-    return options.models.settings() | options.run.settings() | layout
 
 
 def _scoring_problems(

@@ -42,8 +42,9 @@ def load_toolkit(options: ModelOptions) -> Toolkit:
     fetch_models(options)
 
     language = options.language_code
-    segmenter = load_segmenter(options.segmenter_spec(), options.device)
-    toolkit = Toolkit(language, segmenter, options.segmenter_name, options.dtype)
+    spec = options.segmenter_spec()
+    segmenter = load_segmenter(spec, options.device)
+    toolkit = Toolkit(language, segmenter, spec.name, options.dtype, spec.user_words)
     toolkit.norms, toolkit.character_frequencies = list(norms), by_unit.get("char")
     _load_models(toolkit, options)
     if "word" in by_unit or wordfreq_covers(language):

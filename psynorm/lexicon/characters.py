@@ -1,6 +1,7 @@
 """What a Chinese word looks and sounds like: strokes and pinyin."""
 
 import math
+from functools import lru_cache
 
 from psynorm.text.script import HAN, simplified
 
@@ -8,6 +9,7 @@ from psynorm.text.script import HAN, simplified
 _PARTICLES = {"得": ("DER", "ud"), "地": ("DEV", "uv")}
 
 
+@lru_cache(maxsize=200_000)
 def stroke_count(word: str) -> float:
     """Strokes in the characters as typed. NaN unless every one is a known hanzi."""
     from strokes import strokes
@@ -16,6 +18,7 @@ def stroke_count(word: str) -> float:
     return sum(counts) if counts and all(counts) else math.nan
 
 
+@lru_cache(maxsize=200_000)
 def pinyin(word: str, pos: str | None = None) -> str | None:
     """Syllables with tone marks. A lone character gets its commonest reading."""
     from pypinyin import Style, lazy_pinyin

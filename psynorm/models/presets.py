@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from psynorm.errors import PsynormError, require_choice
 from psynorm.files import BUNDLED, PathLike
+from psynorm.text.decoding import read_text
 from psynorm.text.segmenters import SEGMENTERS, SegmenterSpec
 
 Sources = PathLike | Sequence[PathLike] | Mapping[str, PathLike] | None
@@ -80,7 +81,7 @@ class ModelOptions:
         return "ko" if self.segmenter == "kiwi" else PRESETS[self.preset].language
 
     def segmenter_spec(self) -> SegmenterSpec:
-        words = _read_user_words(Path(self.user_dict)) if self.user_dict else ()
+        words = read_word_list(Path(self.user_dict), "--user-dict") if self.user_dict else ()
         return SegmenterSpec(
             self.segmenter_name, os.fspath(self.hanlp_tok), os.fspath(self.hanlp_pos), words
         )
@@ -127,9 +128,7 @@ def _same_label(label: str) -> PsynormError:
     )
 
 
-def _read_user_words(path: Path) -> tuple[str, ...]:
+def read_word_list(path: Path, option: str) -> tuple[str, ...]:
     """The first field of each line, so that jieba's word-count-tag files work too."""
-    from psynorm.text.decoding import read_text
-
-    lines = read_text(path, "--user-dict").splitlines()
+    lines = read_text(path, option).splitlines()
     return tuple(dict.fromkeys(line.split()[0] for line in lines if line.strip()))

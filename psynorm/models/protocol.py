@@ -4,7 +4,7 @@ A model scores its own tokens. It never sees words, regions or marks: only the t
 offsets at which a token would have to be divided. Values are in nats, and missing is NaN.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntFlag, auto
 from typing import Any, NamedTuple, Protocol
@@ -101,6 +101,7 @@ class Request:
     spaced: bool = False  # the language puts spaces between words
     layers: Sequence[int] = ()  # hidden states to return; only neural models have them
     vectors_only: bool = False  # a masked model may then skip its costly scores
+    meanwhile: Callable[[], object] = lambda: None  # work to do while a GPU is busy
 
 
 class LanguageModel(Protocol):

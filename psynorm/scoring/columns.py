@@ -35,7 +35,7 @@ COLUMNS = tuple(Column(*row) for row in (
     ("is_punct", "words", "", "Whether it has no letter, hanzi or digit"),
     ("n_words", "sentences regions", "words", "Its words, less punctuation"),
     ("n_chars", "sentences words", "characters",
-     "Its length; for a sentence or a target, less spaces and punctuation around words"),
+     "Its length, less spaces and the punctuation around words"),
     ("strokes", "words", "strokes", "Total strokes of the hanzi as typed"),
     ("pinyin", "words", "", "Pinyin with tones; a lone character gets its commonest reading"),
     ("zipf", "words", "Zipf", "log10 of its frequency per billion words; empty if unattested"),

@@ -10,6 +10,7 @@ from psynorm.lexicon.characters import pinyin, stroke_count
 from psynorm.ragged import mean_ranges, starts_of
 from psynorm.scoring.columns import COLUMNS
 from psynorm.scoring.toolkit import Toolkit
+from psynorm.text.script import without_outer_punctuation
 
 _OUR_NAMES = {column.name.removeprefix("target_") for column in COLUMNS}
 
@@ -17,7 +18,8 @@ _OUR_NAMES = {column.name.removeprefix("target_") for column in COLUMNS}
 def lexical_columns(texts: Any, pos: Sequence[str | None], toolkit: Toolkit) -> dict[str, Any]:
     """One entry a text, which may be missing. Each distinct text is looked up once."""
     codes, distinct = pd.factorize(texts)
-    words: list[str] = distinct.tolist()
+    # A word of the user's own may carry its punctuation, as in `kitchen.`
+    words = [without_outer_punctuation(word) for word in distinct.tolist()]
     found: dict[str, Any] = {"n_chars": pd.array([len(w.replace(" ", "")) for w in words], "Int64")}
     if toolkit.language == "zh":
         found["strokes"] = pd.array(np.array([stroke_count(word) for word in words]), "Int64")

@@ -1,6 +1,7 @@
 """Stimuli -> words -> values on tokens -> values on words and runs of words -> tables."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from psynorm.models.protocol import Request
 from psynorm.progress import progress_bar
 from psynorm.scoring import tabulate
+from psynorm.scoring.lexical import lexical_columns
 from psynorm.scoring.meaning import Similarity, exported_vectors, wanted_layers
 from psynorm.scoring.measures import Measures
 from psynorm.scoring.options import RunOptions
@@ -34,14 +36,15 @@ def score_stimuli(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOpt
 def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptions) -> Scores:
     units = Units(stimuli, toolkit.segmenter)
     passages = units.passages()
+    lexical = cache(lambda: lexical_columns(units.text, units.pos, toolkit))
     measures = []
     for label, model in toolkit.models.items():
         layers = wanted_layers(label, toolkit, options)
-        request = Request(bos=not options.no_bos, spaced=toolkit.spaced, layers=layers)
+        request = Request(not options.no_bos, toolkit.spaced, layers, meanwhile=lexical)
         tokens = model.score(passages, request)
         measures.append(Measures(label, tokens, units, options.unit, label in toolkit.masked))
     similarity = Similarity(units, measures, toolkit, options)
-    words = tabulate.word_table(units, measures, similarity, toolkit)
+    words = tabulate.word_table(units, lexical(), measures, similarity)
     tables = {
         "sentences": tabulate.sentence_table(units, measures, similarity, words, toolkit, options),
         "words": words,

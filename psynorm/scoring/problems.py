@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
-import regex
 
 from psynorm.models.protocol import Flag
 from psynorm.scoring.fit import is_foreign
@@ -15,10 +14,6 @@ from psynorm.scoring.toolkit import Toolkit
 from psynorm.scoring.units import Units
 
 Found = Iterator[tuple[int, Problem]]
-
-SPECIAL_TOKEN = regex.compile(
-    r"\[(?:CLS|SEP|UNK|MASK|PAD)\]|<\|[^|<>]+\|>|<(?:/?s|eos|bos|unk|pad|mask)>"
-)
 
 
 def problem_table(units: Units, measures: Sequence[Measures], toolkit: Toolkit) -> pd.DataFrame:
@@ -41,14 +36,6 @@ def _text_problems(units: Units, toolkit: Toolkit) -> Found:
                 f"The text does not look like the language that is set ({toolkit.language}).",
                 "The models and word lists do not fit it, so its values say little.",
                 "Score it apart, with the preset of its language.",
-            )  # fmt: skip
-        if typed := SPECIAL_TOKEN.search(stimulus.context + stimulus.text):
-            yield i, Problem(
-                "",
-                "warning",
-                f"The text spells the special token {typed[0]}.",
-                "It is scored as ordinary characters.",
-                f"Delete it, or add --strip '{typed[0]}'.",
             )  # fmt: skip
 
 

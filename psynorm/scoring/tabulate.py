@@ -14,6 +14,7 @@ from psynorm.scoring.lexical import lexical_columns
 from psynorm.scoring.meaning import Similarity
 from psynorm.scoring.measures import Measures, flag_texts, mean_over_words
 from psynorm.scoring.options import RunOptions
+from psynorm.scoring.prediction.tables import prediction_columns
 from psynorm.scoring.scores import KEY
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.scoring.units import NEIGHBOURS, Runs, Units
@@ -22,7 +23,7 @@ Columns = dict[str, Any]
 
 
 def word_table(
-    units: Units, measures: Sequence[Measures], similarity: Similarity, toolkit: Toolkit
+    units: Units, lexical: Columns, measures: Sequence[Measures], similarity: Similarity
 ) -> pd.DataFrame:
     count = len(units.start)
     region = np.full(count, -1)
@@ -39,7 +40,7 @@ def word_table(
         "region": _region_names(units).take(region, allow_fill=True),
         "target_offset": _target_offsets(units),
         "is_punct": units.is_punct,
-        **lexical_columns(units.text, units.pos, toolkit),
+        **lexical,
     }
     for model in measures:
         columns |= model.of_words()
@@ -77,7 +78,7 @@ def sentence_table(
         "words": _joined(words["word"], sentences),
         "pos": _joined(words["pos"], sentences),
         "n_words": _whole_numbers(sentences.total(~units.is_punct)),
-        "n_chars": _whole_numbers(sentences.total((units.end - units.start) * ~units.is_punct)),
+        "n_chars": _whole_numbers(sentences.total(words["n_chars"].to_numpy() * ~units.is_punct)),
         "mean_zipf": zipf.mean,
     }
     flags = {"zipf": np.where(zipf.omits, Flag.MEAN_OMITS_EMPTY, 0)}
@@ -142,6 +143,8 @@ def _target_columns(
     for model in measures:
         columns |= model.of_words(targets)
     columns |= similarity.of_targets
+    if options.predictions:
+        columns |= _predictions(units, columns["start"], toolkit, options)
     columns = {f"target_{name}": values for name, values in columns.items()}
     for place, distance in NEIGHBOURS.items():
         runs = units.neighbour(distance)
@@ -149,6 +152,15 @@ def _target_columns(
         for model in measures:
             columns |= {f"{place}_{name}": each for name, each in model.of_neighbours(runs).items()}
     return columns
+
+
+def _predictions(units: Units, starts: Any, toolkit: Toolkit, options: RunOptions) -> Columns:
+    prefixes = [
+        None if start is pd.NA else each.context + each.text[:start]
+        for each, start in zip(units.stimuli, starts, strict=True)
+    ]
+    table = prediction_columns(prefixes, toolkit, options)
+    return {str(name): values.array for name, values in table.items()}
 
 
 def _target_offsets(units: Units) -> Any:

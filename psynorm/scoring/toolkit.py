@@ -31,6 +31,7 @@ class Toolkit:
     segmenter: Segmenter
     segmenter_name: str
     dtype: str = "float32"
+    user_words: tuple[str, ...] = ()
     causal: dict[str, Any] = field(default_factory=dict)
     ngrams: dict[str, Any] = field(default_factory=dict)
     masked: dict[str, Any] = field(default_factory=dict)

@@ -5,6 +5,7 @@ cause of an error, and accepts a file that lacks weights. These functions go rou
 """
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,7 @@ from psynorm.files import atomic
 from psynorm.progress import progress_bar
 
 _CONNECT_SECONDS, _READ_SECONDS = 4, 10
+_SECOND_HOST = "http://download.hanlp.com/"
 
 
 def on_disk(name: str) -> bool:
@@ -87,6 +89,8 @@ def _our_downloads(name: str) -> Iterator[None]:
 
 def _download(url: str, save_path: str, **_: Any) -> str:
     path = Path(save_path)
+    # A few resources live on a second host, which HanLP does not send to the user's mirror.
+    url = url.replace(_SECOND_HOST, os.environ.get("HANLP_URL", _SECOND_HOST))
     with requests.get(url, stream=True, timeout=(_CONNECT_SECONDS, _READ_SECONDS)) as response:
         response.raise_for_status()
         path.parent.mkdir(parents=True, exist_ok=True)

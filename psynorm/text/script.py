@@ -1,7 +1,7 @@
 """Writing systems: which one a text is in, and conversions that keep every offset."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -9,8 +9,11 @@ import regex
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 WIDE_PUNCTUATION = r"、-〃〈-】〔-〟・！-／：-＠［-｀｛-･"
 
+_LONGEST_REMEMBERED = 8
+
 HAN = regex.compile(r"\p{Han}")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
+_OUTER_PUNCTUATION = regex.compile(r"^\p{P}+|[^\P{P}%]+$")
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
 _SCRIPTS = {
     "Han": HAN,
@@ -27,6 +30,11 @@ def is_punctuation(word: str) -> bool:
     return _WORDLIKE.search(word) is None
 
 
+def without_outer_punctuation(word: str) -> str:
+    """A word that is all punctuation stays as it is."""
+    return word if word.isalnum() else _OUTER_PUNCTUATION.sub("", word) or word
+
+
 def is_unspaced(text: str) -> bool:
     """True for a text with Han or kana in it, whose words no spaces show."""
     return _UNSPACED.search(text) is not None
@@ -41,7 +49,15 @@ def main_script(text: str) -> str | None:
 
 
 def simplified(text: str) -> str:
+    if len(text) <= _LONGEST_REMEMBERED:
+        return _simplified_word(text)
     return _keeping_offsets(_converter("t2s"), text)
+
+
+@lru_cache(maxsize=200_000)
+def _simplified_word(word: str) -> str:
+    """Every word list and tagger asks for the same words."""
+    return _keeping_offsets(_converter("t2s"), word)
 
 
 def traditional(text: str) -> str:

@@ -54,10 +54,14 @@ def test_about_explains_every_column_and_states_the_corpus_size(starter):
 
 
 def test_a_users_column_with_one_of_our_names_is_kept(starter):
-    frame = pd.DataFrame({"word": ["a"], "pos": ["mine"], "text": ["他来了。"]})
+    frame = pd.DataFrame({"word": ["a"], "pos": ["mine"], "text": ["他买书。"]})
     result = starter.score(frame, text="text", item="word")
     assert result.sentences["pos"][0] == "mine"
-    assert result.sentences["pos_psynorm"][0] == result.scores["pos"][0] == "r v ul x"
+    assert (
+        result.sentences["pos_psynorm"][0]
+        == result.scores["pos"][0]
+        == result.words["pos"].str.cat(sep=" ")
+    )
     assert result.words[["word_user", "word"]].iloc[0].tolist() == ["a", "他"]
 
 

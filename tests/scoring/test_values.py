@@ -106,7 +106,7 @@ def test_neighbours_are_words_of_the_same_sentence_where_there_are_no_regions(st
 
 def test_vectors_are_hidden_states_averaged_over_a_word(starter, by_hand):
     states = by_hand[2]
-    result = starter.score(["他来了。", SENTENCE], vectors="words")
+    result = starter.score(["他来了。", SENTENCE], vectors="words", marks="/")
     umbrella = result.vectors["starter_gpt2"][result.words["word"] == "雨伞"]
     np.testing.assert_allclose(umbrella[0], states[-1][6:8].mean(0), atol=1e-3)
     tokens = starter.score([SENTENCE], vectors="tokens", layer="all").vectors["starter_gpt2"]

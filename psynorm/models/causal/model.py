@@ -71,7 +71,7 @@ class CausalModel:
             following,
             window=self.window,
             opening=len(opening),
-            layers=request.layers,
+            request=request,
             boundary_ids=self._boundary_ids() if marks_spaces else None,
             subsets=[
                 (place[token] - 1, self.subwords.sharing_head(encoded.ids[token], tail))

@@ -8,6 +8,7 @@ import torch
 
 from psynorm.devices import to_device
 from psynorm.models.causal.engine import Batch, Engine
+from psynorm.models.protocol import Request
 from psynorm.ragged import expand, ranges_of, starts_of
 
 
@@ -41,13 +42,13 @@ def read(
     *,
     window: int,
     opening: int,
-    layers: Sequence[int],
+    request: Request,
     boundary_ids: np.ndarray | None,
     subsets: Sequence[tuple[int, np.ndarray]],
 ) -> Reading:
     """`subsets` are (token, ids), ascending: the total probability of those ids after it."""
     source, is_new, lengths, windowed = _slide(lengths, window, opening)
-    device = engine.device
+    device, layers = engine.device, request.layers
     # Results stay on the device until the end: fetching them would stall it.
     values = torch.full((3, len(ids)), torch.nan, device=device)
     subset_values = torch.empty(len(subsets), device=device)
@@ -81,6 +82,7 @@ def read(
             vectors[tokens] = batch.states.cpu().numpy()[node]
 
     engine.run(ids[source], lengths, use, layers)
+    request.meanwhile()
     surprisal, entropy, boundary = values.cpu().numpy().astype(float)
     return Reading(
         surprisal, entropy, boundary, windowed, vectors, subset_values.cpu().numpy().astype(float)
