@@ -40,13 +40,14 @@ def summary(terms: Terms, conditions: pd.Categorical) -> pd.DataFrame:
     """The size and variety of the whole set, then of each condition. Stop words count here."""
     groups = {ALL: np.ones(terms.n_sentences, bool)}
     groups |= {name: conditions == name for name in conditions.categories}
+    has_text = np.bincount(terms.sentence, minlength=terms.n_sentences) > 0
     rows = []
     for name, members in groups.items():
         codes = terms.code[members[terms.sentence] & terms.is_word[terms.code]]
         rows.append(
             {
                 "condition": name,
-                "n_sentences": members.sum(),
+                "n_sentences": (members & has_text).sum(),
                 "n_tokens": len(codes),
                 "n_types": np.count_nonzero(np.bincount(codes)),
                 "n_content_tokens": terms.is_content[codes].sum(),

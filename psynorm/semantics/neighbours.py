@@ -9,8 +9,7 @@ from psynorm.progress import progress_bar
 
 METRICS = ("cosine", "euclidean")
 _BLOCK_CELLS = 2_000_000
-# A term in more than this share of the sentences is quicker to multiply as a dense column.
-_COMMON = 1 / 20
+_MEASURED_AT_ONCE = 20_000
 
 
 class Pairs(NamedTuple):
@@ -36,9 +35,12 @@ def nearest(
     paired. A tie goes to the earlier target. An empty vector has no neighbours, and by cosine
     nor has one that shares no term with any other.
     """
+    from sklearn.utils.extmath import safe_sparse_dot
+
     by_cosine = metric == "cosine"
     left, right = (unit_length(each) if by_cosine else each for each in (sources, targets))
-    product = _Product(right)
+    # Single precision only chooses the neighbours. They are then measured in double.
+    by_term = right.T.tocsr().astype(np.float32)
     # Distance falls as x.y - |y|^2 / 2 rises.
     penalty = np.where(_lengths(right) > 0, _lengths(right) ** 2 / 2, np.inf).astype(np.float32)
     rows = np.arange(left.shape[0]) if wanted is None else wanted
@@ -49,7 +51,7 @@ def nearest(
     with progress_bar("Comparing", len(rows), "sentences") as bar:
         for start in range(0, len(rows), step):
             block = rows[start : start + step]
-            scores = product.with_rows(left[block])
+            scores = safe_sparse_dot(left[block].astype(np.float32), by_term, dense_output=True)
             if not by_cosine:
                 scores -= penalty
             if groups is not None and members is not None:
@@ -63,26 +65,6 @@ def nearest(
 def unit_length(vectors: sparse.csr_array) -> sparse.csr_array:
     lengths = _lengths(vectors)
     return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)).tocsr() @ vectors
-
-
-class _Product:
-    """Dot products with every target, in single precision: they only choose the neighbours."""
-
-    def __init__(self, targets: sparse.csr_array) -> None:
-        by_term = targets.T.tocsr().astype(np.float32)
-        sizes = np.diff(by_term.indptr)
-        self._common = np.flatnonzero(sizes > _COMMON * targets.shape[0])
-        self._dense = by_term[self._common].toarray()
-        by_term.data[np.repeat(sizes > _COMMON * targets.shape[0], sizes)] = 0
-        by_term.eliminate_zeros()
-        self._sparse = by_term
-
-    def with_rows(self, rows: sparse.csr_array) -> np.ndarray:
-        rows = rows.astype(np.float32)
-        scores = (rows @ self._sparse).toarray()
-        if len(self._common):
-            scores += rows[:, self._common].toarray() @ self._dense
-        return scores
 
 
 def _members(groups: np.ndarray) -> sparse.csr_array:
@@ -107,9 +89,13 @@ def _measure(
     target: np.ndarray,
     by_cosine: bool,
 ) -> Pairs:
-    left, right = sources[source], targets[target]
-    cosine = (left * right).sum(axis=1) / (_lengths(left) * _lengths(right))
-    similarity, distance = cosine.round(12), _lengths(left - right).round(12)
+    similarity, distance = np.empty((2, len(source)))
+    for start in range(0, len(source), _MEASURED_AT_ONCE):
+        part = slice(start, start + _MEASURED_AT_ONCE)
+        left, right = sources[source[part]], targets[target[part]]
+        similarity[part] = (left * right).sum(axis=1) / (_lengths(left) * _lengths(right))
+        distance[part] = _lengths(left - right)
+    similarity, distance = similarity.round(12), distance.round(12)  # so that ties are ties
     order = np.lexsort((target, -similarity if by_cosine else distance, source))
     return Pairs(source[order], target[order], similarity[order], distance[order])
 

@@ -1,8 +1,10 @@
 """The terms of a set of sentences, as one run of integer codes."""
 
-from collections.abc import Callable, Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -23,15 +25,20 @@ class Terms:
     is_content: np.ndarray  # a word, and not a stop word
 
     @classmethod
-    def encode(cls, sentences: Sequence[Sequence[str]], is_stop: Callable[[str], bool]) -> "Terms":
-        as_typed, forms = pd.factorize(np.array(list(chain.from_iterable(sentences)), dtype=object))
+    def encode(cls, sentences: Iterable[Sequence[str]], is_stop: Callable[[str], bool]) -> "Terms":
+        """Takes the sentences one by one, because strings need many times the memory of codes."""
+        forms: dict[str, int] = defaultdict(count().__next__)
+        as_typed, lengths = array("i"), array("i")
+        for sentence in sentences:
+            as_typed.extend(map(forms.__getitem__, sentence))
+            lengths.append(len(sentence))
         lower = np.array([form.lower() for form in forms], dtype=object)
         lower_code, spelling = pd.factorize(lower, sort=True)
         is_word = np.array([not is_punctuation(term) for term in spelling], dtype=bool)
         return cls(
             code=lower_code.astype(np.int32)[as_typed],
-            sentence=np.arange(len(sentences), dtype=np.int32).repeat(list(map(len, sentences))),
-            n_sentences=len(sentences),
+            sentence=np.arange(len(lengths), dtype=np.int32).repeat(lengths),
+            n_sentences=len(lengths),
             spelling=spelling,
             is_word=is_word,
             is_content=is_word & ~np.array([is_stop(term) for term in spelling], dtype=bool),

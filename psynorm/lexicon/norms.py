@@ -1,0 +1,73 @@
+"""Word norms, such as valence or concreteness: any table with one word a row."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import pandas as pd
+
+from psynorm.errors import PsynormError
+from psynorm.lexicon.word_table import (
+    header_key,
+    is_traditional,
+    read_values,
+    spelling,
+    split_words,
+)
+from psynorm.provenance import Card
+from psynorm.text.script import simplified
+
+_SERIAL_HEADERS = {"", "no", "nr", "id", "index", "wordid", "序号", "编号"}
+
+
+class Norms:
+    """Where a word's entries disagree on a norm, that norm is left empty: see `conflicts`."""
+
+    def __init__(self, frame: pd.DataFrame, name: str, revision: str) -> None:
+        words, rest = split_words(frame, name)
+        norms = [column for column in rest if header_key(column) not in _SERIAL_HEADERS]
+        self._values = read_values(rest[norms], name).dropna(axis="columns", how="all")
+        if self._values.empty:
+            raise PsynormError(f"{name} has words but no norms. Add a column of values.")
+        self._words = words.tolist()
+        self._is_traditional = is_traditional(self._words)
+        self._entries: dict[str, list[int]] = defaultdict(list)
+        for position, word in enumerate(self._words):
+            self._entries[simplified(word.lower())].append(position)
+        self.card = Card(name, revision, unit="word", details=f"{len(words):,} entries")
+
+    def look_up(self, words: Sequence[str]) -> pd.DataFrame:
+        """A row for each word and a column for each norm."""
+        entries = self._match(words)
+        agreed = entries.first().where(entries.nunique() <= 1)
+        return agreed.reindex(list(words)).reset_index(drop=True)
+
+    def conflicts(self, words: Sequence[str]) -> dict[str, list[int]]:
+        """The words whose entries disagree, each with those entries' rows in the file."""
+        disagree = self._match(words).nunique().gt(1).any(axis="columns")
+        return {
+            word: self._values.index[self._positions(word)].tolist()
+            for word in disagree.index[disagree]
+        }
+
+    def _match(self, words: Sequence[str]) -> pd.api.typing.DataFrameGroupBy:
+        """The entries of each distinct word."""
+        found = [(word, at) for word in dict.fromkeys(words) for at in self._positions(word)]
+        entries = self._values.iloc[[at for _, at in found]]
+        return entries.groupby(pd.Index([word for word, _ in found], dtype="str"))
+
+    def _positions(self, word: str) -> list[int]:
+        """The entries spelt as `word` is; failing that, in another case; then, another script."""
+        word = spelling(word)
+        lower = word.lower()
+        key = simplified(lower)
+        related = {at: self._words[at] for at in self._entries.get(key, ())}
+        if same := [at for at, entry in related.items() if entry == word]:
+            return same
+        if same := [at for at, entry in related.items() if entry.lower() == lower]:
+            return same
+        if lower == key:
+            return list(related)
+        # Within one script, 髮 'hair' is not 發 'send', nor 後 'after' 后 'queen'.
+        if self._is_traditional:
+            return []
+        return [at for at, entry in related.items() if entry.lower() == key]
