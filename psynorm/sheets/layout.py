@@ -72,6 +72,16 @@ class Layout:
             if value not in (None, ())
         }
 
+    def as_options(self) -> str:
+        """The same as they would be typed after a command, in any shell."""
+        words = []
+        for name, value in self.settings().items():
+            listed = [",".join(value)] if isinstance(value, list) else [str(value)]
+            for text in value if name == "strip" else listed:
+                text = "tab" if text == "\t" else text
+                words += [flag(name), text if re.fullmatch(r"[\w:./-]+", text) else f'"{text}"']
+        return " ".join(words)
+
     def _normalized(self) -> dict[str, Any]:
         values: dict[str, Any] = {name: as_list(getattr(self, name)) for name in _LISTS}
         for name in _TEXTS:

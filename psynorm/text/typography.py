@@ -1,7 +1,9 @@
 """Tidy the slips that a reader does not see but a model pays for, and join parts of a text."""
 
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import regex
@@ -12,7 +14,10 @@ _HAN = f"[{UNSPACED}]"
 _WIDE = f"[{UNSPACED}{WIDE_PUNCTUATION}]"
 _TO_WIDE = str.maketrans(",;:?!().", "，；：？！（）。")
 _TIGHT_END = regex.compile(rf"{_WIDE}|[(\[“‘]")
-_TIGHT_START = regex.compile(rf"{_WIDE}|[,;:?!)\]}}”’…%]|\.(?!\d)")
+_TIGHT_START = regex.compile(
+    rf"{_WIDE}|[,;:?!)\]}}”’…%]|\.(?!\d)|(?:n['’]t|'(?:s|re|ve|ll|d|m))\b"  # did + n't
+)
+_ANY_WIDE = regex.compile(_WIDE)
 
 
 class _Rule(NamedTuple):
@@ -89,13 +94,25 @@ def tidy(text: str, offsets: Sequence[int] = ()) -> Tidied:
             for match in rule.pattern.finditer(text)
             if (mended := rule.mend(match[0])) != match[0]
         ]
-        for start, end, mended in reversed(edits):
-            text = text[:start] + mended + text[end:]
-            if growth := len(mended) - (end - start):
-                moved = [at if at <= start else max(at, end) + growth for at in moved]
-        if edits and rule.slip not in slips:
-            slips.append(rule.slip)
+        if edits:
+            text, moved = _edited(text, edits, moved)
+            slips += [rule.slip] * (rule.slip not in slips)
     return Tidied(text, moved, slips)
+
+
+def _edited(
+    text: str, edits: list[tuple[int, int, str]], offsets: list[int]
+) -> tuple[str, list[int]]:
+    """Replace each (start, end) by its text. An offset inside one moves to its end."""
+    starts = [start for start, _, _ in edits]
+    ends = [0, *(end for _, end, _ in edits)]
+    growth = [0, *accumulate(len(new) - (end - start) for start, end, new in edits)]
+    kept = [text[end:start] + new for end, (start, _, new) in zip(ends, edits, strict=False)]
+    passed = (bisect_left(starts, at) for at in offsets)
+    moved = [
+        max(at, ends[count]) + growth[count] for at, count in zip(offsets, passed, strict=True)
+    ]
+    return "".join(kept) + text[ends[-1] :], moved
 
 
 def separator(left: str, right: str) -> str:
@@ -104,4 +121,4 @@ def separator(left: str, right: str) -> str:
         return ""
     # Curly quotes and ellipses belong to whichever script they enclose.
     outer_left, outer_right = left.rstrip("”’…—")[-1:], right.lstrip("“‘…—")[:1]
-    return "" if regex.search(_WIDE, outer_left + outer_right) else " "
+    return "" if _ANY_WIDE.search(outer_left + outer_right) else " "

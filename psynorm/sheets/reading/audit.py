@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from psynorm.scoring.stimulus import Problem
-from psynorm.sheets.layout import NONE, Layout
+from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.table import Table, typed
 
 
@@ -23,9 +23,9 @@ def audit(table: Table, layout: Layout) -> Iterator[Problem]:
     for name in layout.by:
         if name in table.cells:
             yield from _spelled_two_ways(table, name)
-    for name in (layout.item, layout.context):
-        if name and name != NONE and name in table.cells and not layout.word:
-            yield from _typed_once(table, name, layout)
+    for column in (layout.item, layout.context):
+        if column in table.cells and not layout.word:
+            yield from _typed_once(table, column, layout)
     if table.grid and table.grid.has_formulas:
         effect = "None, if the workbook was calculated before it was saved."
         problem = "The sheet has formulas, and their stored values were read."

@@ -33,7 +33,6 @@ class Book(ABC):
     """A file's sheets. The bytes are kept, so a later save by the user cannot shift a row."""
 
     encoding: str | None = None
-    delimiter: str | None = None
 
     def __init__(self, path: Path, data: bytes) -> None:
         self.path, self.data = path, data
@@ -61,12 +60,8 @@ class TextFile(Book):
         super().__init__(path, data)
         fix = "Name its encoding with --encoding (such as gbk or big5), or save it as xlsx."
         text, self.encoding = decode(data, encoding, path.name, fix)
-        if self.records:
-            delimiter = None  # one from an earlier run's settings is that of the original
-        self._grid, self.delimiter = delimited.split(
-            text, delimiter, path.suffix.lower(), path.name
-        )
-        if self.records:
+        self._grid = delimited.split(text, delimiter, path.suffix.lower(), path.name)
+        if self.records or "sentence_index" in text[:10_000]:  # an output of ours
             self._grid.cells = [[unguarded(cell) for cell in row] for row in self._grid.cells]
 
     def grid(self, sheet: str) -> Grid:

@@ -72,9 +72,10 @@ def resolve_design(
         item = columns.one(layout.item, "--item")
     by = [] if layout.by == (NONE,) else columns.many(layout.by, "--by")
     if not layout.by:
-        by = [name for name in free if roles[name] == "condition"] or [
-            name for name in free if roles[name] == "factor" and _has_levels(frame[name])
-        ]
+        factors = [name for name in free if roles[name] == "factor" and _has_levels(frame[name])]
+        by = [name for name in free if roles[name] == "condition"] or (
+            factors if _is_whole_design(frame, item, factors, layout.text) else []
+        )
         if by:
             choices.append(f"Conditions: {columns.listed(by)}.")
     pair = columns.many(layout.pair, "--pair")
@@ -85,6 +86,16 @@ def resolve_design(
 
 def _has_levels(column: pd.Series) -> bool:
     return column.dtype.kind != "f" and 1 < column.nunique() <= _MOST_LEVELS
+
+
+def _is_whole_design(
+    frame: pd.DataFrame, item: str | None, factors: list[str], text: str | None
+) -> bool:
+    """If an item has several sentences in one cell of the design, a factor has been missed."""
+    if not (item and factors and text):
+        return True
+    cells = frame[list(dict.fromkeys([item, *factors, text]))].dropna().drop_duplicates()
+    return not cells.duplicated([item, *factors]).mean() > 0.25
 
 
 def _choose_text(table: Table, layout: Layout, columns: Columns) -> str:

@@ -1,4 +1,4 @@
-"""Text files: their encoding, their delimiter and their cells."""
+"""Text files: their delimiter and their cells."""
 
 import csv
 import io
@@ -18,8 +18,7 @@ _SAMPLE_LINES = 300
 csv.field_size_limit(limits.FILE_BYTES)
 
 
-def split(text: str, delimiter: str | None, suffix: str, name: str) -> tuple[Grid, str]:
-    """The cells, and the delimiter that stood between them."""
+def split(text: str, delimiter: str | None, suffix: str, name: str) -> Grid:
     if declared := regex.match(r'"?sep=(.)"?(?=[\r\n])', text):  # Excel's own hint
         text, delimiter = text[declared.end() :], delimiter or declared[1]
     delimiter = delimiter or _find_delimiter(text, suffix)
@@ -30,7 +29,7 @@ def split(text: str, delimiter: str | None, suffix: str, name: str) -> tuple[Gri
     limits.require_within(limits.CELLS, width * len(rows), name, "cells", "Split the file.")
     for row in rows:
         row.extend([""] * (width - len(row)))
-    return Grid(rows, lengths=lengths, quoted_header=text.startswith('"')), delimiter
+    return Grid(rows, lengths=lengths, quoted_header=text.startswith('"'))
 
 
 def _lines(text: str) -> list[list[str]]:

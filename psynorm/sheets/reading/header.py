@@ -6,7 +6,7 @@ from itertools import islice
 from statistics import median_high
 
 from psynorm.sheets.grid import Grid, letter
-from psynorm.sheets.reading.kinds import folded, is_number, is_sentence, mostly, role
+from psynorm.sheets.reading.kinds import ends_sentence, folded, is_number, is_sentence, mostly, role
 
 _ROWS_SEEN = 80
 _MOST_TITLES = 30
@@ -62,9 +62,11 @@ def unused_name(name: str, taken: Collection[str]) -> str:
 
 
 def is_comment(row: Sequence[str]) -> bool:
-    return row[0].startswith(("# ", "##", "//")) or (
-        row[0].startswith("#") and not any(row[1:]) and not row[0].endswith(("!", "?", "N/A"))
-    )
+    """Linguists also put # before an odd sentence, and Excel before an error."""
+    first = row[0]
+    if first.startswith(("# ", "##", "//")):
+        return True
+    return first.startswith("#") and not (any(row[1:]) or ends_sentence(first) or first == "#N/A")
 
 
 class _Finder:

@@ -14,8 +14,8 @@ _USUAL = {
     r"(?:句子?|语句|語句|材料)|刺激|文本|例句|文|刺激文|문장",
     "context": r"(?:preceding|prior|discourse)?context(?:sentence|text)?|preamble|leadin"
     r"|(?:语境|語境|背景|情境)句?|上文|前文|上下文|文脈|맥락",
-    "item": rf"(?:items?|项目|項目|条目|條目|题目|題目|材料|항목){_NUMBERED}|items?|项目|項目|条目|條目"
-    r"|题号|題號|항목|itemset",
+    "item": rf"(?:items?|[项項条條]目|항목){_NUMBERED}?|(?:[题題]目|材料){_NUMBERED}"
+    r"|[题題][号號]|itemset",
     "id": rf"{_NUMBERED}|set|(?:sentence|sent|stim|stimulus|句子){_NUMBERED}",
     "condition": r"cond(?:ition)?s?(?:name|label|code|id)?|(?:实验|實驗)?(?:条件|條件)|조건",
     "factor": r"factor\w?|constraint|\w*expectancy|expectedness|predictability|plausibility"

@@ -14,7 +14,8 @@ from psynorm.sheets.reading import choose, marks, shapes
 from psynorm.sheets.reading.audit import audit, trim_labels
 from psynorm.sheets.reading.books import Book, Workbook, open_book, refusing_damage
 from psynorm.sheets.reading.columns import Columns
-from psynorm.sheets.reading.sheets import Earlier, choose_sheets, header_rows, users_table
+from psynorm.sheets.reading.earlier import Earlier, our_columns
+from psynorm.sheets.reading.sheets import choose_sheets, header_rows, users_table
 from psynorm.sheets.reading.stimuli import Builder
 from psynorm.sheets.reading.table import Table, dividers, from_grid, from_memory
 from psynorm.sheets.reading.word_rows import word_rows
@@ -59,6 +60,9 @@ def read(source: Any, layout: Layout | None = None) -> list[StimulusTable]:
     """Read a path, a DataFrame or a sequence of sentences; `sheet="all"` may give several."""
     given = layout or Layout()
     if not isinstance(source, str | os.PathLike):
+        if isinstance(source, pd.DataFrame):
+            ours = our_columns([str(name) for name in source]).keys() - {given.text}
+            source = source.drop(columns=list(ours)) if ours else source
         return [_read_table(_plan(Origin(from_memory(source)), given, []))]
     book = open_book(source, given.encoding, given.delimiter)
     plans, choices = choose_sheets(book, given.sheet, lambda sheet: _plan_sheet(book, sheet, given))
@@ -110,10 +114,11 @@ def _plan_sheet(book: Book, sheet: str, layout: Layout) -> _Plan:
     if layout.encoding is None and book.encoding not in (None, "ascii", "utf-8"):
         choices.append(f"Encoding: {book.encoding}.")
     if layout.header is None and header != 1:
-        choices.append(f"Header: row {header}." if rows else "Header: none.")
-    layout = replace(
-        layout, sheet=sheet or None, header=header, encoding=book.encoding, delimiter=book.delimiter
-    )
+        start = f" The table starts at row {rows.stop + 1}." if rows.stop else ""
+        choices.append(f"Header: row {header}." if rows else f"Header: none.{start}")
+    # A detected encoding and delimiter are not kept: they belong to this save of the file, and
+    # would garble the next one if the settings were used again.
+    layout = replace(layout, sheet=sheet or None, header=header)
     return _plan(Origin(table, book, sheet, earlier), layout, choices)
 
 
@@ -152,7 +157,7 @@ def _read_table(plan: _Plan) -> StimulusTable:
     builder = Builder(table, layout)
     stimuli, cells = map(list, zip(*map(builder.build, shaped.drafts), strict=True))
     problems = list(dict.fromkeys([*audit(table, layout), *problems, *builder.problems]))
-    rows = [table.rows[draft.parts[0].index] for draft in shaped.drafts]
+    rows = [table.rows[draft.parts[0].at] for draft in shaped.drafts]
     places = {
         at: (number, *span)
         for number, (cell, words) in enumerate(zip(cells, positions, strict=False), 1)

@@ -13,6 +13,7 @@ from psynorm.scoring.stimulus import Problem
 from psynorm.sheets import limits
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.columns import Columns
+from psynorm.sheets.reading.faults import unscored
 from psynorm.sheets.reading.header import unused_name
 from psynorm.sheets.reading.kinds import role
 from psynorm.sheets.reading.marks import CLOSE, OPEN
@@ -25,7 +26,7 @@ _BLANK = regex.compile(r"[_＿]+|[(（\[【{]\s*[_＿]*\s*[)）\]】}]|\[MASK\]|
 class Part(NamedTuple):
     text: str
     column: str
-    index: int  # the row of the table
+    at: int  # the row of the table
     region: str = ""  # the name of the region that the cell is, if it is one
 
 
@@ -128,12 +129,11 @@ def regions(table: Table, layout: Layout) -> Shaped:
     return _long_form(table, drafts, conditions, levels, {}, ())
 
 
-def unscored(cell: str, problem: str, fix: str) -> Problem:
-    return Problem(cell, "error", problem, "The sentence is not scored.", fix)
-
-
 def _version(table: Table, at: int, version: list[tuple[Slot, str | None]]) -> Draft:
     parts = [Part(table.cells[name][at], name, at, slot.name) for slot, name in version if name]
+    if table.merged_across:  # a cell merged across two regions is read once
+        blocks = [table.merged_across.get((table.rows[at], table.columns[p.column])) for p in parts]
+        parts = [p for n, p in enumerate(parts) if not blocks[n] or blocks[n] not in blocks[:n]]
     for slot, name in version:
         if name and len(slot.options) > 1 and not table.cells[name][at].strip():
             problem = "The cell that makes this condition is empty."

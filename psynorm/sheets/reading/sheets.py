@@ -1,30 +1,21 @@
 """Choose the sheets of a file, and find the user's own table in each."""
 
 from collections.abc import Callable, Collection
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from psynorm.errors import PsynormError
 from psynorm.sheets.grid import Grid
 from psynorm.sheets.layout import NONE
 from psynorm.sheets.reading.books import Book, Workbook
 from psynorm.sheets.reading.choose import UnclearText
+from psynorm.sheets.reading.earlier import Earlier, blank_columns, find_earlier
 from psynorm.sheets.reading.header import find_header
 from psynorm.sheets.reading.kinds import folded, role
 from psynorm.sheets.reading.table import Table, from_grid
-from psynorm.sheets.record import Record
 
 ALL = "all"
-_HEADER_DEPTH = 200
 
 Found = TypeVar("Found")
-
-
-class Earlier(NamedTuple):
-    """What an earlier run added to a sheet."""
-
-    record: Record
-    header: range
-    columns: dict[str, int]
 
 
 def named_sheet(book: Book, wanted: str) -> str:
@@ -91,27 +82,6 @@ def header_rows(grid: Grid, header: int | str | None, wanted: Collection[str]) -
         return range(0) if first else first
     first_row, _, last_row = str(header).partition("-")
     return range(int(first_row) - 1, int(last_row or first_row))
-
-
-def find_earlier(book: Book, sheet: str, grid: Grid) -> Earlier | None:
-    """Our columns are known by their names, as rows and columns may have been inserted since."""
-    for record in book.records:
-        if record.host != sheet and record.host in book.sheets:
-            continue
-        added = set(record.added)
-        for row, cells in enumerate(grid.cells[:_HEADER_DEPTH]):
-            columns = {cell: at for at, cell in enumerate(cells) if cell in added}
-            if 2 * len(columns) > len(added):
-                return Earlier(
-                    record, range(max(0, row + 1 - record.header_rows), row + 1), columns
-                )
-    return None
-
-
-def blank_columns(grid: Grid, earlier: Earlier) -> None:
-    for cells in grid.cells[earlier.header.stop - 1 :]:
-        for column in earlier.columns.values():
-            cells[column] = ""
 
 
 def _users_sheets(book: Book) -> list[str]:

@@ -1,30 +1,26 @@
 """Drafts become stimuli, and whatever is wrong with their cells becomes a problem."""
 
+from collections.abc import Iterator
 from typing import Literal, cast
 
 import regex
 
 from psynorm.errors import PsynormError
 from psynorm.scoring.stimulus import Problem, Region, Stimulus
-from psynorm.sheets import limits
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading.assemble import Assembled, assemble
 from psynorm.sheets.reading.columns import Columns
+from psynorm.sheets.reading.faults import cell_faults, no_target, typing_faults, unscored
 from psynorm.sheets.reading.kinds import is_number
 from psynorm.sheets.reading.marks import split_regions, with_target_edges
-from psynorm.sheets.reading.shapes import Draft, Part, region_slots, unscored
+from psynorm.sheets.reading.shapes import Draft, Part, region_slots
 from psynorm.sheets.reading.table import Table
 from psynorm.text.script import UNSPACED, is_punctuation
 from psynorm.text.spans import Span
 from psynorm.text.typography import separator
 
-_EXCEL_ERROR = regex.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!)")
-_MARKUP = regex.compile(
-    r"</?\|?\w+\|?>|\[[A-Z]{3,4}\]|_+|\\[nt]|[#|｜{}\ufffd]|(?<!\d)[*/／]|[*/／](?!\d)"
-)
 _SPACED_LETTER = rf"[^\W{UNSPACED}\p{{Hangul}}]"
 _JOINED = regex.compile(_SPACED_LETTER * 2)
-_NO_TARGET = "The sentence is scored, but has no target values."
 
 
 class Builder:
@@ -40,20 +36,19 @@ class Builder:
     def build(self, draft: Draft) -> tuple[Stimulus, str]:
         """The stimulus, and the cell to cite for it."""
         cell = self._address(draft.parts)
-        fault = self._fault(draft.parts, cell) or draft.fault
-        if draft.fault and draft.fault.severity == "error":
-            fault = draft.fault
-        if fault:
-            self.problems.append(fault)
-            if fault.severity == "error":
-                return Stimulus(""), cell
+        faults = [draft.fault] if draft.fault else []
+        faults += self._cell_faults(draft.parts)
+        self.problems += faults
+        if any(fault.severity == "error" for fault in faults):
+            return Stimulus(""), cell
         whole, regions = self._assemble(draft.parts)
         if not whole.text or is_number(whole.text):
             problem = "The cell holds a number or a date." if whole.text else "The cell is empty."
             self.problems.append(unscored(cell, problem, "Type a sentence, or delete the row."))
             return Stimulus(""), cell
-        self._report_typing(whole, cell)
-        index = draft.parts[0].index
+        padded = any(part.text != part.text.strip() for part in draft.parts)
+        self.problems += typing_faults(cell, whole.text, whole.slips + ["stray spaces"] * padded)
+        index = draft.parts[0].at
         stimulus = Stimulus(whole.text, self._context(index, whole.text), regions)
         stimulus = self._with_target(stimulus, whole, index, cell)
         if self.layout.word:
@@ -61,34 +56,19 @@ class Builder:
         return stimulus._replace(words=whole.words) if whole.words else stimulus, cell
 
     def _address(self, parts: list[Part]) -> str:
-        first = self.table.address(parts[0].column, parts[0].index)
+        first = self.table.address(parts[0].column, parts[0].at)
         if len(parts) == 1:
             return first
         if self.layout.regions:
             parts = sorted(parts, key=lambda part: self.table.columns[part.column])
-        return ":".join(self.table.address(p.column, p.index) for p in (parts[0], parts[-1]))
+        return ":".join(self.table.address(p.column, p.at) for p in (parts[0], parts[-1]))
 
-    def _fault(self, parts: list[Part], cell: str) -> Problem | None:
-        length = sum(len(part.text) for part in parts)
-        if length > limits.CELL_CHARACTERS:
-            what = f"The text at {cell} of {self.table.name}"
-            limits.require_within(limits.CELL_CHARACTERS, length, what, "characters", "Split it.")
-        index = parts[0].index
-        others = [
-            name for name in (self.layout.context, self.layout.frame) if name in self.table.cells
-        ]
-        cells = [(part.column, part.index) for part in parts] + [(str(n), index) for n in others]
-        for column, at in cells:
-            text = self.table.cells[column][at]
-            if text[:1] == "#" and _EXCEL_ERROR.fullmatch(text):
-                problem = f"The cell holds the error {text}."
-                return unscored(self.table.address(column, at), problem, "Mend its formula.")
-            place = (self.table.rows[at] - 1, self.table.columns[column])
-            if self.table.grid and place in self.table.grid.uncalculated:
-                problem = "The cell holds a formula with no stored value."
-                fix = "Open the workbook in Excel or LibreOffice, and save it."
-                return unscored(self.table.address(column, at), problem, fix)
-        return None
+    def _cell_faults(self, parts: list[Part]) -> Iterator[Problem]:
+        for part in parts:
+            yield from cell_faults(self.table, part.column, part.at, optional=bool(part.region))
+        for column in (self.layout.context, self.layout.frame):
+            if column in self.table.cells:
+                yield from cell_faults(self.table, column, parts[0].at, optional=True)
 
     def _assemble(self, parts: list[Part]) -> tuple[Assembled, tuple[Region, ...]]:
         layout = self.layout
@@ -105,29 +85,16 @@ class Builder:
         spans = [span for span in whole.parts if span] if len(pieces) > 1 else []
         return whole, tuple(Region(str(number), *span) for number, span in enumerate(spans, 1))
 
-    def _report_typing(self, whole: Assembled, cell: str) -> None:
-        if whole.slips:
-            problem = f"The text has {' and '.join(whole.slips)}."
-            effect = "None: the models read a tidied copy."
-            self.problems.append(Problem(cell, "note", problem, effect, "Retype it, if you wish."))
-        if found := _MARKUP.search(whole.text):
-            problem = f"The text holds {found[0]}, which may be markup."
-            effect = "The models read it as text, which changes the values from there on."
-            fix = f"If it is not text, use --strip '{found[0]}' or --marks, or delete it."
-            self.problems.append(Problem(cell, "warning", problem, effect, fix))
-
     def _context(self, index: int, text: str) -> str:
         column = self.layout.context
         if column not in self.table.cells:
             return ""
         typed, cell = self.table.cells[column][index], self.table.address(column, index)
         if typed not in self._contexts:
-            what = f"Cell {cell} of {self.table.name}"
-            limits.require_within(limits.CELL_CHARACTERS, len(typed), what, "characters", "Cut it.")
             pieces = split_regions(with_target_edges(typed, self.layout), str(self.layout.marks))
             self._contexts[typed] = assemble(pieces, spaced_words=self.layout.spaces == "words")
         context = self._contexts[typed]
-        self._report_typing(context, cell)
+        self.problems += typing_faults(cell, context.text, context.slips)
         return context.text + separator(context.text, text)
 
     def _with_target(self, stimulus: Stimulus, whole: Assembled, index: int, cell: str) -> Stimulus:
@@ -135,7 +102,9 @@ class Builder:
             return stimulus._replace(target=self._region_span(stimulus, cell))
         if whole.edges and whole.target is None:
             problem = "The target marks do not enclose exactly one stretch of text."
-            self._no_target(cell, problem, "Mark one target, as in 【雨伞】 or [[umbrella]].")
+            self.problems.append(
+                no_target(cell, problem, "Mark one target, as in 【雨伞】 or [[umbrella]].")
+            )
         column = self.layout.target
         typed = self.table.cells[column][index] if column else ""
         word = typed and assemble([with_target_edges(typed, self.layout)]).text
@@ -146,7 +115,7 @@ class Builder:
             return stimulus._replace(target=whole.target)
         if not places:
             fix = f"Correct cell {self.table.address(str(column), index)}, or the sentence."
-            self._no_target(cell, f"The target {word} is not in the sentence.", fix)
+            self.problems.append(no_target(cell, f"The target {word} is not in the sentence.", fix))
         occurrence = cast(Literal["first", "last"] | None, self.layout.occurrence)
         return stimulus._replace(candidates=places, occurrence=occurrence)
 
@@ -181,7 +150,9 @@ class Builder:
         else:
             found = next((region for region in regions if region.name == wanted), None)
         if found is None:
-            self._no_target(cell, f"The sentence has no region {wanted}.", "Check its regions.")
+            self.problems.append(
+                no_target(cell, f"The sentence has no region {wanted}.", "Check its regions.")
+            )
             return None
         if is_punctuation(stimulus.text[found.start : found.end]):
             problem, effect = "The target region is only punctuation.", "Its values are no word's."
@@ -199,9 +170,6 @@ class Builder:
             touched = [word for word in words if word[0] < end and word[1] > start]
             stimulus = stimulus._replace(target=(touched[0][0], touched[-1][1]))
         return stimulus._replace(words=words)
-
-    def _no_target(self, cell: str, problem: str, fix: str) -> None:
-        self.problems.append(Problem(cell, "error", problem, _NO_TARGET, fix))
 
 
 def _occurrences(text: str, word: str) -> tuple[Span, ...]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 import regex
 
 from psynorm.errors import PsynormError
-from psynorm.sheets.grid import Grid, as_text, letter
+from psynorm.sheets.grid import Grid, Merge, as_text, letter
 from psynorm.sheets.reading.header import column_names, header_labels, is_comment
 from psynorm.sheets.reading.kinds import is_number
 
@@ -31,6 +32,18 @@ class Table:
     @property
     def letters(self) -> dict[str, str]:
         return {name: letter(column) for name, column in self.columns.items()}
+
+    @cached_property
+    def merged_across(self) -> dict[tuple[int, int], Merge]:
+        """The block that a cell (its row from 1, its column) shares with those beside it."""
+        return {
+            (row + 1, column): merge
+            for merge in (self.grid.merges if self.grid else ())
+            if merge.right > merge.left
+            for row in range(merge.top, min(merge.bottom + 1, self.rows[-1]))
+            for column in self.columns.values()
+            if merge.left <= column <= merge.right
+        }
 
     def address(self, name: str, index: int) -> str:
         return f"{letter(self.columns[name])}{self.rows[index]}"
@@ -93,7 +106,7 @@ def from_memory(source: Any) -> Table:
         )
     elif isinstance(source, dict | set | bytes) or not hasattr(source, "__iter__"):
         raise PsynormError(
-            f"Cannot read a {type(source).__name__}. Give a path, a DataFrame or a list of sentences."
+            f"Cannot read a {type(source).__name__}. Give a path, a DataFrame or a list of texts."
         )
     else:
         values = list(source)
@@ -168,6 +181,6 @@ def _fitted_to_lines(
     if numbered and {lengths[row] for row in body} == {width + 1} and grid.quoted_header:
         return [(), *labels[:-1]]  # R's write.table gives its row numbers no header
     raise PsynormError(
-        f"Row {longer[0] + 1} of {name} has {lengths[longer[0]]} cells, but the header has {width}. "
+        f"Row {longer[0] + 1} of {name} has {lengths[longer[0]]} cells, and the header {width}. "
         "Put quotes around cells that hold the delimiter, or set --delimiter or --header."
     )

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from psynorm.errors import PsynormError
 from psynorm.sheets.layout import NONE, Layout
-from psynorm.sheets.reading.shapes import Draft, Part, Shaped, unscored
+from psynorm.sheets.reading.faults import unscored
+from psynorm.sheets.reading.shapes import Draft, Part, Shaped
 from psynorm.sheets.reading.table import Table
 
 
@@ -20,7 +21,7 @@ def word_rows(table: Table, layout: Layout) -> tuple[Shaped, list[list[list[int]
         parts = [Part(words[same[0]], column, same[0]) for same in positions]
         fault = None
         if empty := [part for part in parts if not part.text.strip()]:
-            cell = table.address(column, empty[0].index)
+            cell = table.address(column, empty[0].at)
             fault = unscored(cell, "The word is missing.", "Fill it in, or delete the row.")
         drafts.append(Draft(parts, fault))
         places.append(positions)
@@ -56,7 +57,7 @@ def _positions(table: Table, layout: Layout, rows: list[int]) -> list[list[int]]
             raise PsynormError(
                 f"The words of one sentence of {table.name} are not on adjacent rows (see cell "
                 f"{table.address(column, apart)}). Name their positions with --word-order, or "
-                "give --sentence-id every column that tells sentences apart, such as item,condition."
+                "give --sentence-id every column that tells sentences apart, such as item,cond."
             )
         return [[at] for at in rows]
     positions = defaultdict(list)

@@ -23,32 +23,42 @@ def column_types(frame: pd.DataFrame) -> dict[str, Any]:
 
 
 def restore(frame: pl.DataFrame, types: dict[str, Any]) -> pd.DataFrame:
-    """Give columns that were read as text the types that they were written with."""
+    """Give stored columns the types that they were written with."""
     return pd.DataFrame({c.name: restore_column(c, types.get(c.name, "str")) for c in frame})
 
 
-def restore_column(text: pl.Series, kind: Any) -> pd.Series:
+def restore_column(stored: pl.Series, kind: Any) -> pd.Series:
     if isinstance(kind, dict):
-        categories = restore_column(pl.Series(kind["categories"], dtype=pl.String), kind["of"])
-        values = restore_column(text, "Int64" if kind["of"] == "int64" else kind["of"])
-        if values.dropna().isin(categories).all():
-            return values.astype(object).astype(pd.CategoricalDtype(categories, kind["ordered"]))
-        return values
+        return _categorical(stored, **kind)
     if kind == _BLANK_TEXT:
-        return text.fill_null("").to_pandas().astype("str").rename(None)
-    text = text.replace("", None)
+        return stored.fill_null("").to_pandas().astype("str")
+    if stored.dtype == pl.String:
+        stored = stored.replace("", None)
     try:
         if kind.lower().startswith("bool"):
-            truth = text.str.to_lowercase().replace_strict({"true": True, "false": False})
+            words = stored.cast(pl.String).str.to_lowercase()
+            truth = words.replace_strict({"true": True, "false": False}, return_dtype=pl.Boolean)
             return truth.to_pandas().astype("boolean" if truth.has_nulls() else kind)
         if kind.lower().startswith("float"):
-            return text.cast(pl.Float64).to_pandas().astype(kind)
+            return stored.cast(pl.Float64).to_pandas().astype(kind)
         if kind.lower().startswith(("int", "uint")):
-            numbers = text.cast(pl.Int64).to_pandas(use_pyarrow_extension_array=True)
-            return numbers.astype("Int64" if text.has_nulls() and kind.islower() else kind)
-        return text.to_pandas().astype("str").astype(kind)
+            numbers = stored.cast(pl.Int64).to_pandas(use_pyarrow_extension_array=True)
+            return numbers.astype("Int64" if stored.has_nulls() and kind.islower() else kind)
+        if kind.startswith("datetime") and "," not in kind:
+            return pd.to_datetime(stored.to_pandas(), format="ISO8601").astype(kind)
+        return stored.cast(pl.String).to_pandas().astype("str").astype(kind)
     except (pl.exceptions.PolarsError, ValueError, TypeError):
-        return text.to_pandas().astype("str")  # the user has typed something else there since
+        # The user has typed something else there since.
+        return stored.cast(pl.String).to_pandas().astype("str")
+
+
+def _categorical(stored: pl.Series, categories: list[str], of: str, ordered: bool) -> pd.Series:
+    known = pd.Index(restore_column(pl.Series(categories, dtype=pl.String), of).array)
+    values = restore_column(stored, of)
+    codes = known.get_indexer(values)
+    if (values.notna() & (codes < 0)).any():
+        return values
+    return pd.Series(pd.Categorical.from_codes(codes, known, ordered))
 
 
 def write_flat(frame: pl.DataFrame, path: Path, as_typed: list[str]) -> None:
@@ -64,10 +74,10 @@ def write_flat(frame: pl.DataFrame, path: Path, as_typed: list[str]) -> None:
 
 
 def read_flat(path: Path) -> pl.DataFrame:
-    """A file that `write_flat` wrote, as text."""
+    """A file that `write_flat` wrote. Only Parquet has types of its own."""
     with path.open("rb") as file:
         if path.suffix.lower() == ".parquet":
-            return pl.read_parquet(file).cast(pl.String)
+            return pl.read_parquet(file)
         frame = pl.read_csv(file, separator=_separator(path), infer_schema=False)
     names = _unguarded(pl.Series(frame.columns))
     return pl.DataFrame([_unguarded(c).alias(name) for c, name in zip(frame, names, strict=True)])
@@ -100,7 +110,7 @@ def _plain(column: pd.Series) -> pl.Series:
     if column.dtype == object:
         column = column.infer_objects()
     if column.dtype.kind in "biuf" or isinstance(column.dtype, pd.StringDtype):
-        return pl.from_pandas(column)
+        return pl.Series(pl.from_pandas(column))
     return pl.Series([as_text(value) or None for value in column.tolist()], dtype=pl.String)
 
 

@@ -14,7 +14,7 @@ from psynorm.scoring.tables import TABLE_NAMES, Tables
 from psynorm.sheets.grid import as_text
 from psynorm.sheets.reading.audit import trim_labels
 from psynorm.sheets.reading.books import Workbook, open_book, refusing_damage, side_records
-from psynorm.sheets.reading.sheets import blank_columns, find_earlier
+from psynorm.sheets.reading.earlier import blank_columns, find_earlier
 from psynorm.sheets.reading.table import from_grid, typed
 from psynorm.sheets.record import SECTION, Record, find_record
 from psynorm.sheets.writing.frames import read_flat, restore, restore_column

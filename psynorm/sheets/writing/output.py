@@ -69,7 +69,7 @@ def prepare(tables: Tables, source: StimulusTable | None) -> Output:
 def checksum(vectors: dict[str, np.ndarray]) -> int:
     total = 0
     for label in sorted(vectors):
-        total = zlib.crc32(np.ascontiguousarray(vectors[label]).reshape(-1).view(np.uint8), total)
+        total = zlib.crc32(np.ascontiguousarray(vectors[label]).data, total)
     return total
 
 

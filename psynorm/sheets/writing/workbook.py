@@ -45,6 +45,8 @@ class Builder:
         """`qualifier` tells one scored sheet's tables from another's."""
         record = output.record
         reused = self._earlier_sheets(record.source)
+        if reused:
+            output.notes.append("The columns and sheets of the earlier run are replaced.")
         tables = dict(output.tables)
         if self._host(output):
             if record.hosted == "sentences":
@@ -55,18 +57,18 @@ class Builder:
             record.host, record.hosted, record.added = "", "", []
         for name, frame in tables.items():
             if cells.fits(frame):
-                record.sheets[name] = reused.pop(name, None) or self._free_name(name, qualifier)
+                record.sheets[name] = reused.pop(name, "") or self._free_name(name, qualifier)
                 self._put(record.sheets[name], frame, record.user_columns)
             else:
                 record.files[name] = self.set_aside(name, frame, qualifier, output.notes)
-        record.sheets["about"] = reused.pop("about", None) or self._free_name("about", qualifier)
+        record.sheets["about"] = reused.pop("about", "") or self._free_name("about", qualifier)
         output.notes[:0] = self.notes
         self._put(record.sheets["about"], output.finished_about(), ())
         for stale in reused.values():
             self.package.remove_sheet(stale)
 
     def set_aside(self, name: str, frame: pl.DataFrame, qualifier: str, notes: list[str]) -> str:
-        # The workbook's suffix stays in the name, which x.csv's own side files therefore never have.
+        # The workbook's suffix stays in the name, to keep it apart from the side files of x.csv.
         ending = ".".join(filter(None, (self.path.suffix, qualifier, name, "csv")))
         self.overflow[ending] = frame
         notes.append(
@@ -90,10 +92,11 @@ class Builder:
             if output.rows and origin.table.header and cells.fits(output.main):
                 record.host, record.header_rows = origin.sheet, len(origin.table.header)
                 return self._extend(origin, output.ours, output.rows)
-            output.notes.append(
-                f"Sheet {origin.sheet} is unchanged: the results have other rows than it has, "
-                "or it has no header. They are in the sentences table."
-            )
+            if origin.earlier:
+                self._extend(origin, pl.DataFrame(), [])
+            why = "has no header" if output.rows else "does not have one row for each sentence"
+            why = why if cells.fits(output.main) else "has no room for them"
+            output.notes.append(f"The values are in a table of their own: {origin.sheet} {why}.")
             return False
         if origin and not output.rows and cells.fits(table := plain(origin.table.frame())):
             record.source = self.add_table("stimuli", table, table.columns)
@@ -107,13 +110,14 @@ class Builder:
     def _extend(self, origin: Origin, ours: pl.DataFrame, rows: list[int]) -> bool:
         earlier = origin.earlier.columns if origin.earlier else {}
         places = _places(origin, ours.columns, earlier)
-        if max(places.values()) >= cells.MOST_COLUMNS:
+        if max(places.values(), default=0) >= cells.MOST_COLUMNS:
             return False
         order = sorted(places, key=places.__getitem__)
         frame = pl.DataFrame([ours[name] for name in order])
         columns = [places[name] for name in order]
         addition = Addition(frame, columns, rows, origin.table.header.stop, set(earlier.values()))
-        extend_sheet(self.package, origin.sheet, addition, self.styles)
+        with refusing_damage(self.book.path if self.book else self.path):
+            extend_sheet(self.package, origin.sheet, addition, self.styles)
         return True
 
     def _earlier_sheets(self, source: str) -> dict[str, str]:
@@ -131,6 +135,7 @@ class Builder:
             frame, self.styles, self.package.namespace, as_typed=as_typed, wrap=wrap
         )
         self.package.put_sheet(name, xml)
+        self.package.name_filter(name, cells.area(frame))
 
     def _free_name(self, name: str, qualifier: str = "") -> str:
         taken = {sheet.casefold() for sheet in self.package.sheets}

@@ -37,13 +37,13 @@ def sheet_xml(
 ) -> Iterator[bytes]:
     """A whole sheet, with a frozen header and a filter. `as_typed` columns are not rounded."""
     columns = range(frame.width)
-    corner = f"{letter(max(frame.width - 1, 0))}{frame.height + 1}"
+
     sizes = "".join(
         f'<col min="{at}" max="{at}" width="{size}" customWidth="1"/>'
         for at, size in enumerate(widths(frame), 1)
     )
     yield (
-        f'{DECLARATION}<worksheet xmlns="{namespace}"><dimension ref="A1:{corner}"/><sheetViews>'
+        f'{DECLARATION}<worksheet xmlns="{namespace}"><dimension ref="{area(frame)}"/><sheetViews>'
         '<sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" '
         f'state="frozen"/></sheetView></sheetViews>{sizes and f"<cols>{sizes}</cols>"}<sheetData>'
         f'<row r="1">{header_cells(frame.columns, 1, columns, styles)}</row>'
@@ -57,8 +57,11 @@ def sheet_xml(
         yield "".join(
             f'<row r="{r}">{xml}</row>' for r, xml in zip(rows, cells, strict=True)
         ).encode()
-    autofilter = f'<autoFilter ref="A1:{corner}"/>' if frame.height else ""
-    yield f"</sheetData>{autofilter}</worksheet>".encode()
+    yield f'</sheetData><autoFilter ref="{area(frame)}"/></worksheet>'.encode()
+
+
+def area(frame: pl.DataFrame) -> str:
+    return f"A1:{letter(max(frame.width - 1, 0))}{frame.height + 1}"
 
 
 def header_cells(names: Sequence[str], row: int, columns: Sequence[int], styles: Styles) -> str:

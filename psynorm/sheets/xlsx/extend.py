@@ -42,11 +42,11 @@ def extend_sheet(package: Package, sheet: str, addition: Addition, styles: Style
     root = parse(xml[: opening.end()] + b"ROWS" + xml[end:])
     _set_widths(root, dict(zip(addition.columns, cells.widths(addition.frame), strict=True)))
     _freeze(root, addition.header_row)
-    _widen_ranges(
-        root,
-        [package.tree(p) for p in package.related("table", package.sheet_part(sheet))],
-        addition,
-    )
+    _widen_ranges(root, addition)
+    if (autofilter := root.find("{*}autoFilter")) is not None and autofilter.get("ref"):
+        package.name_filter(sheet, autofilter.get("ref"))
+    for part in package.related("table", package.sheet_part(sheet)):
+        _widen_table(package.tree(part), addition)
     before, after = serialized(root).split(b">ROWS</" + prefix + b"sheetData>")
 
     def pieces() -> Iterator[bytes]:
@@ -129,6 +129,8 @@ def _set_widths(root: Element, widths: dict[int, int]) -> None:
     for at, width in widths.items():
         child(group, "col", min=at + 1, max=at + 1, width=width, customWidth=1)
     group[:] = sorted(group, key=lambda column: int(column.get("min")))
+    if not len(group):
+        root.remove(group)
 
 
 def _freeze(root: Element, header_row: int) -> None:
@@ -142,32 +144,34 @@ def _freeze(root: Element, header_row: int) -> None:
     view.insert(0, pane)
 
 
-def _widen_ranges(root: Element, tables: list[Element], addition: Addition) -> None:
-    """Sorting by a filter or an Excel table moves only its own columns, so it must take in ours."""
-    last = addition.columns[-1]
-    names = dict(zip(addition.columns, addition.frame.columns, strict=True))
+def _widen_ranges(root: Element, addition: Addition) -> None:
+    """Sorting by a filter moves only its own columns, so it must take in ours."""
     for element in (root.find("{*}dimension"), root.find("{*}autoFilter")):
         if element is not None and (found := _RANGE.fullmatch(element.get("ref", ""))):
-            right = letter(max(last, column_number(found[3])))
+            right = letter(max([*addition.columns, column_number(found[3])]))
             element.set("ref", f"{found[1]}{found[2]}:{right}{found[4]}")
-    for table in tables:
-        found = _RANGE.fullmatch(table.get("ref"))
-        if not found or int(found[2]) != addition.header_row:
-            continue
-        left, right = column_number(found[1]), column_number(found[3])
-        group = table.find("{*}tableColumns")
-        theirs = {at: column for at, column in enumerate(group, left) if at not in addition.cleared}
-        right = max([last, *theirs])
-        if any(at not in theirs and at not in names for at in range(left, right + 1)):
-            continue
-        free = max(int(column.get("id")) for column in group) + 1
-        group[:] = [
-            theirs[at]
-            if at in theirs
-            else child(group, "tableColumn", id=free + at, name=names[at])
-            for at in range(left, right + 1)
-        ]
-        group.set("count", str(len(group)))
-        for element in (table, *table.iterfind("{*}autoFilter")):
-            bottom = element.get("ref").split(":")[1].lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-            element.set("ref", f"{found[1]}{found[2]}:{letter(right)}{bottom}")
+
+
+def _widen_table(table: Element, addition: Addition) -> None:
+    """So must an Excel table, which also lists its columns by name."""
+    found = _RANGE.fullmatch(table.get("ref"))
+    if not found or int(found[2]) != addition.header_row:
+        return
+    left, group = column_number(found[1]), table.find("{*}tableColumns")
+    ours = dict(zip(addition.columns, addition.frame.columns, strict=True))
+    theirs = {at: column for at, column in enumerate(group, left) if at not in addition.cleared}
+    places = range(left, max([*ours, *theirs]) + 1)
+    names = {
+        name.casefold() for name in (*ours.values(), *(c.get("name") for c in theirs.values()))
+    }
+    # Excel allows a table no gaps, and no two names that differ only in case.
+    if len(names) < len(places) or any(at not in theirs and at not in ours for at in places):
+        return
+    free = max(int(column.get("id")) for column in group) + 1
+    group[:] = [
+        theirs[at] if at in theirs else child(group, "tableColumn", id=free + at, name=ours[at])
+        for at in places
+    ]
+    group.set("count", str(len(group)))
+    for element in (table, *table.iterfind("{*}autoFilter")):
+        element.set("ref", re.sub(":[A-Z]+", f":{letter(places[-1])}", element.get("ref")))

@@ -2,11 +2,13 @@
 
 import io
 import posixpath
+import re
 import shutil
 import zipfile
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -28,9 +30,10 @@ _BLANK = {
     "</bookViews><sheets/></workbook>",
     "xl/_rels/workbook.xml.rels": f'<Relationships xmlns="{_PACKAGE}/relationships"/>',
 }
+_FILTER = "_xlnm._FilterDatabase"
 _PARSER = etree.XMLParser(resolve_entities=False, huge_tree=True)
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 def parse(xml: bytes) -> Element:
@@ -116,6 +119,21 @@ class Package:
             view.attrib.pop("firstSheet", None)
             if (active := int(view.get("activeTab", 0))) >= position:
                 view.set("activeTab", str(max(active - 1, 0)))
+
+    def name_filter(self, sheet: str, area: str) -> None:
+        """Excel expects a sheet's filter to have a hidden name too."""
+        workbook, position = self.tree(_WORKBOOK), list(self.sheets).index(sheet)
+        names = workbook.find("{*}definedNames")
+        if names is None:
+            *_, before = workbook.iterchildren(
+                "{*}sheets", "{*}functionGroups", "{*}externalReferences"
+            )
+            before.addnext(names := child(workbook, "definedNames"))
+        defined = names.find(f"*[@name='{_FILTER}'][@localSheetId='{position}']")
+        if defined is None:
+            defined = child(names, "definedName", name=_FILTER, localSheetId=position, hidden=1)
+        quoted = sheet.replace("'", "''")
+        defined.text = f"'{quoted}'!" + re.sub(r"([A-Z]+)(\d+)", r"$\1$\2", area)
 
     def forget_calculation_order(self) -> None:
         """Excel rebuilds this list, but reports damage if it names a formula that has gone."""

@@ -1,0 +1,114 @@
+"""Show how a sheet will be read, and what is wrong with its cells, without loading a model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from psynorm import sheets
+from psynorm.api.options import model_keywords, with_config
+from psynorm.errors import PsynormError
+from psynorm.scoring.stimulus import Problem, Stimulus
+
+_ROWS_SHOWN = 5
+_PROBLEMS_SHOWN = 40
+_LONGEST_SHOWN = 110
+_SEVERITIES = ("error", "warning", "note")
+
+
+@dataclass(repr=False)
+class Check:
+    """Print it, or leave it as a notebook cell's value. `tables` has one entry a sheet."""
+
+    tables: list[sheets.StimulusTable]
+
+    @property
+    def problems(self) -> pd.DataFrame:
+        rows = [(table.name, *problem) for table in self.tables for problem in _problems(table)]
+        return pd.DataFrame(rows, columns=["table", *Problem._fields], dtype="str")
+
+    @property
+    def sentences(self) -> pd.DataFrame:
+        """Each stimulus as it will be scored, with | between regions and the target in [[ ]]."""
+        rows = [
+            (table.name, cell, stimulus.context.strip(), _marked(stimulus))
+            for table in self.tables
+            for cell, stimulus in zip(table.cells, table.stimuli, strict=True)
+        ]
+        return pd.DataFrame(rows, columns=["table", "cell", "context", "text"], dtype="str")
+
+    def __repr__(self) -> str:
+        return "\n\n".join("\n".join(_lines(table)) for table in self.tables)
+
+    def _repr_html_(self) -> str:
+        return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
+
+
+def check(source: Any, **layout: Any) -> Check:
+    """Read a path, a DataFrame or a list as `score` would, given the same layout options."""
+    known = [field.name for field in fields(sheets.Layout)]
+    if unknown := [name for name in layout if name not in (*known, "config")]:
+        why = "It loads no model." if model_keywords(dict.fromkeys(unknown)) else ""
+        raise PsynormError(
+            f"check has no option {unknown[0]}. {why or 'See psynorm check --help.'}"
+        )
+    options = {name: value for name, value in with_config(layout).items() if name in known}
+    return Check(sheets.read(source, sheets.Layout(**options)))
+
+
+def _lines(table: sheets.StimulusTable) -> Iterator[str]:
+    stimuli = [stimulus for stimulus in table.stimuli if stimulus.text]
+    counts = {
+        "with a context": sum(bool(each.context) for each in stimuli),
+        "with regions": sum(bool(each.regions) for each in stimuli),
+        "with a target": sum(bool(each.target or each.candidates) for each in stimuli),
+    }
+    having = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
+    yield f"{table.name}: {len(stimuli):,} sentences{having}."
+    letters = table.origin.table.letters
+    yield "Columns: " + ", ".join(f"{name} ({letter})" for name, letter in letters.items()) + "."
+    yield from table.choices
+    yield f"As options: {table.layout.as_options()}"
+    yield "\nFirst rows, as they will be scored ({context}, | between regions, [[target]]):"
+    for cell, stimulus in zip(table.cells[:_ROWS_SHOWN], table.stimuli, strict=False):
+        context = f"{{{_shortened(stimulus.context.strip())}}} " if stimulus.context else ""
+        yield f"  {cell:<7} {context}{_shortened(_marked(stimulus)) or '(not scored)'}"
+    problems = sorted(_problems(table), key=lambda problem: _SEVERITIES.index(problem.severity))
+    yield f"\nProblems: {len(problems):,}" if problems else "\nNo problems."
+    for cell, severity, problem, effect, fix in problems[:_PROBLEMS_SHOWN]:
+        advice = f" {effect} {fix}" if severity != "note" else ""
+        yield f"  {cell or 'all':<7} {severity:<7}  {problem}{advice}"
+    if len(problems) > _PROBLEMS_SHOWN:
+        yield f"  ... and {len(problems) - _PROBLEMS_SHOWN:,} more, which score lists in full."
+
+
+def _problems(table: sheets.StimulusTable) -> Iterator[Problem]:
+    """The reader's problems, and those that scoring would find without needing a model."""
+    yield from table.problems
+    for cell, stimulus in zip(table.cells, table.stimuli, strict=True):
+        if len(stimulus.candidates) > 1 and not stimulus.occurrence:
+            target = stimulus.text[slice(*stimulus.candidates[0])]
+            yield Problem(
+                cell,
+                "warning",
+                f"The target {target} occurs {len(stimulus.candidates)} times.",
+                "Unless just one of them is a whole word, the target's columns will be empty.",
+                "Mark it as 【target】 or [[target]], or add --occurrence first or last.",
+            )
+
+
+def _marked(stimulus: Stimulus) -> str:
+    text = stimulus.text
+    targets = [stimulus.target] if stimulus.target else stimulus.candidates
+    # At one offset, a target closes before a region ends, and opens after it.
+    marks = [(end, 0, "]]") for _, end in targets] + [(start, 2, "[[") for start, _ in targets]
+    marks += [(r.end, 1, " |" if text[r.end] == " " else " | ") for r in stimulus.regions[:-1]]
+    for at, _, mark in sorted(marks, reverse=True):
+        text = text[:at] + mark + text[at:]
+    return text
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "..."

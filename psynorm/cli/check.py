@@ -1,0 +1,33 @@
+"""psynorm check"""
+
+from typing import Any
+
+import click
+
+import psynorm
+from psynorm.cli import REFUSED
+from psynorm.cli.layout_options import layout_options
+from psynorm.cli.model_options import given
+from psynorm.errors import PsynormError
+
+
+@click.command("check")
+@click.argument("inputs", metavar="IN...", nargs=-1, required=True)
+@click.option("--config", metavar="FILE", help="Options from a TOML file or a normed file.")
+@layout_options
+def command(inputs: tuple[str, ...], **options: Any) -> int:
+    """Show how a sheet will be read, and its problems. Loads no model.
+
+    \b
+    Examples:
+      psynorm check stimuli/chinese_2x2.xlsx
+      psynorm check items.xlsx --sheet Exp1 --regions D:H --target-region F
+    """
+    status = 0
+    for number, path in enumerate(inputs):
+        try:
+            click.echo("\n" * bool(number) + repr(psynorm.check(path, **given(options))))
+        except PsynormError as error:
+            click.echo(f"Error: {error}", err=True)
+            status = REFUSED
+    return status

@@ -1,0 +1,71 @@
+"""What can be wrong with the cells of one stimulus."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from psynorm.scoring.stimulus import Problem
+from psynorm.sheets import limits
+from psynorm.sheets.reading.table import Table
+
+_EXCEL_ERROR = regex.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!)")
+_PLACEHOLDERS = {
+    "NA",
+    "N/A",
+    "n/a",
+    "NaN",
+    "nan",
+    "NULL",
+    "null",
+    "None",
+    "none",
+    "-",
+    "∅",
+    "Ø",
+    "无",
+}
+_SPECIAL_TOKEN = r"\[(?:CLS|SEP|UNK|MASK|PAD)\]|<\|[^|<>]+\|>|<(?:/?s|eos|bos|unk|pad|mask)>"
+_MARKUP = regex.compile(
+    rf"(?P<token>{_SPECIAL_TOKEN})|</?\w+>|_+|\\[nt]|[#|｜{{}}\ufffd]|(?<!\d)[*/／]|[*/／](?!\d)"
+)
+
+
+def unscored(cell: str, problem: str, fix: str) -> Problem:
+    return Problem(cell, "error", problem, "The sentence is not scored.", fix)
+
+
+def no_target(cell: str, problem: str, fix: str) -> Problem:
+    return Problem(cell, "error", problem, "The sentence is scored, but has no target values.", fix)
+
+
+def cell_faults(table: Table, column: str, at: int, *, optional: bool) -> Iterator[Problem]:
+    """`optional` is true of a region or a context, which a row may leave empty."""
+    text = table.cells[column][at]
+    if len(text) > limits.CELL_CHARACTERS:
+        what = f"Cell {table.address(column, at)} of {table.name}"
+        limits.require_within(limits.CELL_CHARACTERS, len(text), what, "characters", "Split it.")
+    if text[:1] == "#" and _EXCEL_ERROR.fullmatch(text):
+        problem = f"The cell holds the error {text}."
+        yield unscored(table.address(column, at), problem, "Mend its formula.")
+    elif text[:1] == "=" and table.grid:
+        if (table.rows[at] - 1, table.columns[column]) in table.grid.uncalculated:
+            problem = "The cell holds a formula with no stored value."
+            fix = "Open the workbook in Excel or LibreOffice, and save it."
+            yield unscored(table.address(column, at), problem, fix)
+    elif optional and text in _PLACEHOLDERS:
+        problem, effect = f"The cell holds only {text}.", "The models read it as part of the text."
+        fix = "If it stands for nothing, empty the cell."
+        yield Problem(table.address(column, at), "warning", problem, effect, fix)
+
+
+def typing_faults(cell: str, text: str, slips: Sequence[str]) -> Iterator[Problem]:
+    if slips:
+        problem = f"The text has {' and '.join(dict.fromkeys(slips))}."
+        effect = "None: the models read a tidied copy."
+        yield Problem(cell, "note", problem, effect, "Retype it, if you wish.")
+    for markup, token in {found[0]: found["token"] for found in _MARKUP.finditer(text)}.items():
+        what = f"the special token {markup}" if token else f"{markup}, which may be markup"
+        effect = "The models read it as ordinary characters, which changes the later values."
+        fix = f"If it is not text, delete it, or use --strip '{markup}'"
+        fix += "." if len(markup) > 1 else f" or --marks '{markup}'."
+        yield Problem(cell, "warning", f"The text holds {what}.", effect, fix)
