@@ -1,6 +1,7 @@
 """The about table: all that a reader needs to cite, understand and repeat a run."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cache
@@ -44,7 +45,7 @@ def _signature(toolkit: Toolkit, options: RunOptions) -> str:
     parts = [f"psynorm:{__version__}", f"lang:{toolkit.language}"]
     for label, card in toolkit.cards.items():
         name = toolkit.segmenter_name if label == "segmenter" else label
-        parts.append(f"{name}:{card.revision.rpartition(' ')[2][:12]}")
+        parts.append(f"{name}:{re.split('[ :]', card.revision)[-1][:12]}")
     parts += [f"unit:{options.unit}", f"bos:{'no' if options.no_bos else 'yes'}"]
     return "|".join([*parts, f"dtype:{toolkit.dtype}"])
 
@@ -84,8 +85,9 @@ def _methods(toolkit: Toolkit, options: RunOptions) -> str:
 
 
 def _cited(card: Card) -> str:
-    notes = "; ".join(filter(None, [card.citation, card.details]))
-    return f"{card.name} ({notes})" if notes else card.name
+    name, _, aside = card.name.removesuffix(")").partition(" (")
+    notes = "; ".join(filter(None, [aside, card.details, card.citation]))
+    return f"{name} ({notes})" if notes else card.name
 
 
 def _listed(names: list[str]) -> str:

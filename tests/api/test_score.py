@@ -8,6 +8,7 @@ import pytest
 
 import psynorm
 from psynorm.scoring import pipeline
+from tests.dask_cluster import local_cluster
 
 EXAMPLE = Path(__file__).parents[2] / "stimuli" / "chinese_2x2.xlsx"
 QUICK = ("--preset", "starter", "--lm", "none")
@@ -153,14 +154,10 @@ def test_watch_scores_only_changed_rows_and_outlives_a_half_written_save(tmp_pat
 
 
 def test_a_cluster_gives_the_same_tables(tmp_path, monkeypatch):
-    from distributed import LocalCluster
-
     monkeypatch.setattr("psynorm.api.cluster.TASK_CHARACTERS", 400)
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as cluster:
+    with local_cluster() as (address, _):
         [outcome] = psynorm.score_files(
-            EXAMPLE, output=tmp_path / "x.parquet", scheduler=cluster.scheduler_address, **KEYWORDS
+            EXAMPLE, output=tmp_path / "x.parquet", scheduler=address, **KEYWORDS
         )
     pd.testing.assert_frame_equal(
         outcome.results[0].words, psynorm.score(EXAMPLE, **KEYWORDS).words

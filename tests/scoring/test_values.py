@@ -2,6 +2,8 @@
 
 import lzma
 import math
+from string import whitespace
+from unicodedata import category
 
 import kenlm
 import numpy as np
@@ -136,8 +138,8 @@ def test_bounded_surprisal_follows_its_formula(tmp_path):
     folder = save_causal(tmp_path)
     tokenizer, text = AutoTokenizer.from_pretrained(folder), "The boy did"
     bits, _ = plain_pass(folder, [0, *tokenizer(text)["input_ids"]])
-    marks = " \t\n\r\x0b\x0c!\"#%&'()*,-./:;?@[\\]_{}"
-    starters = [0] + [i for i in range(1, len(tokenizer)) if tokenizer.decode([i])[0] in marks]
+    initials = {i: tokenizer.decode([i])[0] for i in range(1, len(tokenizer))}
+    starters = [0] + [i for i, c in initials.items() if c in whitespace or category(c)[0] == "P"]
     ends = [len(tokenizer(text[:end])["input_ids"]) for end in (3, 7, 11)]
     after = np.log2((2 ** -bits[ends][:, starters]).sum(-1))
     words = psynorm.score([text], preset="english", lm=folder).words
