@@ -4,7 +4,8 @@ model       loading, and the scoring of passages
 tokens      passages -> a stream of the model's words
 vocabulary  the words, and the splitting of those that it lacks
 arpa        ARPA text -> numbers
-indexing    those numbers -> a trie with entropies, cached on first use
+indexing    those numbers -> a trie with entropies
+cache       that trie on disk, so that only the first use is slow
 trie        look-ups in that trie
 excerpt     the few n-grams that a batch needs, for KenLM to score
 binary      KenLM's own format

@@ -28,8 +28,8 @@ class Backend(Protocol):
     def mass(self, stream: np.ndarray, at: np.ndarray, ranges: np.ndarray) -> np.ndarray:
         """The total probability of a range of words, had one stood at each position."""
 
-    def distribution(self, stream: np.ndarray) -> np.ndarray:
-        """The probability of every word after the stream."""
+    def distributions(self, streams: Sequence[Sequence[int]]) -> np.ndarray:
+        """The probability of every word after each stream."""
 
 
 def open_kenlm(path: Path) -> kenlm.Model:

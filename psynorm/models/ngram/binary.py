@@ -2,6 +2,7 @@
 
 import mmap
 import struct
+from collections.abc import Sequence
 from pathlib import Path
 
 import kenlm
@@ -47,10 +48,11 @@ class BinaryBackend:
         questions = zip(at.tolist(), ranges.tolist(), strict=True)
         return np.array([self._next(stream[:end], *words).sum() for end, words in questions])
 
-    def distribution(self, stream: np.ndarray) -> np.ndarray:
-        probabilities = self._next(stream, 0, len(self.vocabulary))
+    def distributions(self, streams: Sequence[Sequence[int]]) -> np.ndarray:
+        n_words = len(self.vocabulary)
+        probabilities = np.array([self._next(np.array(each), 0, n_words) for each in streams])
         for word in range(len(SPECIAL)):
-            probabilities[word] *= word != BOS and self.log10_unigram(word) > LOG10_ZERO
+            probabilities[:, word] *= word != BOS and self.log10_unigram(word) > LOG10_ZERO
         return probabilities
 
     def _next(self, stream: np.ndarray, first: int, stop: int) -> np.ndarray:

@@ -6,6 +6,7 @@ the result. An excerpt loads in milliseconds and gives the same scores.
 
 import os
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -33,8 +34,9 @@ class ArpaBackend:
     def mass(self, stream: np.ndarray, at: np.ndarray, ranges: np.ndarray) -> np.ndarray:
         return self._trie.mass(self._contexts(stream)[at - 1], *ranges.T)
 
-    def distribution(self, stream: np.ndarray) -> np.ndarray:
-        return self._trie.distribution(int(self._contexts(stream)[-1]))
+    def distributions(self, streams: Sequence[Sequence[int]]) -> np.ndarray:
+        last = np.cumsum([len(stream) for stream in streams]) - 1
+        return self._trie.distributions(self._contexts(np.concatenate(streams))[last])
 
     def _contexts(self, stream: np.ndarray) -> np.ndarray:
         return self._trie.contexts_after(self._trie.nodes_along(stream))

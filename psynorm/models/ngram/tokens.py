@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from psynorm.models.ngram.trie import spread
 from psynorm.models.ngram.vocabulary import BOS, EOS, Piece
 from psynorm.models.protocol import Passage
+from psynorm.ragged import expand, starts_of
 from psynorm.text.preparation import Preparation, prepare
 from psynorm.text.segmenters import Segmenter
 from psynorm.text.spans import Span, cover
@@ -54,11 +54,16 @@ class Tokenizer:
         pieces = [_MARKERS.get(form) or self.pieces(form) for form in numbers]
         table = np.array([piece for split in pieces for piece in split], np.int64).reshape(-1, 4)
         counts, form = np.array(list(map(len, pieces)), np.int64), np.array(forms, np.int64)
-        owner, rows = spread((np.cumsum(counts) - counts)[form], counts[form])
+        rows = expand(starts_of(counts)[form], np.cumsum(counts)[form])
         word, start, end, flags = (column[rows] for column in table.T)
-        shift = np.array(starts, np.int64)[owner]
+        shift = np.repeat(np.array(starts, np.int64), counts[form])
         passage = np.cumsum(word == EOS) - (word == EOS)
         return Stream(word, passage, shift + start, shift + end, flags)
+
+    def history(self, text: str) -> tuple[Stream, bool]:
+        """The sentence that a next word would be in, so far, and whether one came before it."""
+        start, _ = self.preparation.sentences(f"{text} Next")[-1]
+        return Stream(*(values[:-1] for values in self.stream([Passage(text[start:])]))), start > 0
 
     def _prepare(self, passages: Sequence[Passage]) -> list[Prepared]:
         given = [passage.words if self.takes_users_words else None for passage in passages]
@@ -75,9 +80,8 @@ class Tokenizer:
         ]
 
     def _with_words(self, text: str, context: Prepared, words: Sequence[Span]) -> Prepared:
-        text = self.preparation.normalise(text)
         spans = cover(text, [*(span for spans in context[1] for span in spans), *words])
-        return text, [
+        return self.preparation.normalise(text), [
             [span for span in spans if start <= span[0] < end]
             for start, end in self.preparation.sentences(text)
         ]

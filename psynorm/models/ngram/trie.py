@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from psynorm.models.ngram.vocabulary import BOS, NO_WORD
+from psynorm.ragged import expand
 
 ROOT = 0  # the empty context
 ABSENT = -1
@@ -76,7 +77,7 @@ class Trie:
         questions, asked = np.unique([contexts, first, stop], axis=1, return_inverse=True)
         contexts, first, stop = questions
         low, high = np.searchsorted(self.key, contexts * self.n_words + [first, stop])
-        owner, nodes = spread(low, high - low)
+        owner, nodes = np.repeat(np.arange(len(low)), high - low), expand(low, high)
         total = np.bincount(owner, probability(self.log10[nodes]), len(contexts)).astype(float)
         if (longer := contexts != ROOT).any():
             shorter = self.shorter[contexts].astype(np.int64)
@@ -87,16 +88,19 @@ class Trie:
             total[longer] += probability(self.backoff[contexts[longer]]) * unlisted.clip(min=0)
         return total[asked]
 
-    def distribution(self, context: int) -> np.ndarray:
-        """The probability of every word after one context."""
-        probabilities = np.zeros(self.n_words)
-        if context != ROOT:
-            shorter = self.distribution(int(self.shorter[context]))
-            probabilities = probability(self.backoff[context]) * shorter
-        low, high = np.searchsorted(self.key, np.array([context, context + 1]) * self.n_words)
-        probabilities[self.key[low:high] % self.n_words] = probability(self.log10[low:high])
-        probabilities[BOS] = 0
-        return probabilities
+    def distributions(self, contexts: np.ndarray) -> np.ndarray:
+        """The probability of every word after each context."""
+        contexts, asked = np.unique(contexts.astype(np.int64), return_inverse=True)
+        if (contexts == ROOT).all():
+            probabilities = np.zeros((len(contexts), self.n_words))
+        else:
+            probabilities = self.distributions(self.shorter[contexts])
+            probabilities *= probability(self.backoff[contexts])[:, None]
+        low, high = np.searchsorted(self.key, np.array([contexts, contexts + 1]) * self.n_words)
+        owner, nodes = np.repeat(np.arange(len(low)), high - low), expand(low, high)
+        probabilities[owner, self.key[nodes] % self.n_words] = probability(self.log10[nodes])
+        probabilities[:, BOS] = 0
+        return probabilities[asked]
 
 
 def find_keys(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
@@ -108,12 +112,6 @@ def find_keys(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     found = np.empty(len(wanted), np.int64)
     found[order] = np.where(keys[at] == ascending, at, ABSENT)
     return found
-
-
-def spread(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Ranges laid end to end: the range that each element belongs to, and the element."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) + (starts - (np.cumsum(counts) - counts))[owner]
 
 
 def probability(log10: np.ndarray) -> np.ndarray:

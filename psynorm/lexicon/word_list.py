@@ -1,0 +1,29 @@
+"""The words that prediction searches over, and that replacement targets are drawn from."""
+
+from functools import cache
+
+import regex
+
+from psynorm.errors import PsynormError
+from psynorm.lexicon.frequency import wordfreq_covers
+from psynorm.text.script import UNSPACED
+
+# Zipf 2. Rarer entries are mostly names, phrases and slips of the segmenter that counted them.
+_LEAST_SHARE = 1e-7
+_UNSPACED_WORD = regex.compile(f"[{UNSPACED}]+")
+_SPACED_WORD = regex.compile(r"[\p{L}\p{M}]+")
+
+
+@cache
+def common_words(language: str) -> tuple[str, ...]:
+    """wordfreq's entries in the language's own script, commonest first."""
+    import wordfreq
+
+    if not wordfreq_covers(language):
+        raise PsynormError(
+            f"There is no word list for the language {language}. "
+            "Give one to psynorm predict or suggest, with --lexicon FILE."
+        )
+    is_word = (_UNSPACED_WORD if language in ("zh", "ja") else _SPACED_WORD).fullmatch
+    shares = wordfreq.get_frequency_dict(language)
+    return tuple(word for word, share in shares.items() if share >= _LEAST_SHARE and is_word(word))

@@ -1,0 +1,92 @@
+"""A neural model or an n-gram as a source of next-token probabilities."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+import regex
+
+from psynorm.models.ngram.vocabulary import NO_WORD, SPECIAL
+from psynorm.models.protocol import Flag
+
+if TYPE_CHECKING:
+    from psynorm.models.causal.model import CausalModel
+    from psynorm.models.ngram import NgramModel
+
+Ids = tuple[int, ...]
+LONGEST_WORD = 16  # in tokens: four hanzi may take three byte tokens each
+
+# BERT's vocabulary has ##雨, but its tokenizer gives every hanzi a token of its own.
+_NEVER_PRODUCED = regex.compile(r"##\p{Han}")
+
+
+class Reader(Protocol):
+    def spellings(self) -> list[bytes]:
+        """Each token's bytes. A special token has none."""
+
+    def name(self, token: int) -> str | None:
+        """The token as a table shows it, or None for one that no text can hold."""
+
+    def read(self, text: str, bos: bool) -> tuple[Ids, Flag]:
+        """The tokens that the next one depends on. There may be none, without a start token."""
+
+    def after(self, sequences: Sequence[Ids]) -> np.ndarray:
+        """The probability of every token after each sequence."""
+
+
+class NeuralReader:
+    def __init__(self, model: "CausalModel", spaced: bool) -> None:
+        self._model, self._subwords, self._spaced = model, model.subwords, spaced
+
+    def spellings(self) -> list[bytes]:
+        spellings = self._subwords.spellings
+        if self._subwords.marks_spaces or not self._spaced:
+            return spellings
+        # WordPiece marks the tokens that go on with a word, not those that start one.
+        return [each[2:] if each[:2] == b"##" else each and b" " + each for each in spellings]
+
+    def name(self, token: int) -> str | None:
+        if token >= len(self._subwords.spellings):
+            return None
+        spelling = self._subwords.spellings[token].decode(errors="backslashreplace")
+        if _NEVER_PRODUCED.match(spelling):
+            return None
+        return spelling or self._subwords.tokenizer.convert_ids_to_tokens(token)
+
+    def read(self, text: str, bos: bool) -> tuple[Ids, Flag]:
+        encoded = self._subwords.encode([text])
+        opening = [start] if bos and (start := self._model.start_id) is not None else []
+        window = self._model.window
+        room = max(window - LONGEST_WORD, window // 2) - len(opening)
+        flags = _after(encoded.flags) | Flag(Flag.WINDOWED * (len(encoded.ids) > room))
+        return (*opening, *encoded.ids[-room:].tolist()), flags
+
+    def after(self, sequences: Sequence[Ids]) -> np.ndarray:
+        fitting = [ids[-self._model.window :] for ids in sequences]
+        return self._model.engine.next_log_probs(fitting).exp_().numpy()
+
+
+class NgramReader:
+    def __init__(self, model: "NgramModel") -> None:
+        self._model, self._words = model, model.backend.vocabulary.words
+
+    def spellings(self) -> list[bytes]:
+        return [b""] * len(SPECIAL) + [word.encode() for word in self._words[len(SPECIAL) :]]
+
+    def name(self, token: int) -> str | None:
+        return self._words[token]
+
+    def read(self, text: str, bos: bool) -> tuple[Ids, Flag]:
+        if not (text or bos):
+            return (), Flag(0)
+        history, restarted = self._model.tokenizer.history(text)
+        if not (bos or restarted):
+            history.word[0] = NO_WORD
+        return tuple(history.word.tolist()), _after(history.flags)
+
+    def after(self, sequences: Sequence[Ids]) -> np.ndarray:
+        return self._model.backend.distributions(sequences)
+
+
+def _after(flags: np.ndarray) -> Flag:
+    return Flag.AFTER_UNKNOWN if (flags & Flag.UNKNOWN).any() else Flag(0)

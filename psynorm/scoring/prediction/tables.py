@@ -1,0 +1,107 @@
+"""Texts in, tables of what each model expects next out."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from psynorm.models.protocol import Flag
+from psynorm.progress import progress_bar
+from psynorm.scoring.options import PER_NAT, RunOptions
+from psynorm.scoring.prediction.readers import Reader
+from psynorm.scoring.prediction.search import BEAM, Query, highest
+from psynorm.scoring.prediction.words import WordFinder, open_model
+from psynorm.scoring.toolkit import Toolkit
+from psynorm.text.script import simplified, traditional
+
+Ranked = list[tuple[str, float]]
+
+
+@dataclass(frozen=True)
+class Search:
+    top: int
+    bos: bool = True
+    lexicon: Collection[str] | None = None
+    beam: int = BEAM
+
+
+@dataclass
+class Prediction:
+    """What one model expects after one text. Empty where it has nothing to go on."""
+
+    tokens: Ranked = field(default_factory=list)
+    words: Ranked = field(default_factory=list)
+    covered: float = math.nan  # the probability of all the words found, listed or not
+    entropy: float = math.nan  # over words, in nats
+    flags: Flag = Flag.NO_START
+
+    @property
+    def constraint(self) -> float:
+        return self.words[0][1] if self.words else math.nan
+
+
+def predict_after(
+    texts: Sequence[str], toolkit: Toolkit, search: Search
+) -> dict[str, list[Prediction]]:
+    """By label, a prediction for each text. Equal texts are searched once."""
+    distinct = list(dict.fromkeys(text.rstrip() for text in texts))
+    labels = [*toolkit.causal, *toolkit.ngrams]
+    predictions = {}
+    with progress_bar("Predicting", len(distinct) * len(labels), "texts") as bar:
+        for label in labels:
+            reader, finder = open_model(label, toolkit, search.lexicon)
+            found = {}
+            for text in distinct:
+                found[text] = prediction = _predict(reader, finder, text, search)
+                # The lexicon and the bundled models are simplified, whatever the text is.
+                if toolkit.language == "zh" and simplified(text) != text:
+                    prediction.words = [(traditional(word), p) for word, p in prediction.words]
+                bar.update()
+            predictions[label] = [found[text.rstrip()] for text in texts]
+    return predictions
+
+
+def prediction_columns(
+    prefixes: Sequence[str | None], toolkit: Toolkit, options: RunOptions
+) -> pd.DataFrame:
+    """The columns of `score --predictions`, a row a prefix. None stands for no target."""
+    rows = [i for i, prefix in enumerate(prefixes) if prefix is not None]
+    texts = [prefix for prefix in prefixes if prefix is not None]
+    found = predict_after(texts, toolkit, Search(options.predictions, not options.no_bos))
+    tables = [
+        summarise(each, options.unit).add_prefix(f"{label}_") for label, each in found.items()
+    ]
+    return pd.concat(tables, axis=1).set_axis(rows).reindex(range(len(prefixes)))
+
+
+def summarise(predictions: Sequence[Prediction], unit: str) -> pd.DataFrame:
+    listed = ["; ".join(f"{word} {p:.3g}" for word, p in each.words) for each in predictions]
+    entropy = np.array([each.entropy for each in predictions]) * PER_NAT[unit]
+    return pd.DataFrame(
+        {
+            "predictions": pd.array([text or None for text in listed], "str"),
+            "covered": np.array([each.covered for each in predictions]),
+            "constraint": np.array([each.constraint for each in predictions]),
+            f"word_entropy_{unit}": entropy,
+        }
+    )
+
+
+def _predict(reader: Reader, finder: WordFinder, text: str, search: Search) -> Prediction:
+    history, flags = reader.read(text, search.bos)
+    if not history:
+        return Prediction()
+    (first,) = reader.after([history])
+    named = ((reader.name(token), float(first[token])) for token in highest(first, 4 * search.top))
+    tokens = [(name, p) for name, p in named if name is not None][: search.top]
+
+    query = Query(text, history, first, max(search.beam, 2 * search.top))
+    words, probabilities, unfinished = finder.find(reader, query)
+    ranked = [(words[i], float(probabilities[i])) for i in highest(probabilities, search.top)]
+    # Without the unfinished words, entropy would lose its tail and grow with the beam.
+    outcomes = np.append(probabilities[probabilities > 0], unfinished)
+    shares = outcomes / outcomes.sum()
+    entropy = float((shares * np.log(1 / shares)).sum()) if ranked else math.nan
+    return Prediction(tokens, ranked, float(probabilities.sum()), entropy, flags)
