@@ -55,7 +55,7 @@ def compare(
     notes = [wording.design_sentence(study.design)]
     notes += [f"Not compared: {slip}" for slip in study.measures.unreadable.values()]
     notes += [
-        f"{'Holds' if holds else 'NOT SHOWN'}: {text}"
+        f"{'Met' if holds else 'NOT MET'}: {text}"
         for holds, text in wording.verdict_sentences(analysis)
     ]
     manipulations = claims.differ or evident_manipulations(study.design, study.measures)

@@ -59,7 +59,6 @@ def plain_page(study: Study, vocabulary: Mapping[str, Figure]) -> Page:
 def with_analysis(
     page: Page, study: Study, analysis: Analysis, plots: Mapping[str, Figure]
 ) -> Page:
-    names = list(analysis.by_item)
     flagged = [
         Flags.of(name, " ".join(found.iloc[0][["effect", "fix"]]), found)
         for name, found in design_check(study, analysis.claims).groupby("check", sort=False)
@@ -68,9 +67,7 @@ def with_analysis(
         page,
         notes=[wording.design_sentence(study.design)],
         verdicts=wording.verdict_sentences(analysis),
-        matching=wording.matching_table(analysis, names),
-        matching_note=wording.matching_note(analysis),
-        effects=wording.effects_table(analysis, names),
+        tables=wording.paper_tables(analysis, list(analysis.by_item)),
         plots=_pictures(plots),
         flagged=sorted(flagged + page.flagged, key=lambda group: not group.serious),
         methods=[*page.methods, wording.statistics_paragraph(analysis)],
@@ -89,7 +86,8 @@ def vocabulary_figures(tables: Tables) -> dict[str, Figure]:
 
 def _scoring_flags(tables: Tables) -> Iterator[Flags]:
     problems = without_design_problems(tables.problems).fillna("")
-    found = problems.assign(problem=(problems["problem"] + " " + problems["effect"]).str.strip())
+    effects = problems["effect"].mask(problems["severity"] == "note", "")
+    found = problems.assign(problem=problems["problem"] + " " + effects)
     names = {
         "error": "values that are missing",
         "warning": "values that may mislead",

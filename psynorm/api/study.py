@@ -94,18 +94,14 @@ def open_study(
     if item in by:
         raise PsynormError(f"{item} cannot be both --item and --by. Name another column.")
     keys = [*filter(None, [item]), *by]
-    if not scored:
-        table = theirs = _without_dividers(table, keys)
     marked = _filler_rows(theirs, listed(fillers))
     design = find_design(theirs, item, by, marked, stimulus_identity(scored) if scored else None)
     return Study(name, table, scored, item, design, Measures(table, keys, scored))
 
 
 def checked_output(output: PathLike | None, source: Source) -> Path | None:
-    if output is None:
-        return None
-    sheets.check_output(Path(output), [Path(source)] if is_path(source) else [])
-    return Path(output)
+    inputs = [source] if is_path(source) else []
+    return None if output is None else sheets.check_output(output, inputs)
 
 
 def require_count(value: int, option: str, least: int) -> int:
@@ -126,12 +122,6 @@ def listed(names: Names) -> list[str]:
 
 def is_path(source: Source) -> TypeGuard[PathLike]:
     return not isinstance(source, Tables | pd.DataFrame)
-
-
-def _without_dividers(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """A row such as "Fillers follow" has one cell, where an item or a condition should be."""
-    filled = table.apply(as_text).ne("")
-    return table[filled.drop(columns=keys).any(axis=1) | (filled.sum(axis=1) > 1)]
 
 
 def _filler_rows(table: pd.DataFrame, specs: list[str]) -> pd.Series | None:

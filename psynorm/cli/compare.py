@@ -28,7 +28,7 @@ def command(source: str, **options: Any) -> None:
     """
     comparison = psynorm.compare(source, **given(options))
     click.echo(comparison.notes[0])
-    shared.echo_table(comparison.matching.drop(columns=["t (df)", "Least alike"], errors="ignore"))
+    shared.echo_table(comparison.matching.drop(columns=["Pair", "t (df)", "d [95% CI]"]))
     shared.echo_lines(comparison.notes[1:])
     for check, found in comparison.checks.groupby("check", sort=False):
         more = len(found) - _FINDINGS_SHOWN

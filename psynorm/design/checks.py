@@ -23,10 +23,11 @@ def check_design(
     design: Design, measures: Measures, claims: Claims, scored: Tables | None
 ) -> list[Finding]:
     """Every finding. Without a scored sheet, the checks on the text are left out."""
-    manipulations = claims.differ or value_checks.evident_manipulations(design, measures)
     found = list(cell_findings(design))
-    for claim in manipulations:
+    for claim in claims.differ:
         found += value_checks.against_findings(claim, design, measures)
+    if not claims.differ:
+        found += value_checks.exception_findings(design, measures)
     if scored:
         found += text_findings(scored, design)
     screened = [*list(measures.surprisal.values())[:1], *measures.lexical, *claims.measures]

@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from statsmodels.stats.multitest import multipletests
 
 from psynorm.design.anova import EFFECT_COLUMNS, Factorial
 from psynorm.design.claims import Claims, Manipulation, Side, side_of
@@ -14,6 +14,8 @@ from psynorm.design.measures import Measures
 from psynorm.design.statistics import ALPHA, TEST_COLUMNS, compare_two, margin_of_error
 from psynorm.design.structure import Design
 from psynorm.design.value_checks import going_against
+
+_UNLIKENESS = ["identical", "equivalent", "inconclusive", "too few items", "different"]
 
 
 class Analysis:
@@ -65,23 +67,12 @@ class Analysis:
         columns = ["claim", "holds", "measure", "a", "b", "items_against", *TEST_COLUMNS]
         return pd.DataFrame(rows, columns=columns).astype({"items_against": "Int64"})
 
-    def overall(self, name: str) -> str:
-        """One word for all the pairs. A match is shown only if every pair shows it."""
-        pairs = self.pairs[self.pairs["measure"] == name]
-        results = set(pairs["result"])
-        if results == {"identical"}:
-            return "identical"
-        if results <= {"identical", "equivalent"}:
-            return "equivalent"
-        if ((pairs["result"] == "different") & (pairs["p_holm"] < ALPHA)).any():
-            return "different"
-        return "too few items" if "too few items" in results else "inconclusive"
-
     def least_alike(self, name: str) -> pd.Series:
-        """The pair of conditions for which a match is furthest from being shown."""
+        """The pair of conditions that is furthest from a match. Its result is the measure's."""
         pairs = self.pairs[self.pairs["measure"] == name]
-        order = pairs.assign(size=pairs["d"].abs()).sort_values(["p_equivalence", "size"])
-        return pairs.loc[order.index[-1]]
+        order = pairs.assign(rank=pairs["result"].map(_UNLIKENESS.index), size=pairs["d"].abs())
+        order = order.round(9).sort_values(["rank", "p_equivalence", "size"], ascending=False)
+        return pairs.loc[order.index[0]]
 
     def _test(self, name: str, a: Side, b: Side) -> dict[str, Any]:
         return compare_two(
@@ -107,11 +98,12 @@ class Analysis:
 
     def _equalities(self) -> Iterator[dict[str, Any]]:
         for name in self.claims.equal:
-            result = self.overall(name)
-            holds = result in ("identical", "equivalent")
-            verdict = {"claim": f"{name}: equal", "holds": holds, "result": result}
-            yield self.least_alike(name).to_dict() | verdict
+            pair = self.least_alike(name).to_dict()
+            holds = pair["result"] in ("identical", "equivalent")
+            yield pair | {"claim": f"{name}: equal", "holds": holds}
 
 
-def _holm(p: pd.Series) -> Any:
-    return multipletests(p, method="holm")[1]
+def _holm(p: pd.Series) -> pd.Series:
+    """Not statsmodels', which collects garbage on each call: slow once a model is loaded."""
+    ascending = p.sort_values()
+    return (ascending * np.arange(len(p), 0, -1)).cummax().clip(upper=1)[p.index]

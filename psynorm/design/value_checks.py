@@ -62,6 +62,13 @@ def against_findings(claim: Manipulation, design: Design, measures: Measures) ->
         yield Finding(kinds.AGAINST, row, f"Item {item}: {claim.measure} is {found}.")
 
 
+def exception_findings(design: Design, measures: Measures) -> Findings:
+    """Items against an evident manipulation. That it is one is a guess, so these are notes."""
+    for claim in evident_manipulations(design, measures):
+        for check, row, problem in against_findings(claim, design, measures):
+            yield Finding(check._replace(severity="note"), row, f"{problem} In most items it is.")
+
+
 def outlier_findings(name: str, design: Design, measures: Measures) -> Findings:
     stimuli = design.experimental
     values = measures[name][stimuli.index]

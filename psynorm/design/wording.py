@@ -7,41 +7,44 @@ import pandas as pd
 from psynorm.design.comparison import Analysis
 from psynorm.design.structure import Design
 
+TEST_HEADERS = ["Pair", "t (df)", "p", "d [95% CI]", "TOST p"]
 _NO_TEST = ("identical", "constant difference")
 
 
 def matching_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
-    """Mean (SD) by condition, and the test of the two conditions that are least alike."""
+    """Mean (SD) by condition, then the test of the two conditions that are least alike."""
     means = analysis.means.set_index(["measure", "condition"])
     conditions = analysis.design.conditions
     rows = []
     for name in names:
         cells = [_mean_and_sd(means.loc[name, condition]) for condition in conditions]
         pair = analysis.least_alike(name)
-        which = [f"{pair['a']} − {pair['b']}" * (pair["result"] != "identical")]
-        rows.append(
-            [
-                analysis.measures.label(name),
-                *cells,
-                *which * (len(conditions) > 2),
-                *_test_cells(pair),
-                analysis.overall(name),
-            ]
-        )
-    tests = ["Least alike"] * (len(conditions) > 2) + ["t (df)", "p", "d [95% CI]", "TOST p"]
-    header = ["Measure", *conditions, *tests, "Result"]
+        rows.append([analysis.measures.label(name), *cells, pair["result"], *_test_cells(pair)])
     # A condition may be called p.
-    unique = [name + " " * header[:i].count(name) for i, name in enumerate(header)]
-    return pd.DataFrame(rows, columns=unique)
+    headers = [name + " " * (name in ("Measure", "Result", *TEST_HEADERS)) for name in conditions]
+    return pd.DataFrame(rows, columns=["Measure", *headers, "Result", *TEST_HEADERS])
 
 
-def matching_note(analysis: Analysis) -> str:
-    pair = "The tests are of the two conditions that are least alike; the result is of all pairs. "
-    return (
-        f"Cells are M (SD) over items. {pair * (len(analysis.design.conditions) > 2)}"
-        f"TOST p is from two one-sided tests against {_bounds(analysis)}. "
-        "Inconclusive means that neither a difference nor a match was shown."
-    )
+def paper_tables(analysis: Analysis, names: Sequence[str]) -> list[tuple[str, pd.DataFrame, str]]:
+    """The title, cells and note of each table, none of them wider than a page."""
+    matching = matching_table(analysis, names)
+    tested = matching[matching[TEST_HEADERS[0]] != ""]
+    several = len(analysis.design.conditions) > 2
+    tables = [
+        (
+            "Means by condition",
+            matching.drop(columns=TEST_HEADERS),
+            "Cells are M (SD) over items. Inconclusive means that neither a difference nor a match "
+            "was shown.",
+        ),
+        (
+            "Tests of the two conditions that are least alike" if several else "Tests",
+            tested[["Measure", *TEST_HEADERS]],
+            f"p is uncorrected. TOST p is from two one-sided tests against {_bounds(analysis)}.",
+        ),
+        ("Analyses of variance by item", _effects_table(analysis, names), ""),
+    ]
+    return [table for table in tables if not table[1].empty]
 
 
 def balance_table(before: Analysis, after: Analysis) -> pd.DataFrame:
@@ -55,7 +58,7 @@ def balance_table(before: Analysis, after: Analysis) -> pd.DataFrame:
     return table[["claim", "d_pool", "d_chosen", "result", "holds"]]
 
 
-def effects_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
+def _effects_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
     """A row a measure, and a column for each main effect and interaction."""
     effects = analysis.effects[analysis.effects["measure"].isin(names)]
     table: dict[str, dict[str, str]] = {}
@@ -101,14 +104,14 @@ def statistics_paragraph(analysis: Analysis) -> str:
     return (
         f"Conditions were compared with {' and '.join(paired + welch)}{anova}. Effect sizes are "
         "Cohen's d, standardised by the root mean square of the two conditions' standard "
-        "deviations, with 95% confidence intervals (Bonett, 2008). Conditions were taken as "
-        "matched only if two one-sided tests (Schuirmann, 1987) showed, at α = .05, that the "
+        "deviations, with 95% confidence intervals (Bonett 2008). Conditions were taken as "
+        "matched only if two one-sided tests (Schuirmann 1987) showed, at α = .05, that the "
         f"difference of every pair lay within {_bounds(analysis)}."
     )
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _bounds(analysis: Analysis) -> str:
@@ -126,7 +129,7 @@ def _verdict(row: pd.Series) -> str:
         return f"{claim}. {row['result'].capitalize()}; least alike are {means}, {tost}."
     test = row["test"]
     if test not in _NO_TEST:
-        test = f"t({_df(row['df'])}) = {_number(row['t'])}, p {_relation(row['p'])}"
+        test = f"t({_df(row['df'])}) = {_fixed(row['t'])}, p {_relation(row['p'])}"
     against = f"{row['items_against']} of {row['n']} items against"
     return f"{claim}. Means: {means}; {test}; {against}."
 
@@ -137,32 +140,29 @@ def _mean_and_sd(row: pd.Series) -> str:
 
 def _test_cells(pair: pd.Series) -> list[str]:
     if pair["result"] in ("identical", "too few items"):
-        return [""] * 4
-    d = f"{_number(pair['d'])} [{_number(pair['d_low'])}, {_number(pair['d_high'])}]"
-    d *= pd.notna(pair["d"])
+        return [""] * len(TEST_HEADERS)
+    which = f"{pair['a']} − {pair['b']}"
+    d = "{} [{}, {}]".format(*map(_fixed, pair[["d", "d_low", "d_high"]])) * pd.notna(pair["d"])
     if pair["test"] in _NO_TEST:
-        return [pair["test"], "", d, ""]
-    return [
-        f"{_number(pair['t'])} ({_df(pair['df'])})",
-        _p(pair["p"]),
-        d,
-        _p(pair["p_equivalence"]),
-    ]
+        return [which, pair["test"], "", d, ""]
+    t = f"{_fixed(pair['t'])} ({_df(pair['df'])})"
+    return [which, t, _p(pair["p"]), d, _p(pair["p_equivalence"])]
 
 
 def _f_test(row: pd.Series) -> str:
     if row["note"] in _NO_TEST:
         return row["note"]
     df1, df2 = (_df(round(row[name] * row["epsilon"], 6)) for name in ("df1", "df2"))
-    return f"F({df1}, {df2}) = {_number(row['F'])}, p {_relation(row['p'])}"
+    return f"F({df1}, {df2}) = {_fixed(row['F'])}, p {_relation(row['p'])}"
 
 
 def _number(value: float) -> str:
-    if pd.isna(value):
-        return ""
-    # Two decimals would show a measure such as a probability of 0.004 as nothing.
-    text = f"{value:.2g}" if 1e-9 < abs(value) < 0.01 else f"{value:z.2f}"
-    return text.replace("-", "−")
+    """Two decimals would show a measure such as a probability of 0.004 as nothing."""
+    return f"{value:.2g}".replace("-", "−") if 1e-9 < abs(value) < 0.01 else _fixed(value)
+
+
+def _fixed(value: float) -> str:
+    return "" if pd.isna(value) else f"{value:z.2f}".replace("-", "−")
 
 
 def _df(value: float) -> str:

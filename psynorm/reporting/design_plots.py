@@ -28,13 +28,15 @@ _LINE_WIDTH = 64  # of a shaded sentence, in Latin letters
 def distributions(by_item: Mapping[str, pd.DataFrame], means: Mapping[str, pd.DataFrame]) -> Figure:
     """A panel a measure: a dot an item, and each condition's mean with its 95% interval."""
     conditions = next(iter(by_item.values())).columns
-    columns = 2 if len(by_item) == 4 else min(len(by_item), 3)
+    columns = {1: 1, 2: 2, 4: 2, 7: 4, 8: 4}.get(len(by_item), 3)
     rows = math.ceil(len(by_item) / columns)
     figure = new_figure(min(_WIDTH, 1.2 + 2.9 * columns), rows * (0.75 + 0.3 * len(conditions)))
-    panels = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
+    panels = figure.subplots(
+        rows, columns, sharey=True, squeeze=False, gridspec_kw={"hspace": 0.08}
+    ).ravel()
     for axes, (label, values) in zip(panels, by_item.items(), strict=False):
         _dots(axes, values, means[label])
-        axes.set_xlabel(textwrap.fill(label, 30 if columns == 3 else 48))
+        axes.set_xlabel(textwrap.fill(label, 90 // columns))
     for axes in panels[len(by_item) :]:
         axes.remove()
     panels[0].set_yticks(range(len(conditions)), conditions)
@@ -54,7 +56,7 @@ def _dots(axes: Axes, by_item: pd.DataFrame, means: pd.DataFrame) -> None:
     margin = means["ci_high"] - means["mean"]
     axes.errorbar(means["mean"], range(len(means)), xerr=margin, fmt="Dk", ms=3.4, lw=1.1, zorder=3)
     whole = bool((by_item.fillna(0) % 1 == 0).all(axis=None))
-    axes.xaxis.set_major_locator(MaxNLocator(5, integer=whole, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(4, integer=whole, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axes.tick_params(axis="y", length=0)
 
 
@@ -92,7 +94,8 @@ def differences(pairs: pd.DataFrame) -> Figure:
     axes = figure.subplots()
     y = np.arange(len(pairs))
     bound = pairs["bound"] / np.sqrt((pairs["sd_a"] ** 2 + pairs["sd_b"] ** 2) / 2)
-    axes.barh(y, 2 * bound.replace(np.inf, np.nan).fillna(0), 1, -bound.fillna(0), color="#e3f1ec")
+    bound = bound.replace(np.inf, np.nan).ffill().bfill()  # a measure that never varies has no SD
+    axes.barh(y, 2 * bound, 1, -bound, color="#e3f1ec")
     axes.axvline(0, color="0.5", lw=0.7)
     margin = pairs["d_high"] - pairs["d"]
     axes.errorbar(pairs["d"], y, xerr=margin, fmt="o", color=COLOURS[0], ms=4.5, lw=1.3)

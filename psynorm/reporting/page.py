@@ -1,7 +1,7 @@
 """The report: one HTML file that needs no network, no scripts and no files beside it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
@@ -59,9 +59,7 @@ class Page:
     methods: list[str]
     signature: str
     # The rest needs conditions.
-    matching: pd.DataFrame | None = None
-    matching_note: str = ""
-    effects: pd.DataFrame = field(default_factory=pd.DataFrame)
+    tables: Sequence[tuple[str, pd.DataFrame, str]] = ()  # title, cells, note
     verdicts: Iterable[tuple[bool, str]] = ()
     plots: Iterable[Picture] = ()
 

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 import psynorm
 from tests.design.designs import LAYOUT, crossed, long, sentences
@@ -17,8 +18,21 @@ def test_the_csv_has_the_documented_columns_and_scipys_values(run_command, tmp_p
     )
     pairs = pd.read_csv(tmp_path / "x.csv")
     assert status == 0 and "12 items in 3 conditions" in out
-    assert list(pairs)[:9] == ["measure", "a", "b", "n", "mean_a", "mean_b", "t", "p", "p_equivalence"]
+    assert list(pairs)[:9] == [
+        "measure",
+        "a",
+        "b",
+        "n",
+        "mean_a",
+        "mean_b",
+        "t",
+        "p",
+        "p_equivalence",
+    ]
     assert len(pairs) == 6 and (tmp_path / "x.means.csv").exists()
+    assert pairs["p_holm"][3:].tolist() == pytest.approx(
+        multipletests(pairs["p"][3:], method="holm")[1], rel=1e-4
+    )
     for row in pairs.itertuples():
         a, b = (table.loc[table["cond"] == name, row.measure] for name in (row.a, row.b))
         expected = stats.ttest_rel(a, b)

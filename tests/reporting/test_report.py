@@ -15,7 +15,7 @@ QUIET += ["--disable-component-update", "--disable-sync"]
 @pytest.fixture(scope="module")
 def result(starter):
     table = sentences().replace({"cond": {"low": MARKUP}, "item": {2: "</table><b>"}})
-    table.loc[5, "sentence"] = "医生/治好了他的/【窗帘】/之后/就<b>&amp;了。"
+    table.loc[5, "sentence"] = "医生/治好了他的/【窗帘】/之后/就<b>&lt了。"
     return starter.score(table.assign(**{MARKUP: range(len(table))}), **LAYOUT)
 
 
@@ -51,7 +51,7 @@ def test_users_text_is_text(page):
     assert page.title() == "Stimuli"
     assert page.locator("img[src=x], #sentences b").count() == 0
     assert page.locator("#matching th").all_inner_texts()[2] == MARKUP
-    assert "就<b>&amp;了" in page.locator("#row6").inner_text()
+    assert "就<b>&lt了" in page.locator("#row6").inner_text()
 
 
 def test_the_matching_table_has_the_means(page, result):
