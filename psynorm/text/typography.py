@@ -88,15 +88,18 @@ class Tidied(NamedTuple):
 def tidy(text: str, offsets: Sequence[int] = ()) -> Tidied:
     """Mend `text`, and carry `offsets` (such as the edges of regions) along with it."""
     moved, slips = list(offsets), []
-    for rule in () if _CLEAN.fullmatch(text) else _RULES:
-        edits = [
-            (*match.span(), mended)
-            for match in rule.pattern.finditer(text)
-            if (mended := rule.mend(match[0])) != match[0]
-        ]
-        if edits:
-            text, moved = _edited(text, edits, moved)
-            slips += [rule.slip] * (rule.slip not in slips)
+    before = None
+    while text != before and not _CLEAN.fullmatch(text):  # one mend may uncover another slip
+        before = text
+        for rule in _RULES:
+            edits = [
+                (*match.span(), mended)
+                for match in rule.pattern.finditer(text)
+                if (mended := rule.mend(match[0])) != match[0]
+            ]
+            if edits:
+                text, moved = _edited(text, edits, moved)
+                slips += [rule.slip] * (rule.slip not in slips)
     return Tidied(text, moved, slips)
 
 

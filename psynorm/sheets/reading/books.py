@@ -16,7 +16,7 @@ from psynorm.errors import PsynormError, first_line
 from psynorm.files import PathLike
 from psynorm.sheets import limits
 from psynorm.sheets.grid import Grid, Merge, as_text
-from psynorm.sheets.reading import delimited
+from psynorm.sheets.reading import delimited, ods
 from psynorm.sheets.record import Record, find_record, unguarded
 from psynorm.sheets.xlsx import scan
 from psynorm.sheets.xlsx.package import Package
@@ -80,6 +80,7 @@ class Workbook(Book):
     def __init__(self, path: Path, data: bytes) -> None:
         super().__init__(path, data)
         self.package: Package | None = None  # xlsx and xlsm only
+        self._ods_merges: dict[str, list[Merge]] | None = None
         with refusing_damage(path):
             if data.startswith(_ZIP):
                 parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
@@ -87,8 +88,9 @@ class Workbook(Book):
                 limits.require_within(
                     limits.UNPACKED_BYTES, size, path.name, "bytes unpacked", "Split the workbook."
                 )
-                if any(part.filename == "xl/workbook.xml" for part in parts):
-                    self.package = Package(data)
+                names = {part.filename for part in parts}
+                self.package = Package(data) if "xl/workbook.xml" in names else None
+                self._ods_merges = ods.merges_by_sheet(data) if "content.xml" in names else None
             self._reader = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
 
     @property
@@ -114,8 +116,12 @@ class Workbook(Book):
                 size = scan.area(self.package.sheet_xml(sheet))
                 fix = "Delete the stray cells far below or to the right of the table."
                 limits.require_within(limits.CELLS, size, self.title(sheet), "cells", fix)
-            found = self._reader.get_sheet_by_name(sheet)
-            merges = [Merge(*start, *end) for start, end in found.merged_cell_ranges or ()]
+            if self._ods_merges is None:
+                found = self._reader.get_sheet_by_name(sheet, load_merged_cells=True)
+                merges = [Merge(*start, *end) for start, end in found.merged_cell_ranges]
+            else:
+                found = self._reader.get_sheet_by_name(sheet, load_merged_cells=False)
+                merges = self._ods_merges[sheet]
             return found.to_python(skip_empty_area=False), merges
 
     def grid(self, sheet: str) -> Grid:

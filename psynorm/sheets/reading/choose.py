@@ -74,7 +74,7 @@ def resolve_design(
     if not layout.by:
         factors = [name for name in free if roles[name] == "factor" and _has_levels(frame[name])]
         by = [name for name in free if roles[name] == "condition"] or (
-            factors if _is_whole_design(frame, item, factors, layout.text) else []
+            factors if _is_whole_design(frame, item, factors, layout) else []
         )
         if by:
             choices.append(f"Conditions: {columns.listed(by)}.")
@@ -89,12 +89,13 @@ def _has_levels(column: pd.Series) -> bool:
 
 
 def _is_whole_design(
-    frame: pd.DataFrame, item: str | None, factors: list[str], text: str | None
+    frame: pd.DataFrame, item: str | None, factors: list[str], layout: Layout
 ) -> bool:
     """If an item has several sentences in one cell of the design, a factor has been missed."""
-    if not (item and factors and text):
+    if not (item and factors and layout.text):
         return True
-    cells = frame[list(dict.fromkeys([item, *factors, text]))].dropna().drop_duplicates()
+    names = [name for name in frame if name in (item, *factors, layout.text, layout.context)]
+    cells = frame[names].dropna(subset=factors).drop_duplicates()
     return not cells.duplicated([item, *factors]).mean() > 0.25
 
 

@@ -119,10 +119,15 @@ class _Finder:
             if self._known(other) > 1
         ):
             return True
+        after_gap = next((other for other in later if other - 1 not in self.rows), None)
+        block = [other for other in (row, *later) if after_gap and other < after_gap]
+        narrow = block and max(map(self._size, block)) < self._size(after_gap or 0)
+        if after_gap and narrow and self._votes(after_gap)[0] and self._is_header(after_gap):
+            return True  # notes such as "Date: ...", and then an empty row
         if size == 1 and self.usual_size > 1:
             # Under a blank corner cell, one known name is a header; a sentence may be data.
             column = next(at for at, cell in enumerate(self._cells(row)) if cell)
-            if known and column > 0:
+            if known and column > 0 and self.usual_size == 2:
                 return False
             return any(self._is_header(other) for other in later) or not self._votes(row)[1]
         return known < 2 and 2 * size <= self.usual_size and any(map(self._is_header, later[:3]))
@@ -144,9 +149,13 @@ class _Finder:
                 data += 1
             elif self._is_known(cell):
                 header += 2
-            elif kind := next((k for k in (is_number, is_sentence) if mostly(k, values)), None):
-                data += kind(cell)
-                header += not kind(cell)
+            elif mostly(is_number, values):
+                data += is_number(cell)
+                header += not is_number(cell)
+            elif mostly(is_sentence, values):
+                # A long header differs from the sentences under it in having no full stop.
+                data += is_sentence(cell) and ends_sentence(cell) >= mostly(ends_sentence, values)
+                header += not is_sentence(cell)
         return header, data
 
     def _are_tiers(self, upper: int, lower: int) -> bool:

@@ -1,6 +1,7 @@
 """Read a file, a DataFrame or a list as stimuli."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -48,6 +49,14 @@ class StimulusTable:
     origin: Origin
     # One word a row: for each row of the user's table, its sentence (from 1), start and end.
     word_places: dict[int, tuple[int, int, int]] = field(default_factory=dict)
+
+    def word_rows(self, sentence_index: Iterable[int], start: Iterable[int]) -> list[int]:
+        """The sheet row of each word: its own if there is one word a row, else its sentence's."""
+        rows = self.origin.table.rows
+        own = {place[:2]: rows[at] for at, place in reversed(self.word_places.items())}
+        return [
+            own.get(key, self.rows[key[0] - 1]) for key in zip(sentence_index, start, strict=True)
+        ]
 
 
 class _Plan(NamedTuple):

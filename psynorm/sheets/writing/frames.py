@@ -8,6 +8,7 @@ import polars as pl
 
 from psynorm.sheets.grid import as_text
 from psynorm.sheets.record import FORMULA_LIKE
+from psynorm.sheets.xlsx.cells import columns_of
 
 _BLANK_TEXT = "str, never missing"  # a spreadsheet cannot tell "" from a missing value
 _FORMULA_LIKE = f"(?s){FORMULA_LIKE}"
@@ -15,7 +16,9 @@ _FORMULA_LIKE = f"(?s){FORMULA_LIKE}"
 
 def plain(frame: pd.DataFrame) -> pl.DataFrame:
     """Numbers, booleans and text."""
-    return pl.DataFrame([_plain(column).alias(str(name)) for name, column in frame.items()])
+    return pl.DataFrame(
+        [_plain(column.rename(None)).alias(str(name)) for name, column in frame.items()]
+    )
 
 
 def column_types(frame: pd.DataFrame) -> dict[str, Any]:
@@ -24,7 +27,9 @@ def column_types(frame: pd.DataFrame) -> dict[str, Any]:
 
 def restore(frame: pl.DataFrame, types: dict[str, Any]) -> pd.DataFrame:
     """Give stored columns the types that they were written with."""
-    return pd.DataFrame({c.name: restore_column(c, types.get(c.name, "str")) for c in frame})
+    return pd.DataFrame(
+        {name: restore_column(c, types.get(name, "str")) for name, c in columns_of(frame)}
+    )
 
 
 def restore_column(stored: pl.Series, kind: Any) -> pd.Series:
@@ -66,9 +71,9 @@ def write_flat(frame: pl.DataFrame, path: Path, as_typed: list[str]) -> None:
         if path.suffix.lower() == ".parquet":
             frame.write_parquet(file)
             return
-        columns = [_for_text_file(column, column.name in as_typed) for column in frame]
+        columns = [_for_text_file(column, name in as_typed) for name, column in columns_of(frame)]
         names = _for_text_file(pl.Series(frame.columns, dtype=pl.String), False)
-        frame = pl.DataFrame([c.alias(name) for c, name in zip(columns, names, strict=True)])
+        frame = pl.DataFrame(dict(zip(names, columns, strict=True)))
         # Without a byte-order mark, Excel reads the file in the system's own encoding.
         frame.write_csv(file, separator=_separator(path), include_bom=True)
 
@@ -79,8 +84,8 @@ def read_flat(path: Path) -> pl.DataFrame:
         if path.suffix.lower() == ".parquet":
             return pl.read_parquet(file)
         frame = pl.read_csv(file, separator=_separator(path), infer_schema=False)
-    names = _unguarded(pl.Series(frame.columns))
-    return pl.DataFrame([_unguarded(c).alias(name) for c, name in zip(frame, names, strict=True)])
+    columns = [_unguarded(column) for _, column in columns_of(frame)]
+    return pl.DataFrame(dict(zip(_unguarded(pl.Series(frame.columns)), columns, strict=True)))
 
 
 def _separator(path: Path) -> str:

@@ -23,11 +23,16 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {
 }
 
 
+def columns_of(frame: pl.DataFrame) -> list[tuple[str, pl.Series]]:
+    """Each column apart from its name, since polars reads a name such as * as a pattern."""
+    return [(column.name, column.alias("")) for column in frame]
+
+
 def fits(frame: pl.DataFrame) -> bool:
     """False for a table that is past one of Excel's limits."""
     if frame.height >= MOST_ROWS or frame.width > MOST_COLUMNS:
         return False
-    texts = [column for column in frame if column.dtype == pl.String]
+    texts = [column for _, column in columns_of(frame) if column.dtype == pl.String]
     too_long = any((column.str.len_chars() > MOST_CHARACTERS).any() for column in texts)
     return not too_long and frame.height * frame.width <= _MOST_CELLS
 
@@ -73,7 +78,6 @@ def row_cells(
     frame: pl.DataFrame, rows: Sequence[int], columns: Sequence[int], formats: Sequence[int]
 ) -> list[str]:
     """The XML of each row's cells. Text is always a string, so it can never run as a formula."""
-    # Plain names, since polars reads some names as patterns.
     named = pl.DataFrame({f"c{at}": values for at, values in enumerate(frame)})
     named = named.with_columns(row=pl.Series(rows).cast(pl.String))
     cells = [
@@ -88,24 +92,24 @@ def row_cells(
 def cell_formats(
     frame: pl.DataFrame, styles: Styles, *, as_typed: Collection[str] = (), wrap: bool = False
 ) -> list[int]:
-    def of(column: pl.Series) -> int:
+    def of(name: str, column: pl.Series) -> int:
         if not column.dtype.is_float():
             return styles.wrapped if wrap else 0
         size = column.abs()
         # Probabilities that three decimals would show as 0.000 keep Excel's own format.
         tiny = (size <= 1).all() and ((size > 0) & (size < 0.0005)).any()
-        return 0 if tiny or column.name in as_typed else styles.decimal
+        return 0 if tiny or name in as_typed else styles.decimal
 
-    return [of(column) for column in frame]
+    return [of(*named) for named in columns_of(frame)]
 
 
 def widths(frame: pl.DataFrame) -> list[int]:
-    def of(column: pl.Series) -> int:
+    def of(name: str, column: pl.Series) -> int:
         values = column.head(0 if column.dtype.is_float() else 100).drop_nulls()
         longest = max((display_width(str(value)[:_WIDEST]) for value in values), default=0)
-        return min(max(display_width(column.name) + 4, longest + 2, 9), _WIDEST)
+        return min(max(display_width(name) + 4, longest + 2, 9), _WIDEST)
 
-    return [of(column) for column in frame]
+    return [of(*named) for named in columns_of(frame)]
 
 
 def display_width(text: str) -> int:

@@ -1,0 +1,69 @@
+"""The check command, and the example files."""
+
+import runpy
+import shlex
+import subprocess
+import sys
+from dataclasses import fields
+
+import click
+import pandas as pd
+import pytest
+
+import psynorm
+from psynorm.cli.layout_options import layout_options
+from psynorm.sheets import Layout
+from tests.sheets.samples import EXAMPLES, read, text_file
+
+
+def test_check_shows_the_reading_and_the_problems(tmp_path, run_command):
+    text = "Title\nitem,sentence,noun\n1,她/花钱/买花,花\n2,,\n3,他/买了/【车】,\n"
+    path = text_file(tmp_path / "x.csv", text)
+    status, out, _ = run_command("check", path, "--target", "noun")
+    assert status == 0
+    for expected in ("Header: row 2.", "他 | 买了 | [[车]]", "B4      error", "花 occurs 2 times"):
+        assert expected in out
+    options = next(line for line in out.splitlines() if line.startswith("As options:"))
+    assert options in run_command("check", path, *shlex.split(options)[2:])[1]
+
+
+def test_one_bad_file_does_not_stop_the_check(tmp_path, run_command):
+    status, out, err = run_command("check", tmp_path / "absent.csv", EXAMPLES / "chinese_2x2.csv")
+    assert (status, err.count("\n")) == (2, 1)
+    assert "120 sentences" in out
+
+
+def test_check_in_a_notebook():
+    check = psynorm.check(["<b>It</b> rose.", ""], marks="none")
+    assert check.sentences["text"].tolist() == ["<b>It</b> rose.", ""]
+    assert check.problems["cell"].tolist() == ["A1", "A1", "A2"]
+    assert "<b>" not in check._repr_html_()
+    with pytest.raises(psynorm.PsynormError, match="no option preset"):
+        psynorm.check(["好"], preset="starter")
+
+
+def test_check_imports_no_model():
+    code = "import sys, psynorm; repr(psynorm.check(sys.argv[1])); print(*sys.modules)"
+    modules = subprocess.check_output(
+        [sys.executable, "-c", code, EXAMPLES / "chinese_2x2.xlsx"], text=True
+    )
+    assert not {"torch", "transformers", "hanlp", "rjieba", "kenlm"} & set(modules.split())
+
+
+def test_every_layout_field_is_an_option():
+    command = click.command()(layout_options(lambda **options: options))
+    defaults = command.main([], standalone_mode=False)
+    assert set(defaults) == {field.name for field in fields(Layout)}
+    assert Layout(**defaults) == Layout()
+
+
+@pytest.mark.parametrize(
+    "name", ["chinese_2x2.xlsx", "chinese_2x2.csv", "english_garden_path.xlsx"]
+)
+def test_the_examples_need_no_options_and_match_their_script(tmp_path, name):
+    runpy.run_path(str(EXAMPLES / "build.py"))["build"](tmp_path)
+    table = read(EXAMPLES / name)
+    pd.testing.assert_frame_equal(table.frame, read(tmp_path / name).frame)
+    assert table.layout.item
+    assert table.layout.by
+    assert not table.problems
