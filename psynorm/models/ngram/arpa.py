@@ -1,25 +1,18 @@
 """Read ARPA text, as any toolkit writes it, a block at a time."""
 
-import bz2
-import gzip
-import lzma
 import re
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
 
-import chardet
 import polars as pl
 
 from psynorm.errors import first_line
 from psynorm.models.ngram.vocabulary import LOG10_ZERO
 from psynorm.progress import progress_bar
+from psynorm.streams import open_text
 
 MAX_ORDER = 6  # as KenLM is built
 _BLOCK = 1 << 24
-_OPENERS: dict[str, Callable[..., IO]] = {".bz2": bz2.open, ".gz": gzip.open, ".xz": lzma.open}
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp932", "cp949", "cp1252"]
 _DATA = re.compile(r"^[ \t]*\\data\\[ \t]*$", re.MULTILINE)
 _COUNT = re.compile(r"ngram +(\d+) *= *(\d+)")
 _HEADING = re.compile(rb"\n\\(?:(\d+)-grams:|end\\)(?=\n)")
@@ -60,21 +53,14 @@ def _counts(header: str) -> dict[int, int]:
 
 def _blocks(path: Path) -> Iterator[bytes]:
     """Whole lines from \\data\\ on, as UTF-8 with single spaces. A block starts with a newline."""
-    opener = _OPENERS.get(path.suffix.lower(), open)
-    try:
-        with opener(path, "rb") as file:
-            sample = file.read(1 << 20)
-        encoding = chardet.detect(sample, include_encodings=["ascii", *_ENCODINGS])["encoding"]
-        with opener(path, "rt", encoding="utf-8" if encoding == "ascii" else encoding) as file:
-            block = file.read(_BLOCK) if encoding else ""
-            if not (start := _DATA.search(block)):
-                raise ArpaError("it is neither ARPA text, which has a \\data\\ line, nor a binary")
-            block = block[start.end() :]
-            while block:
-                yield _single_spaced(f"\n{block}{file.readline()}\n".encode())
-                block = file.read(_BLOCK)
-    except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error) as error:
-        raise ArpaError(first_line(error)) from error
+    with open_text(path) as file:
+        block = file.read(_BLOCK)
+        if not (start := _DATA.search(block)):
+            raise ArpaError("it is neither ARPA text, which has a \\data\\ line, nor a binary")
+        block = block[start.end() :]
+        while block:
+            yield _single_spaced(f"\n{block}{file.readline()}\n".encode())
+            block = file.read(_BLOCK)
 
 
 def _single_spaced(lines: bytes) -> bytes:

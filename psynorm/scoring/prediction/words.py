@@ -47,12 +47,16 @@ def open_model(
         if neural and toolkit.spaced:
             return _BetweenSpaces(reader.spellings(), counts, bool(allowed))
         if neural or model.by_character:
-            return _InLexicon(reader.spellings(), allowed or common_words(language))
+            return _InLexicon(reader.spellings(), allowed or _usual_words(toolkit))
         return _OwnWords(reader.spellings(), counts)
 
     if model not in _PREPARED or _PREPARED[model][0] != allowed:
         _PREPARED[model] = allowed, prepare()
     return reader, _PREPARED[model][1]
+
+
+def _usual_words(toolkit: Toolkit) -> set[str]:
+    return {*common_words(toolkit.language), *map(simplified, toolkit.user_words)}
 
 
 class _OwnWords:
