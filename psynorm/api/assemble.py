@@ -31,6 +31,8 @@ def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Op
         _with_keys(scores.tables[name], rows, table.frame[copied])
         for name, copied in [("words", keys), ("regions", keys), ("tokens", [])]
     )
+    if table.layout.word:
+        words["row"] = table.word_rows(words[KEY].to_numpy(), words["start"].to_numpy())
     settings = options.models.settings() | options.run.settings() | table.layout.settings()
     named = [*ours, *scores.tables["words"], *scores.tables["regions"], *tokens]
     result = Result(

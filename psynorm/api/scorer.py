@@ -27,12 +27,17 @@ class Scorer:
 
     def score(self, source: Any, **options: Any) -> Result:
         """Score a file, a DataFrame or a list of sentences."""
+        chosen = self.resolve(**options)
+        return _score(_read_one(source, chosen), self.toolkit, chosen)
+
+    def resolve(self, **options: Any) -> Options:
+        """A call's options over this Scorer's own."""
         given = with_config(options)
         chosen = sort_options(self._keywords | given)
         if chosen.models.settings() != self.options.settings():
             names = ", ".join(model_keywords(given))
             raise PsynormError(f"This Scorer's models are loaded. Give {names} to a new Scorer.")
-        return _score(_read_one(source, chosen), self.toolkit, chosen)
+        return chosen
 
     def __repr__(self) -> str:
         return f"<Scorer: {', '.join([self.options.segmenter_name, *self.toolkit.models])}>"

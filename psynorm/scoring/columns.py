@@ -65,7 +65,7 @@ COLUMNS = tuple(Column(*row) for row in (
     ("M_predictions", "", "", "The likeliest words in its place, with their probabilities"),
     ("M_covered", "", "probability", "The probability of all the words searched, in its place"),
     ("M_constraint", "", "probability", "The probability of the likeliest word in its place"),
-    ("M_word_entropy_U", "", "U", "Entropy over the words searched, in its place"),
+    ("M_word_entropy_U", "", "U", "Entropy over whole next words, in its place"),
     ("flags", "sentences words", "", "What to know about a model's values here, as model:flag"),
 ))
 # fmt: on

@@ -45,12 +45,13 @@ def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptio
         measures.append(Measures(label, tokens, units, options.unit, label in toolkit.masked))
     similarity = Similarity(units, measures, toolkit, options)
     words = tabulate.word_table(units, lexical(), measures, similarity)
+    sentences = tabulate.sentence_table(units, measures, similarity, words, toolkit, options)
     tables = {
-        "sentences": tabulate.sentence_table(units, measures, similarity, words, toolkit, options),
+        "sentences": sentences,
         "words": words,
         "regions": tabulate.region_table(units, measures),
         "tokens": tabulate.token_table(measures, options.unit),
-        "problems": problem_table(units, measures, toolkit),
+        "problems": problem_table(units, measures, sentences, toolkit),
     }
     return Scores(tables, exported_vectors(units, measures, toolkit, options))
 

@@ -16,10 +16,12 @@ from psynorm.scoring.units import Units
 Found = Iterator[tuple[int, Problem]]
 
 
-def problem_table(units: Units, measures: Sequence[Measures], toolkit: Toolkit) -> pd.DataFrame:
+def problem_table(
+    units: Units, measures: Sequence[Measures], sentences: pd.DataFrame, toolkit: Toolkit
+) -> pd.DataFrame:
     """The `cell` of each is left for whoever knows the sheet."""
     found = [*_text_problems(units, toolkit), *_target_problems(units)]
-    found += _norm_problems(units, toolkit)
+    found += [*_norm_problems(units, toolkit), *_classifier_problems(sentences, toolkit)]
     for model in measures:
         found += _model_problems(model, units)
     found.sort(key=lambda each: each[0])
@@ -93,4 +95,17 @@ def _norm_problems(units: Units, toolkit: Toolkit) -> Found:
                 f"Rows {rows} of {table.card.name} disagree about {units.text[at]}.",
                 "The norms on which they disagree are empty for that word.",
                 "Keep one of those rows.",
+            )  # fmt: skip
+
+
+def _classifier_problems(sentences: pd.DataFrame, toolkit: Toolkit) -> Found:
+    for label, classifier in toolkit.classifiers.items():
+        unread = sentences[f"{label}_p_{classifier.classes[0]}"].isna()
+        for i in np.flatnonzero(unread & sentences["scored_text"].notna()):
+            yield i, Problem(
+                "",
+                "error",
+                f"The classifier {label} knows too little of this text.",
+                "Its probabilities are empty.",
+                "Use a classifier of the text's language.",
             )  # fmt: skip
