@@ -88,7 +88,8 @@ def describe(
         _stimulus=stimulus,
         _input=path,
     )
-    description.notes += _cautions(description, space, list(queries))
+    matched = set() if description.matches is None else set(description.matches["query"])
+    description.notes += _cautions(sentences, space, [q for q in queries if q not in matched])
     if output is not None:
         description.written = description.save(output, plots)
     return description
@@ -153,14 +154,13 @@ def _about(sentences: Sentences, settings: dict[str, Any]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["section", "name", "value"]).astype("str")
 
 
-def _cautions(description: Description, space: SentenceSpace, queries: list[str]) -> list[str]:
+def _cautions(sentences: Sentences, space: SentenceSpace, unmatched: list[str]) -> list[str]:
     notes = []
-    if repeats := len(description.sentences) - len(space.labels):
+    if any(each.context for each in sentences.stimuli):
+        notes.append("The contexts are neither counted nor compared.")
+    if repeats := len(sentences.rows) - len(space.labels):
         notes.append(f"Rows that repeat an item, condition and text count once: {repeats:,}.")
     if len(empty := space.labels["row"][np.diff(space.counts.indptr) == 0]):
         rows = ", ".join(map(str, empty[:5])) + ", ..." * (len(empty) > 5)
         notes.append(f"Rows with no content word, and so no neighbour or theme: {rows}")
-    if description.matches is not None:
-        unmatched = [text for text in queries if text not in set(description.matches["query"])]
-        notes += [f"No sentence shares a content word with {text!r}." for text in unmatched]
-    return notes
+    return notes + [f"No sentence shares a content word with {text!r}." for text in unmatched]

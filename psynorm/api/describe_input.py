@@ -17,7 +17,9 @@ from psynorm.training.corpus import corpus_manifest, read_lines
 
 MOST_SENTENCES = 500_000
 _COMPRESSED = (".gz", ".bz2", ".xz")
+_LONGEST_STIMULUS_LIST = 1000
 _DESIGN_OPTIONS = {"sheet", "item", "by"}
+_CORPUS_OPTIONS = {"encoding", "spaces", "strip"}
 
 
 @dataclass
@@ -55,6 +57,10 @@ def read_input(source: Any, layout: sheets.Layout, corpus: bool) -> Sentences:
         path = Path(source).expanduser()
         if corpus or path.is_dir() or path.suffix.lower() in _COMPRESSED:
             return _from_corpus(path, layout)
+        if lines := _long_plain_text(path, layout):
+            sentences = _from_lines(lines, path.name, layout, layout.spaces)
+            sentences.notes.append("Read as a corpus, with no marks. Add --text A to read marks.")
+            return sentences
         if reads_as_scored and sheets.is_normed(path, layout.sheet):
             return _from_scores(sheets.load(path, layout.sheet), layout, path.name)
     if isinstance(source, Tables):
@@ -104,22 +110,37 @@ def _from_scores(scored: Tables, layout: sheets.Layout, name: str) -> Sentences:
 
 def _from_corpus(path: Path, layout: sheets.Layout) -> Sentences:
     """Each line is one text: there is no header, and no column or mark."""
-    if extra := set(layout.settings()) - {"encoding", "spaces", "strip"}:
+    if extra := set(layout.settings()) - _CORPUS_OPTIONS:
         option = min(extra).replace("_", "-")
         raise PsynormError(f"{path.name} is read as a corpus, line by line. Leave out --{option}.")
     blocks = read_lines(path, encoding=layout.encoding)
     lines = (line for block in blocks for line in block.removesuffix("\n").split("\n"))
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     texts = dict(islice(filled, MOST_SENTENCES + 1))
-    _require_size(len(texts), path.name)
     if not texts:
         raise PsynormError(f"{path} holds no text. Give a file with one sentence a line.")
     manifest = corpus_manifest(path)
     spaces = "words" if manifest and manifest.tokens == "word" else layout.spaces
+    return _from_lines(texts, path.name, layout, spaces)
+
+
+def _long_plain_text(path: Path, layout: sheets.Layout) -> dict[int, str]:
+    """The lines of a .txt that is no table, and so long that its * and 【 are surely text."""
+    if path.suffix.lower() != ".txt" or set(layout.settings()) - _CORPUS_OPTIONS:
+        return {}
+    frame = sheets.read_frame(path, encoding=layout.encoding)
+    is_corpus = list(frame) == ["A"] and len(frame) > _LONGEST_STIMULUS_LIST
+    return frame["A"].to_dict() if is_corpus else {}
+
+
+def _from_lines(
+    texts: dict[int, str], name: str, layout: sheets.Layout, spaces: str | None
+) -> Sentences:
+    _require_size(len(texts), name)
     plain = sheets.Layout(marks="none", target_marks="none", spaces=spaces, strip=layout.strip)
     sentences = _from_sheet(list(texts.values()), plain)
     # The problems of a list would name its places, which are not the file's lines.
-    return replace(sentences, name=path.name, rows=list(texts), problems=[])
+    return replace(sentences, name=name, rows=list(texts), problems=[])
 
 
 def _require_size(size: int, name: str) -> None:

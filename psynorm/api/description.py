@@ -23,7 +23,7 @@ _PLOTS = ("frequency", "cloud", "similarity")
 _MATRICES = ("bag_of_words", "tfidf")
 _WIDEST_MATRIX = 500_000  # cells; past this, only `weights` holds the matrices
 _WIDEST_SHEET = 16_000  # Excel stops at 16,384 columns
-_HEAT_MAP_SENTENCES = 200
+_HEAT_MAP_SENTENCES = 300
 
 
 @dataclass(repr=False, eq=False)

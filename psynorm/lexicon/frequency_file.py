@@ -36,6 +36,7 @@ _NOT_A_COUNT = re.compile(r"rank|log|lg|^no$|id$|index|序|排名")
 _STATED_TOTAL = re.compile(
     r"total (?:word|character) count\W*(\d[\d,. ]*)", re.IGNORECASE | re.ASCII
 )
+_SUM_ROW = r"(?i)(?:(?:grand )?total|sum|合计|总计|合計|總計|합계)[:：]?"
 _SUBTLEX_CH = (
     "Cai, Q., & Brysbaert, M. (2010). SUBTLEX-CH: Chinese word and character frequencies "
     "based on film subtitles. PLoS ONE, 5(6), e10729."
@@ -47,7 +48,7 @@ class FrequencyList:
 
     def __init__(self, frame: pd.DataFrame, title: str, name: str, revision: str) -> None:
         words, rest = split_words(frame, name)
-        shares, source = _shares(rest, title, name)
+        shares, source = _shares(words, rest, title, name)
         attested = shares[shares > 0].groupby(words.str.lower(), sort=False).sum()
         if attested.empty:
             raise PsynormError(f"{name} has no frequency above 0. Give a list of counts.")
@@ -88,7 +89,7 @@ def _unit(words: pd.Series) -> Literal["word", "char"]:
     return "char" if only_characters and len(words) >= 100 else "word"
 
 
-def _shares(table: pd.DataFrame, title: str, file: str) -> tuple[pd.Series, str]:
+def _shares(words: pd.Series, table: pd.DataFrame, title: str, file: str) -> tuple[pd.Series, str]:
     """Each entry's share of the corpus, and how it was found."""
     named = [column_named(table, keys) for keys in (_COUNT, _PER_MILLION, _ZIPF)]
     count, per_million, zipf = named
@@ -101,6 +102,9 @@ def _shares(table: pd.DataFrame, title: str, file: str) -> tuple[pd.Series, str]
     if per_million not in numbers:
         per_million = None
     if count in numbers and _are_counts(counts := numbers[count]):
+        # "Total" is also a word, but no word outnumbers all the others together.
+        is_sum = words.str.fullmatch(_SUM_ROW) & (2 * counts >= counts.sum())
+        counts = counts.mask(is_sum)
         total, basis = _total(counts, numbers[per_million] if per_million else None, title, file)
         return counts / total, f"{count} in {total:,.0f} tokens ({basis})"
     if per_million:

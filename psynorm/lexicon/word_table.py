@@ -103,7 +103,7 @@ def read_values(frame: pd.DataFrame, file: str, *, counts: bool = False) -> pd.D
 
 
 def _digits(cells: pd.Series) -> pd.Series:
-    return cells.str.replace("−", "-").str.replace("[ '\u00a0\u202f%]", "", regex=True)
+    return cells.str.normalize("NFKC").str.replace("−", "-").str.replace("[ '%]", "", regex=True)
 
 
 def _read_column(cells: pd.Series, fits: pd.Series, decimal_comma: bool, file: str) -> pd.Series:

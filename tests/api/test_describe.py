@@ -160,10 +160,24 @@ def test_a_normed_file_gives_what_its_sheet_does(sheet, tmp_path):
 
 @pytest.mark.parametrize("name", ["corpus.txt", "corpus.txt.gz"])
 def test_a_corpus_is_numbered_by_its_lines(tmp_path, name):
-    text = b"Tea, please.\n\nJam, or *tea*?\nToast, please.\n"
+    text = b"Tea, please.\n\nJam, or *tea*?\nPlease.\n"
     (path := tmp_path / name).write_bytes(gzip.compress(text) if "gz" in name else text)
     found = english(path, corpus="gz" not in name).sentences
     assert found[["row", "nearest_row"]].to_numpy().tolist() == [[1, 4], [3, 1], [4, 1]]
+
+
+def test_a_long_text_file_is_a_corpus_whose_stars_are_text(tmp_path):
+    lines = ["Tea *or* jam.", "A [[stray bracket.", *(f"Cup {n}." for n in range(1000))]
+    (path := tmp_path / "corpus.txt").write_text("\n".join(lines), "utf-8")
+    assert counted(english(path)).items() >= {("jam", 1), ("stray", 1), ("cup", 1000)}
+
+
+def test_a_prepared_corpus_keeps_its_own_words(tmp_path):
+    (path := tmp_path / "raw.txt").write_text("猫追老鼠。爷爷买了雨伞。\n", "utf-8")
+    psynorm.prepare_corpus(path, output=tmp_path / "corpus", segmenter="jieba", workers=1)
+    description = psynorm.describe(tmp_path / "corpus")
+    assert len(description.sentences) == 2
+    assert counted(description).keys() >= {"老鼠", "爷爷", "雨伞"}
 
 
 def test_the_command_writes_the_users_table_with_the_rest_beside_it(sheet, tmp_path, capsys):

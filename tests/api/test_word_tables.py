@@ -89,6 +89,7 @@ def test_subtlex_ch_layout(table, names, unit):
     [
         ("word,count|tea,90|jam,10|yak,0", "jam Jam yak", [8, 8, nan]),
         ("tea\t90|jam\t9|yak\t1", "tea yak", [log10(9e8), 7]),
+        ("word,count|tea,89|total,1|jam,１０|Total,100", "jam total", [8, 7]),
         ("rank,word,n|1,tea,90|2,jam,10", "jam", [8]),
         ('word,count|tea,"9,000"|jam,"1,000"', "jam", [8]),
         ("word,pos,freq|The,d,4|the,d,5|the,x,1|jam,n,90", "The the", [8, 8]),
