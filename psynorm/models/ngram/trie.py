@@ -45,8 +45,8 @@ class Trie:
         nodes[0] = np.where(stream == NO_WORD, ABSENT, stream + 1)
         continues = np.flatnonzero((stream != BOS) & (stream != NO_WORD))
         for n in range(1, self.order):
-            continues = continues[nodes[n - 1, continues - 1] != ABSENT]
-            nodes[n, continues] = self.child(nodes[n - 1, continues - 1], stream[continues])
+            at = continues[nodes[n - 1, continues - 1] != ABSENT]
+            nodes[n, at] = self.child(nodes[n - 1, at - 1], stream[at])
         return nodes
 
     def contexts_after(self, nodes: np.ndarray) -> np.ndarray:
