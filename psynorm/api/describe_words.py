@@ -20,6 +20,7 @@ from psynorm.scoring.stimulus import Stimulus
 from psynorm.text.decoding import read_text
 from psynorm.text.script import main_script
 from psynorm.text.segmenters import Segmenter, load_segmenter
+from psynorm.text.spans import Span
 from psynorm.text.typography import tidy
 
 SEGMENTER_OPTIONS = ("preset", "segmenter", "language", "hanlp_tok", "hanlp_pos", "user_dict")
@@ -50,13 +51,16 @@ class Cutter:
         )
         sample = sentences.stimuli[:: 1 + len(sentences.stimuli) // 1000]
         self._script = main_script(" ".join(each.text[:200] for each in sample))
-        self._names_language = bool(sentences.scored or {"preset", "language"} & set(given))
+        # With another segmenter than the preset's, the script says more than the preset does.
+        self._names_language = "language" in given or (
+            "segmenter" not in given and bool(sentences.scored or "preset" in given)
+        )
         if not (self._by_character or self._as_scored or self._given_words):
             self._require_fit(any(each.regions for each in sample))
 
     @property
     def language(self) -> str | None:
-        if self._names_language:
+        if self._names_language or self._as_scored:
             return self.options.language_code
         return _LANGUAGES.get(self._script or "Latin")
 
@@ -100,9 +104,8 @@ class Cutter:
             return [list(each.text) for each in stimuli]
         if self._gives_morphemes:
             return self._segmenter.terms([each.text for each in stimuli])
-        if all(each.words is not None or not each.text for each in stimuli):
-            words = [each.words or () for each in stimuli]
-        else:
+        words: list[Sequence[Span]] = [each.words or () for each in stimuli]
+        if any(each.text and each.words is None for each in stimuli):
             words = segment(stimuli, self._segmenter)[0]
         return [
             [each.text[start:end] for start, end in spans]

@@ -47,7 +47,7 @@ def find_topics(counts: sparse.csr_array, vocabulary: np.ndarray, k: int, seed: 
     filled = _filled_rows(counts, k, "--topics")
     bags, size = counts[filled], int(filled.sum())
     random = np.random.RandomState(seed)
-    schedule = {"max_iter": 20}
+    schedule: dict[str, int | str] = {"max_iter": 20}
     if size > _LDA_SMALL:  # updates after every batch need far fewer passes
         schedule = {"max_iter": max(1, 20 * _LDA_SMALL // size), "learning_method": "online"}
     models = (
