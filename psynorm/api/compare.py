@@ -53,7 +53,7 @@ def compare(
     analysis = analyse(study, claims, names, bound)
 
     notes = [wording.design_sentence(study.design)]
-    notes += [f"Not compared: {slip}" for slip in study.measures.unreadable.values()]
+    notes += [f"Not compared: {slip}" for slip in study.measures.slips]
     notes += [
         f"{'Met' if holds else 'NOT MET'}: {text}"
         for holds, text in wording.verdict_sentences(analysis)
@@ -79,7 +79,7 @@ def printed_measures(study: Study, claims: Claims, measures: Names) -> list[str]
     named = [study.measures.find(name, "--measures") for name in listed(measures)]
     names = list(dict.fromkeys([*(named or study.measures.headline), *claims.measures]))
     if not names:
-        slip = next(iter(study.measures.unreadable.values()), None)
+        slip = next(iter(study.measures.slips), None)
         raise PsynormError(
             slip
             or f"{study.name} has no column of numbers to compare. Run psynorm score on it first."

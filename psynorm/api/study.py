@@ -94,6 +94,8 @@ def open_study(
     if item in by:
         raise PsynormError(f"{item} cannot be both --item and --by. Name another column.")
     keys = [*filter(None, [item]), *by]
+    if not scored:
+        table = theirs = _without_headings(table, keys)
     marked = _filler_rows(theirs, listed(fillers))
     design = find_design(theirs, item, by, marked, stimulus_identity(scored) if scored else None)
     return Study(name, table, scored, item, design, Measures(table, keys, scored))
@@ -122,6 +124,12 @@ def listed(names: Names) -> list[str]:
 
 def is_path(source: Source) -> TypeGuard[PathLike]:
     return not isinstance(source, Tables | pd.DataFrame)
+
+
+def _without_headings(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """A row such as "Fillers follow" has one cell, where an item or a condition should be."""
+    filled = table.notna() & ~table.isin(["-", "–", "—"])
+    return table[filled.drop(columns=keys).any(axis=1) | (filled.sum(axis=1) > 1)]
 
 
 def _filler_rows(table: pd.DataFrame, specs: list[str]) -> pd.Series | None:

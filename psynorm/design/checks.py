@@ -110,6 +110,12 @@ def cell_findings(design: Design) -> Findings:
         ):
             faulty = cells[cells.any(axis=1)]
             names = faulty.columns.to_numpy(object)
-            for item, which in zip(faulty.index.tolist(), faulty.to_numpy(), strict=True):
-                problem = f"Item {item} {trouble} {', '.join(names[which])}."
+            items, which = faulty.index.tolist(), faulty.to_numpy()
+            if check == kinds.CROWDED_CELL and 2 * len(items) > len(counts):
+                # Most likely --by names one factor of two.
+                problem = f"Item {items[0]} {trouble} {', '.join(names[which[0]])}"
+                yield kinds.by_design(check, f"{problem}, like {len(items) - 1} other items.")
+                continue
+            for item, own in zip(items, which, strict=True):
+                problem = f"Item {item} {trouble} {', '.join(names[own])}."
                 yield Finding(check, first_row[item], problem)

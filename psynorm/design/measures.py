@@ -16,7 +16,11 @@ from psynorm.scoring.tables import Tables
 MODEL_PRECISION = 1e-3
 
 _POSITIONS = ("row", "sentence_index", "target_start", "target_end")
-_ID_HEADER = re.compile(r"(.*[ _.])?(id|no\.?|index)|item|#|序号|编号|序號|編號", re.IGNORECASE)
+_LABEL_HEADER = re.compile(
+    r"(.*[ _.])?(id|no\.?|type|answer|key|code|cond|condition)|item|index|correct|#"
+    r"|[序编編][号號]|答案|条件|條件|" + LIST_HEADER.pattern,
+    re.IGNORECASE,
+)
 _MEAN_SURPRISAL = re.compile(r"(.+)_mean_((?:pseudo_)?surprisal_(?:bits|nats|log10))")
 _SHORT_NAME = re.compile(r"((?:target|pre1|spill1|spill2)_)?((?:mean_)?(?:surprisal|entropy))")
 _TARGET_LEXICAL = {
@@ -38,6 +42,7 @@ class Measures:
         self, table: pd.DataFrame, design_columns: Collection[str], scored: Tables | None = None
     ) -> None:
         self._table = table
+        self._rows = scored.scores["row"] if scored else table.index
         theirs = scored.user_columns if scored else table.columns
         self._theirs = [name for name in theirs if name not in design_columns]
         # From each of our documented names to the column that holds it.
@@ -90,14 +95,13 @@ class Measures:
 
     @property
     def own(self) -> list[str]:
-        """The user's columns of numbers, less those that number items or lists."""
-        labels = (LIST_HEADER, _ID_HEADER)
-        return [name for name in self._typed[0] if not any(p.fullmatch(name) for p in labels)]
+        """The user's columns of numbers, less those that only label items, lists or answers."""
+        return [name for name in self._typed[0] if not _LABEL_HEADER.fullmatch(name)]
 
     @property
-    def unreadable(self) -> dict[str, str]:
-        """The user's columns that are all numbers but for a slip, and where the slip is."""
-        return self._typed[1]
+    def slips(self) -> list[str]:
+        """Where a typing slip keeps a column of the user's from being a measure."""
+        return [slip for name, slip in self._typed[1].items() if not _LABEL_HEADER.fullmatch(name)]
 
     def precision(self, name: str) -> float:
         """Differences no larger than this are no differences."""
@@ -119,7 +123,7 @@ class Measures:
 
     def find(self, name: str, option: str) -> str:
         """The measure that a user means. `target_surprisal` is that of the first model."""
-        known = [*self._typed[0], *self._ours.values(), *self.unreadable, *self._table.columns]
+        known = list(self._table.columns)
         wanted = name.strip()
         if wanted not in known and self.models and (short := _SHORT_NAME.fullmatch(wanted)):
             wanted = f"{short[1] or ''}{next(iter(self.models))}_{short[2]}_{self.unit}"
@@ -127,8 +131,8 @@ class Measures:
             wanted = next((each for each in known if each.lower() == wanted.lower()), wanted)
         if wanted in self._typed[0] or wanted in self._ours.values():
             return wanted
-        if wanted in self.unreadable:
-            raise PsynormError(self.unreadable[wanted])
+        if wanted in self._typed[1]:
+            raise PsynormError(self._typed[1][wanted])
         fault = "holds no numbers to compare" if wanted in known else "is not a column"
         close = [each for each in self.names if wanted.lower() in each.lower()]
         close = close or difflib.get_close_matches(wanted, self.names) or self.headline
@@ -144,13 +148,37 @@ class Measures:
 
     @cached_property
     def _typed(self) -> tuple[dict[str, pd.Series], dict[str, str]]:
-        numbers, slips = {}, {}
-        for name in self._theirs:
-            try:
-                column = read_values(self._table[[name]], "The table")[name]
-            except PsynormError as error:
-                slips[name] = str(error)
-                continue
-            if column.dtype == float and column.notna().any():
-                numbers[name] = column
-        return numbers, slips
+        theirs = self._table[self._theirs].set_axis(self._rows)  # for messages that name a row
+        numbers, slips = _read_numbers(theirs)
+        return {name: each.set_axis(self._table.index) for name, each in numbers.items()}, slips
+
+
+def _read_numbers(table: pd.DataFrame) -> tuple[dict[str, pd.Series], dict[str, str]]:
+    """The columns of numbers; and for each that a slip keeps from being one, where the slip is."""
+    typed = {
+        name: cells if cells.dtype.kind in "if" else cells.astype("str").str.normalize("NFKC")
+        for name, cells in table.items()
+        # Sentences are slow to rule out cell by cell.
+        if cells.astype("str").str.match(r"\W{0,2}[0-9０-９]").any()
+    }
+    try:
+        columns = dict(read_values(pd.DataFrame(typed), "The table").items())
+    except PsynormError:
+        columns = {}  # one column's slip must not cost the others
+    numbers, slips = {}, {}
+    for name, cells in typed.items():
+        try:
+            column = columns[name] if columns else read_values(cells.to_frame(), "The table")[name]
+        except PsynormError as error:
+            slips[name] = str(error)
+            continue
+        if column.dtype == float:
+            numbers[name] = column
+            continue
+        words = column[pd.to_numeric(column, errors="coerce").isna()].dropna()
+        if 0 < 2 * len(words) < column.count():
+            slips[name] = (
+                f"The table, row {words.index[0]}: {words.iloc[0]!r} is not a number, unlike most "
+                f"of the column {name!r}. Correct such cells or leave them empty."
+            )
+    return {name: each for name, each in numbers.items() if each.count()}, slips

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -129,7 +131,7 @@ def find_design(
     role = _roles(table, by, items.mask(items == "", own_item), conditions, fillers)
 
     if identity is None:
-        identity = _plain_identity(table, numbered=item is not None)
+        identity = _plain_identity(table.drop(columns=list(by)), numbered=item is not None)
     keys = [items, conditions, role, *(column for _, column in identity.items())]
     stimulus = items.groupby(keys, sort=False, dropna=False).ngroup()
     items = items.mask(items == "", own_item.groupby(stimulus).transform("first"))
@@ -152,12 +154,13 @@ def as_text(column: pd.Series) -> pd.Series:
         str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
         for value in values.tolist()
     ]
+    labels = [normalize("NFKC", label) if label.isdecimal() else label for label in labels]
     return pd.Series(np.array([*labels, ""], dtype=object)[codes], column.index, dtype=str)
 
 
 def _one_spelling(levels: pd.Series, items: pd.Series) -> pd.Series:
     """High and high are one level, unless they could be two: in one item, or between items."""
-    folded = levels.str.lower()
+    folded = levels.str.normalize("NFKC").str.lower()
     if folded.nunique() == levels.nunique():
         return levels
     cells = pd.DataFrame({"item": items, "folded": folded, "level": levels}).drop_duplicates()
@@ -182,13 +185,16 @@ def _roles(
 ) -> pd.Series:
     kinds = [as_text(table[name]) for name in table if name in by or _KIND_HEADER.search(name)]
     kinds = [kind for kind in kinds if not _says(kind, _FILLER_GAP).any()]
-    practice = pd.Series(False, table.index)
+
+    def labelled(pattern: str) -> pd.Series:
+        return reduce(or_, (_says(kind, pattern) for kind in kinds), pd.Series(False, table.index))
+
+    practice = labelled(_PRACTICE)
     if fillers is None:
-        fillers = conditions == ""
-        for kind in kinds:
-            fillers = fillers | _says(kind, _FILLER)
-            practice |= _says(kind, _PRACTICE)
+        fillers = (conditions == "") | labelled(_FILLER)
         fillers |= _stand_alone(items, conditions, ~fillers & ~practice)
+    else:
+        practice &= ~fillers & fillers.any()  # --fillers none leaves every row in
     role = pd.Series("experimental", table.index)
     return role.mask(fillers | (conditions == ""), "filler").mask(practice, "practice")
 
@@ -209,7 +215,10 @@ def _stand_alone(items: pd.Series, conditions: pd.Series, among: pd.Series) -> p
 
 def _plain_identity(table: pd.DataFrame, numbered: bool) -> pd.DataFrame:
     placing = [name for name in table if LIST_HEADER.fullmatch(name)]
-    if numbered or placing:
-        return table.drop(columns=placing)
-    # With neither items nor lists, equal rows may well be different stimuli.
-    return table.index.to_frame()
+    identity = table.drop(columns=placing)
+    if numbered:
+        return identity
+    # With no items, equal rows are one stimulus only if there are lists, and a column of texts.
+    texts = identity.drop_duplicates().select_dtypes(exclude="number")
+    spelt_out = (texts.nunique() > max(len(texts) / 2, 4)).any()
+    return identity if placing and spelt_out else table.index.to_frame()

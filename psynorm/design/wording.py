@@ -1,11 +1,16 @@
 """An analysis as a paper prints it, in APA style."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from psynorm.design.comparison import Analysis
 from psynorm.design.structure import Design
+
+if TYPE_CHECKING:  # lists needs some of these words, and should not wait for SciPy to load
+    from psynorm.design.comparison import Analysis
 
 TEST_HEADERS = ["Pair", "t (df)", "p", "d [95% CI]", "TOST p"]
 _NO_TEST = ("identical", "constant difference")
@@ -55,6 +60,7 @@ def balance_table(before: Analysis, after: Analysis) -> pd.DataFrame:
         table[column] = table[column].mask(
             table["items_against"].isna(), table["measure"].map(widest)
         )
+    table["result"] = table["result"].where(table["items_against"].isna(), "kept")
     return table[["claim", "d_pool", "d_chosen", "result", "holds"]]
 
 

@@ -14,7 +14,8 @@ STATISTICAL = ["outlier", "model agreement"]
 
 
 def flagged(source, **options):
-    checks = psynorm.compare(source, **options).checks
+    one_measure = "x" if isinstance(source, pd.DataFrame) else "n_chars"  # the checks are the same
+    checks = psynorm.compare(source, measures=one_measure, **options).checks
     return checks[~checks["check"].isin(STATISTICAL)]
 
 

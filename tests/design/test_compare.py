@@ -64,7 +64,7 @@ def test_order_fillers_and_repeats_across_lists_change_nothing():
 
 
 def test_numbers_typed_as_text():
-    typed = long(a=["0,5", "0,25", "NA", "1"], b=["0,1", " 0,2", "0,3", "0"])
+    typed = long(a=["0,5", "0,25", "NA", "１"], b=["0,1", " 0,2", "0,3", "0"])
     assert psynorm.compare(typed, **DESIGN).means["mean"].tolist() == pytest.approx(
         [1.75 / 3, 0.15]
     )
@@ -126,6 +126,7 @@ def test_a_normed_file_needs_no_options(starter, tmp_path):
         (crossed(4, cond="ab"), {"equal": "y"}, "'y' is not a column. Try x"),
         (crossed(4, cond="ab").assign(note="ok"), {"equal": "note"}, "holds no numbers"),
         (long(a=[1, 2, "3?"], b=[1, 2, 4]), {"equal": "x"}, r"row 3: '3\?' is not a number"),
+        (long(a=[1, 2, "c. 3"], b=[1, "c. 2", 4]), {}, "row 3: 'c. 3' is not a number"),
         (crossed(4, cond="ab"), {"differ": "x:a"}, "in quotes"),
         (crossed(4, cond="ab"), {"differ": "x:a>c"}, "no condition 'c'. Use one of a, b"),
         (

@@ -51,6 +51,12 @@ def test_two_experiments_share_the_lists_and_practice_comes_first():
     assert set(made.lists.query("position == 1")["item"]) == {"P1"}
 
 
+def test_a_heading_between_the_rows_is_no_trial():
+    table = with_fillers(crossed(4, cond="ab"), 2)
+    table.loc[7.5] = pd.Series({"item": "Fillers follow"})
+    assert psynorm.lists(table.sort_index(), **DESIGN).counts["filler"].tolist() == [2, 2]
+
+
 def test_old_list_columns_are_kept_under_another_name():
     table = crossed(4, cond="ab")
     repeated = pd.concat([table.assign(List=1, Group="A"), table.assign(List=2, Group="B")])

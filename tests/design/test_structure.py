@@ -38,7 +38,7 @@ def test_conditions_that_look_like_something_else(names):
 
 def test_slips_of_case_spacing_and_number_format_change_nothing():
     table = pd.DataFrame(
-        {"item": [1, 1.0, "2", " 2", 3, 3], "cond": ["Hi", "lo", "hi ", "lo", "hi", "lo"]}
+        {"item": [1, 1.0, "2", " 2", 3, "３"], "cond": ["Hi", "lo", "hi ", "lo", "hi", "ｌｏ"]}
     )
     counts = find_design(table, "item", ["cond"]).counts
     assert counts.to_dict("index") == {item: {"hi": 1, "lo": 1} for item in "123"}
@@ -52,9 +52,17 @@ def test_rows_repeated_across_lists_count_once():
     assert design.by_item(repeated["x"]).to_numpy().ravel().tolist() == table["x"].tolist()
 
 
-def test_equal_rows_without_items_or_lists_are_different_stimuli():
-    table = pd.DataFrame({"cond": list("aabb"), "length": [2, 2, 2, 3]})
-    assert len(find_design(table, None, ["cond"]).experimental) == 4
+@pytest.mark.parametrize(
+    ("columns", "stimuli"),
+    [
+        ({}, 12),
+        ({"trial": range(12), "pos": ["n", "v", "n"] * 4}, 12),
+        ({"list": [1] * 6 + [2] * 6, "word": list("雨雪风云雷电") * 2}, 6),
+    ],
+)
+def test_without_items_equal_values_alone_make_no_repeat(columns, stimuli):
+    table = pd.DataFrame({"group": list("ab") * 6, "length": 1, **columns})
+    assert len(find_design(table, None, ["group"]).experimental) == stimuli
 
 
 def test_families_follow_the_items():
