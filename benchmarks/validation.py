@@ -44,12 +44,12 @@ def correlation(name, model, ours, theirs, method="pearson"):
     return name, model, both.corr(method).iloc[0, 1], "", len(both)
 
 
-def effect(name, model, table, surprisal, cluster):
-    """The slope on surprisal beyond length and frequency, with errors clustered by `cluster`."""
+def effect(name, model, table, surprisal, cluster, controls="length + zipf"):
+    """The slope on surprisal beyond the controls, with errors clustered by `cluster`."""
     table = table[["y", "length", "zipf"]].astype(float).assign(s=surprisal, group=cluster).dropna()
     groups = {"groups": pd.factorize(table["group"])[0]}
-    fit = smf.ols("y ~ s + length + zipf", table).fit(cov_type="cluster", cov_kwds=groups)
-    left = smf.ols("y ~ length + zipf", table).fit().resid
+    fit = smf.ols(f"y ~ s + {controls}", table).fit(cov_type="cluster", cov_kwds=groups)
+    left = smf.ols(f"y ~ {controls}", table).fit().resid
     PANELS.append(
         (model, "surprisal (bits)", table["s"], f"residual {name.split(' per ')[0]}", left)
     )
@@ -93,6 +93,8 @@ def beijing_sentences(scorer, path):
     for model, values in surprisals(words).items():
         PANELS.append((model, "surprisal (bits)", values, "logit cloze", 2 * data["PRED"]))
         yield correlation("r of surprisal with logit cloze", model, values, data["PRED"])
+    whole = words.loc[~words["flags"].str.contains("ngram:split_word"), "ngram_surprisal_bits"]
+    yield correlation("the same, less words that it must split", "ngram", whole, data["PRED"])
     same = (words["strokes"] == data["STRK"]).dropna()
     yield "share of words with the same strokes", "", same.mean(), "", len(same)
     for ours, theirs in [("zipf", "WF_SUB"), ("zipf", "WF_BLI"), ("wiki_zipf", "WF_BLI")]:
@@ -105,6 +107,8 @@ def jaeger(scorer, path):
     regions = by_region(scorer, data, "word", ["item", "cond"]).assign(y=data["mean_log_rt"])
     for model, values in surprisals(regions).items():
         yield effect("log reading time per bit", model, regions, values, data["item"])
+        yield effect("the same, with no controls", model, regions, values, data["item"], "1")
+        PANELS.pop()
 
 
 def zhoblimp(scorer, path):
@@ -162,7 +166,7 @@ def plot(panels, path):
         means, spread = bins.mean(), 1.96 * bins["y"].sem()
         axes[study].errorbar(means["x"], means["y"], spread, marker="o", ms=3, label=model)
         axes[study].set(title=study, xlabel=x_label, ylabel=y_label)
-        axes[study].legend(frameon=False, fontsize=8)
+        axes[study].legend(fontsize=8)
     figure.savefig(path, dpi=110)
 
 
