@@ -125,7 +125,7 @@ def _places(stimuli: Sequence[Stimulus], toolkit: Toolkit) -> pd.DataFrame:
         targets = segment(stimuli, toolkit.segmenter).targets
     blanks = [_BLANK.search(each.text) for each in stimuli]
     at_end = not (named or any(targets) or any(blanks))
-    places = {}
+    places: dict[int, tuple[str, str | None]] = {}
     for i, ((text, context, *_), target, blank) in enumerate(
         zip(stimuli, targets, blanks, strict=True)
     ):

@@ -84,8 +84,8 @@ def wanted_surprisal(
         usual = others.get(condition, pd.Series(dtype=float)).dropna()
         centre = usual.mean() if len(usual) else values[row]
         slack = max(one_bit, usual.std() / 2) if len(usual) > 1 else one_bit
-        bounds = (0, math.inf) if math.isnan(centre) else (max(centre - slack, 0), centre + slack)
-        wanted[row] = Wanted(*bounds, named=False)
+        low, high = (0, math.inf) if math.isnan(centre) else (centre - slack, centre + slack)
+        wanted[row] = Wanted(max(low, 0), high, named=False)
     for spec in specs:
         condition, _, value = re.sub("([<>])=", r"\1", spec).rpartition("=")
         chosen = rows_in(rows["condition"], condition, "--surprisal") if condition else focus
