@@ -7,13 +7,20 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
 from contextlib import suppress
 from itertools import chain, islice
 from multiprocessing.connection import Connection
 from typing import TypeVar
 
-from psynorm.errors import PsynormError, first_line, require_extra
+from psynorm.errors import PsynormError, require_extra
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -106,14 +113,8 @@ def _on_cluster(
     import distributed
 
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
-    try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise PsynormError(
-            f"No Dask scheduler answers at {address} ({first_line(error)}). Give the address "
-            "that `dask scheduler` printed, or leave out --scheduler to use this machine."
-        ) from error
-    with client:
+    _require_scheduler(address)
+    with distributed.Client(address, set_as_default=False) as client:
         if not client.nthreads():
             print(f"Waiting for workers to join {address}.", file=sys.stderr)
         try:
@@ -126,10 +127,35 @@ def _on_cluster(
                 "One task has killed several Dask workers, most often for lack of memory. "
                 "Give each worker more, and run the command again."
             ) from error
+        except ModuleNotFoundError as error:
+            raise PsynormError(
+                f"A Dask worker cannot import {error.name}. Start the workers from the "
+                "environment in which psynorm is installed."
+            ) from error
         except (CancelledError, distributed.comm.CommClosedError) as error:
             raise PsynormError(
                 f"The Dask scheduler at {address} has stopped. Start it, and run the command again."
             ) from error
+
+
+def _require_scheduler(address: str) -> None:
+    """Dask's own client waits for ever on a port where something else listens."""
+    import asyncio
+
+    import distributed
+
+    async def identify() -> str:
+        security = distributed.Security().get_connection_args("client")
+        async with distributed.rpc(address, connection_args=security) as peer:
+            return (await asyncio.wait_for(peer.identity(), CONNECT_SECONDS))["type"]
+
+    with ThreadPoolExecutor(1) as thread:  # a notebook's own thread already runs an event loop
+        answer = thread.submit(asyncio.run, identify())
+    if answer.exception() or answer.result() != "Scheduler":
+        raise PsynormError(
+            f"No Dask scheduler answers at {address}. Give the address that `dask scheduler` "
+            "printed, or leave out --scheduler to use this machine."
+        ) from answer.exception()
 
 
 def _as_finished(

@@ -1,6 +1,7 @@
 """Large text files, compressed or not, read piece by piece."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -16,7 +17,10 @@ BLOCK = 1 << 19  # characters
 LONGEST_LINE = 1_000_000
 _SAMPLE = 1 << 16
 _OPENERS: dict[str, Callable[..., Any]] = {".bz2": bz2.open, ".gz": gzip.open, ".xz": lzma.open}
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp949", "cp932", "cp1252"]
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5hkscs", "cp949", "cp932", "cp1252"),
+)
 
 
 @contextmanager
@@ -36,9 +40,17 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
     """The same as text, in the encoding that the start of the file shows."""
-    encoding = encoding or _detect_encoding(path)
+    if encoding is None:
+        with open_bytes(path) as file:
+            encoding = detect_encoding(file.read(_SAMPLE))
+    if encoding is None:
+        raise PsynormError(
+            f"{path} is not text. Give a text file, as it is or as .gz, .bz2 or .xz. "
+            "Unpack any other archive first."
+        )
+    codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     try:
-        with open_bytes(path) as file, io.TextIOWrapper(file, encoding) as text:
+        with open_bytes(path) as file, io.TextIOWrapper(file, codec) as text:
             yield text
     except UnicodeError as error:
         raise PsynormError(
@@ -52,9 +64,7 @@ def cut_short(path: Path) -> PsynormError:
 
 def read_blocks(text: IO[str], path: Path) -> Iterator[str]:
     """Many whole lines at a time. Each block ends in a newline."""
-    if (block := text.read(BLOCK)).startswith("\ufeff"):
-        block = block[1:]
-    while block:
+    while block := text.read(BLOCK):
         rest = text.readline(LONGEST_LINE)
         if len(rest) == LONGEST_LINE:
             raise PsynormError(
@@ -62,18 +72,12 @@ def read_blocks(text: IO[str], path: Path) -> Iterator[str]:
                 "Put each sentence or paragraph on a line of its own."
             )
         yield block + rest.removesuffix("\n") + "\n"
-        block = text.read(BLOCK)
 
 
-def _detect_encoding(path: Path) -> str:
+def detect_encoding(data: bytes) -> str | None:
+    """None if the bytes are not text."""
     import chardet
 
-    with open_bytes(path) as file:
-        sample = file.read(_SAMPLE)
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
-    if found["encoding"] is None:
-        raise PsynormError(
-            f"{path} is not text. Give a text file, as it is or as .gz, .bz2 or .xz. "
-            "Unpack any other archive first."
-        )
-    return found["encoding"]
+    return chardet.detect(
+        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, no_match_encoding="utf-8"
+    )["encoding"]

@@ -14,9 +14,10 @@ from psynorm.text.spans import Span
 _WIDE_ALPHANUMERIC = regex.compile(r"[０-９Ａ-Ｚａ-ｚ]")
 _WIDE_END = r"""[。！？]+[”’」』"]*"""
 # An ASCII stop ends a sentence before a capital, unless it closes an initial or an abbreviation.
-_ASCII_END = r"""
-    (?: [!?] | \. (?<! \b(?:\p{Latin}|Mrs?|Ms|Dr|Prof|St|Mt|Gen|Col|Lt|Rev|Capt|vs|cf|al)\. ) )
-    [”’"')\]]* (?= \s+ [“‘"'(\[]* [\p{Lu}\p{Hangul}] )"""
+_SHORT_FORM = r"\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Gen|Col|Lt|Rev|Capt|vs?|cf|e\.g|i\.e"
+_ASCII_END = rf"""
+    (?: [!?] | \. (?<! \b (?:{_SHORT_FORM}) \. ) ) [”’"')\]]*
+    (?= \s+ [“‘"'(\[]* [\p{{Lu}}\p{{Hangul}}] )"""
 _SENTENCE_END = regex.compile(rf"(?=[。！？.!?]) (?: {_WIDE_END} | {_ASCII_END} )", regex.VERBOSE)
 
 

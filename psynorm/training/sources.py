@@ -1,6 +1,5 @@
 """Raw corpora, in the forms in which people download them."""
 
-import codecs
 import html
 import json
 import os
@@ -8,7 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, Literal, NamedTuple
+from types import SimpleNamespace
+from typing import IO, Literal, NamedTuple
 from xml.etree import ElementTree
 from xml.parsers.expat import errors
 
@@ -35,7 +35,7 @@ class Document(NamedTuple):
 def detect_format(path: Path, encoding: str | None) -> str:
     """What a file holds, by how it opens. Downloads are often renamed, or have no suffix."""
     with open_text(path, encoding) as text:
-        head = text.read(_HEAD).lstrip("\ufeff \t\n")
+        head = text.read(_HEAD).lstrip()
     for name, opening in _OPENINGS.items():
         if re.match(opening, head):
             return name
@@ -128,18 +128,17 @@ def _json_lines(text: IO[str], path: Path, field: str) -> Iterator[Document]:
             yield _record_text(record, field, f"Line {number} of {path}")
 
 
-def _json_items(text: Any, path: Path, field: str) -> Iterator[Document]:
+def _json_items(text: IO[str], path: Path, field: str) -> Iterator[Document]:
     import ijson
 
-    # ijson reads UTF-8 bytes, with no byte-order mark.
-    encoding = "utf-8-sig" if codecs.lookup(text.encoding).name == "utf-8" else text.encoding
+    as_utf8 = SimpleNamespace(read=lambda size: text.read(size).encode())
     try:
-        items = ijson.items(codecs.EncodedFile(text.buffer, "utf-8", encoding), "item")
+        items = ijson.items(as_utf8, "item")
         for number, record in enumerate(items, 1):
             yield _record_text(record, field, f"Item {number} of {path}")
     except ijson.JSONError as error:
         raise PsynormError(
-            f"{path} is truncated, or is not one JSON list ({first_line(error)}). "
+            f"{path} is truncated, or is not one JSON list. "
             "Download it again, or give one JSON object a line."
         ) from error
 

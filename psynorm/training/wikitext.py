@@ -53,7 +53,7 @@ _BROKEN_ASIDE = regex.compile(rf" ?[(（](?:[^()（）{GAP}]*{GAP}[^()（）]*|[
 _LOOSE_MARKS = regex.compile(r"(?<=[(（])[\s,;，；、]+|(?<![\s,;，；、])[\s,;，；、]+(?=[)）])")
 _DEBRIS = regex.compile(
     rf"[{GAP}|]|\{{\{{|\}}\}}|\[\[|\]\]|-\{{|\}}-|</?[a-zA-Z]|==|\w=[\"']|https?://|&\w+;"
-    r"|\b(?:formula|codice)_\d"  # WikiExtractor's marks for what it took out
+    r"|(?:formula|codice)_\d"  # WikiExtractor's marks for what it took out
 )
 _LETTER = regex.compile(r"\p{L}")
 _FINAL_STOP = regex.compile(rf"(?<={_STOP})")

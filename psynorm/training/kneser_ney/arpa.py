@@ -34,10 +34,9 @@ def batches(
             yield Lines(rows + start, probability, backoff, trie)
 
 
-def spread_backoffs(backoffs: np.ndarray, levels: Sequence[Level]) -> np.ndarray:
-    """Line up weights with the top level's n-grams, all of which are contexts unless they end in
-    </s>. Those sort first."""
-    return np.pad(backoffs, (len(levels[-1].first) - len(backoffs), 0), constant_values=1)
+def spread_backoffs(backoffs: np.ndarray, level: Level) -> np.ndarray:
+    """A weight for each n-gram. Those that end in </s> sort first, and are no contexts."""
+    return np.pad(backoffs, (len(level.first) - len(backoffs), 0), constant_values=1)
 
 
 class Formatter:

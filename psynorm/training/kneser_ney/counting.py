@@ -16,7 +16,7 @@ class Level(NamedTuple):
 
     first: Stored  # the first word
     suffix: Stored  # the other words: a row of the level below or, for a bigram, a word
-    count: Stored  # Kneser-Ney's adjusted count
+    adjusted: Stored  # Kneser-Ney's adjusted count
     kept: Stored  # False if pruned
 
 

@@ -91,7 +91,7 @@ def _count(
     for levels in _watched(results, "Counting", parts):
         counted.levels.append(levels)
         np.add.at(counted.unigrams, levels[0].suffix[:], 1)
-        counted.counts_of_counts[1:] += [counts_of_counts(level.count[:]) for level in levels]
+        counted.counts_of_counts[1:] += [counts_of_counts(level.adjusted[:]) for level in levels]
         counted.kept += [np.count_nonzero(level.kept[:]) for level in levels]
     counted.counts_of_counts[0] = counts_of_counts(counted.unigrams)
     return counted
@@ -113,7 +113,7 @@ def _section(
     mail = [levels[length - 1].backoffs for levels in smoothed if length <= len(levels)]
     for part, all_levels in enumerate(counted):
         levels = all_levels[: length - 1]
-        backoffs = spread_backoffs(collect(mail, part), levels) if mail else None
+        backoffs = spread_backoffs(collect(mail, part), levels[-1]) if mail else None
         probability = smoothed[part][length - 2].probability[:]
         yield from batches(levels[-1].kept[:], probability, backoffs, levels)
 

@@ -66,7 +66,11 @@ def smooth_levels(
             owner = contexts.minor if length == 3 else owner.take(contexts.major)
             del contexts
         probability, backoff = _interpolate(
-            level.count[:], level.kept[:], context, probability.take(suffix), discounts[length - 1]
+            level.adjusted[:],
+            level.kept[:],
+            context,
+            probability.take(suffix),
+            discounts[length - 1],
         )
         order, offsets = parts.route(owner[: len(backoff)])
         mail = Mail(space.store(backoff.take(order)), offsets)

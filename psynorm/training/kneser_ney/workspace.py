@@ -53,7 +53,7 @@ class _OnDisk:
         array = np.empty((stop - start, *self._shape[1:]), self._dtype)
         with self._scratch.lock:
             self._scratch.file.seek(self._offset + start * self._row_bytes)
-            self._scratch.file.readinto(array)  # type: ignore[attr-defined]
+            self._scratch.file.readinto(array.data)
         return array
 
 
