@@ -26,7 +26,7 @@ _OPTIONS = (
     click.option(
         "--keep-typography",
         is_flag=True,
-        help="Do not mend stray spaces and punctuation as they are mended in stimuli.",
+        help="Do not mend spaces and punctuation as in stimuli, nor remove HTML tags.",
     ),
     click.option(
         "--field",

@@ -1,6 +1,7 @@
 """Segment a raw corpus shard by shard, so that the work can be shared out and resumed."""
 
 import hashlib
+import html
 import re
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,6 +23,9 @@ from psynorm.training.variants import resolve_variants
 
 SHARD_SIZE = 250_000  # characters: a few minutes of HanLP on one core
 _ONE_AT_A_TIME = threading.Lock()  # a Dask worker's threads share one segmenter
+_BREAK = re.compile(r"</?(?:br|p|div|li)(?: [^<>=]*=[^<>]*| )?/?>", re.IGNORECASE)
+_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|font|img)(?: [^<>=]*=[^<>]*| )?/?>", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w+;")
 # Typed in a text, <s> is text.
 _RESERVED_TOKEN = re.compile(rf"(?<!\S)(?:{'|'.join(RESERVED)})(?!\S)")
 
@@ -128,7 +132,7 @@ def _segment(shard: _Shard) -> tuple[str, bytes]:
     preparation, spec = shard.recipe.preparation, shard.recipe.segmenter
     paragraphs = [p for each in shard.documents for p in _paragraphs(each, preparation.script)]
     if shard.recipe.tidy:
-        paragraphs = [tidy(paragraph).text for paragraph in paragraphs]
+        paragraphs = [tidy(_without_html(paragraph)).text for paragraph in paragraphs]
     with _ONE_AT_A_TIME:
         segmenter = load_segmenter(spec, shard.device) if spec else None
         prepared = prepare(paragraphs, preparation, segmenter)
@@ -141,6 +145,11 @@ def _segment(shard: _Shard) -> tuple[str, bytes]:
     if "<" in lines:
         lines = _RESERVED_TOKEN.sub(lambda token: f"< {token[0][1:-1]} >", lines)
     return shard.name, lines.encode(errors="replace")
+
+
+def _without_html(text: str) -> str:
+    """Text gathered from the web keeps some of its tags and entities."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub("", _BREAK.sub(" ", text)))
 
 
 def _paragraphs(document: Document, script: str | None) -> Iterable[str]:

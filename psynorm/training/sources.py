@@ -25,6 +25,7 @@ _OPENINGS = {
     "a JSON list": r'\[\s*("(\\.|[^"\\\n])*("\s*(,|\]\s*$)|$)|\{\s*"|\]\s*$)',
     "JSON lines": r'\{\s*"',
 }
+_SUFFIXES = {".json": "a JSON list", ".jsonl": "JSON lines", ".ndjson": "JSON lines"}
 
 
 class Document(NamedTuple):
@@ -39,7 +40,8 @@ def detect_format(path: Path, encoding: str | None) -> str:
     for name, opening in _OPENINGS.items():
         if re.match(opening, head):
             return name
-    return "JSON lines" if {".jsonl", ".ndjson"} & set(path.suffixes) else "text"
+    # What is named as JSON but does not open as JSON must fail as JSON, not pass as prose.
+    return next(filter(None, map(_SUFFIXES.get, path.suffixes)), "text")
 
 
 def read_documents(

@@ -25,7 +25,8 @@ _TEXT_TAGS = {
 }
 # Comments and footnotes are a third of a page, and the parser is the slow step.
 _NOTES = regex.compile(
-    r"<!--.*?(?:-->|$) | <ref\b[^<>]*/> | <ref\b[^<>]*> (?:[^<]++|<(?!/?ref\b))*+ </ref\s*>",
+    r"<!--.*?(?:-->|$) | <ref\b[^<>]*/> | <ref\b[^<>]*> (?:[^<]++|<(?!/?ref\b))*+ </ref\s*>"
+    r"| <ref\b[^\n]*",  # never closed
     regex.DOTALL | regex.IGNORECASE | regex.VERBOSE,
 )
 _REDIRECT = regex.compile(r"\s*#(redirect|重定向|重新導向)", regex.IGNORECASE)

@@ -82,6 +82,7 @@ def test_every_format_gives_the_same_corpus(tmp_path, name):
     [
         ("这是A。", {"tokens": "char", "script": "traditional"}, ["這 是 a 。"]),
         ("這是A。", {"tokens": "char", "script": "keep", "keep_case": True}, ["這 是 A 。"]),
+        ("<b>好</b>,好<br />&amp;a<b c>d", {}, ["好 ， 好 & a < b c > d"]),
         ("好,好", {"keep_typography": True}, ["好 , 好"]),
         ("I didn’t. Dr. Li did.", {"segmenter": "whitespace"}, ["i didn't .", "dr . li did ."]),
         ('{"body": "雨伞"}', {"field": "body"}, ["雨伞"]),
@@ -111,6 +112,7 @@ def test_a_folder_is_read_in_order_without_its_hidden_files(tmp_path):
         ("a.html", b"<!DOCTYPE html><p>Rain.</p>", "no MediaWiki dump"),
         ("wiki_00", FILES["wiki_00"][:-7], "truncated"),
         ("a.json", FILES["list.json"][:-9], "truncated"),
+        ("a.json", b'// Saved today\n["a"]', "not one JSON list"),
         ("a.json", b'["a", 1]', "Item 2 of .* is not text"),
         ("a.jsonl", b'{"text": "a"}\n{"text": "b', "Line 2 of"),
         ("a.jsonl", b'{"id": 1, "body": "a"}', "--field one of: id, body"),

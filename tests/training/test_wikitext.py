@@ -46,6 +46,7 @@ def test_variants(text, simplified, traditional):
         ("== 参考文献 ==\n一本书。\n=== 网页 ===\n一页。\n== 其他 ==\n雨停了。", ["雨停了。"]),
         ("It is {{convert|3|km|mi}}\nlong &amp; [http://a.b wide].", ["It is 3 km long & wide."]),
         ("{{As of|2016}}, it rains. ''It'' is wet.", ["It is wet."]),
+        ("雨停了。<ref>一本书。\n\n伞很轻。<ref>报。</ref>", ["雨停了。", "伞很轻。"]),
         ("#REDIRECT [[雨]]。", []),
     ],
 )
