@@ -111,9 +111,8 @@ def suggest(
         else:
             found = [_typed_word(str(use), slot)]
         parts.append(_tables(finder.score(slot, [slot.word, *found]), slot, chosen, matching))
-    suggestions = Suggestions(
-        notes, *(pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
-    )
+    listing, balance = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
+    suggestions = Suggestions(notes, listing, balance)
     if use is not None:
         word = _word_of_rank(int(use), found) if _is_rank(use) else found[0]
         suggestions.result = replace_target(chosen, slots[0], word, toolkit, run, notes)

@@ -47,8 +47,8 @@ def command(source: str, **options: Any) -> None:
 
     \b
     Examples:
-      psynorm suggest x.normed.xlsx --item 7 --condition unexpected --surprisal 16:
-      psynorm suggest x.normed.xlsx --item 7 --condition unexpected --use 毛巾 -o x2.xlsx
+      psynorm suggest x.normed.xlsx --item 1 --condition unexpected --surprisal 14:
+      psynorm suggest x.normed.xlsx --item 1 --condition unexpected --use 袜子 -o x2.xlsx
     """
     found = psynorm.suggest(source, **given(options))
     shared.echo_lines(found.notes)

@@ -18,7 +18,7 @@ from psynorm.text.script import simplified, traditional
 
 MOST_SCREENED = 1500  # the closest matches that are scored after the text before the target
 _MOST_TAGGED = 6000
-_FINALISTS = 30  # more than are asked for: these are scored in the whole sentence
+_FINALISTS = 40  # the best of those, which are scored in the whole sentence
 # In the ranking, these many bits are as bad as lying at the edge of every lexical tolerance:
 _REST_BITS = 3.0  # added to the rest of the sentence
 _AIM_BITS = 6.0  # away from the best value within the wanted range
@@ -82,7 +82,9 @@ class Finder:
         if distance.empty:
             return []
         screened = self._screen(slot, distance.index.tolist())
-        finalists = self._cost(slot, screened, distance).dropna().nsmallest(top + _FINALISTS).index
+        finalists = (
+            self._cost(slot, screened, distance).dropna().nsmallest(max(2 * top, _FINALISTS)).index
+        )
         scores = self.score(slot, [slot.word, *finalists])
         surprisal, rest = (scores[name].unstack("row") for name in ("surprisal", "rest"))
         # A word of the wrong kind can be likely where it stands, and derail what follows it.
@@ -130,8 +132,8 @@ class Finder:
         self, lexicon: Sequence[str], like: pd.Series, held: dict[str, float]
     ) -> list[str]:
         """Length and frequency are quick to check, and rule out most of the lexicon."""
-        slack = held.get("n_chars", np.inf)
-        words = [word for word in lexicon if abs(len(word) - like["n_chars"]) <= slack]
+        length, slack = int(like["n_chars"]), held.get("n_chars", np.inf)
+        words = [word for word in lexicon if abs(len(word) - length) <= slack]
         if "zipf" not in held:
             return words
         gaps = np.abs(self._toolkit.word_frequencies["zipf"].zipf(words) - like["zipf"])

@@ -5,6 +5,7 @@ import pytest
 
 import psynorm
 from psynorm import PsynormError
+from psynorm.design.suggest_wishes import is_in
 
 NOUNS = [("雨伞", "椅子"), ("钥匙", "蜡烛"), ("手机", "苹果"), ("地图", "面包")]
 LEXICON = [
@@ -101,6 +102,14 @@ def test_ways_to_ask_for_a_surprisal(starter, normed, spec, wanted):
     )
     low, high = found.words.loc[0, ["wanted_low", "wanted_high"]]
     assert (low, None if pd.isna(high) else high) == wanted
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"), [("a/comma", [0]), ("comma", [0]), ("A", [0, 1]), ("no", [1]), ("c", [])]
+)
+def test_a_condition_may_be_named_by_a_level(name, rows):
+    found = is_in(pd.Series(["a/comma", "a/no_comma", "b_x"]), name)
+    assert found.index[found].tolist() == rows
 
 
 def test_by_default_each_target_should_be_like_the_other_items(starter, normed):
