@@ -84,12 +84,16 @@ def _outside_target(stimuli: pd.DataFrame, design: Design, side: str) -> Finding
     yield from slips.values()
 
 
-def _contrast(a: str, b: str, margin: int = 3, limit: int = 24) -> str:
+def _contrast(a: str, b: str, margin: int = 3, limit: int = 30) -> str:
     """Two texts, cut down to where they differ."""
     start = _shared_start(a, b)
     shared_end = _shared_start(a[start:][::-1], b[start:][::-1])
-    margin *= 1 if _UNSPACED.search(a + b) else 3
-    cuts = (text[max(start - margin, 0) : len(text) - shared_end + margin] for text in (a, b))
+    if _UNSPACED.search(a + b):
+        cuts = [text[max(start - margin, 0) : len(text) - shared_end + margin] for text in (a, b)]
+    else:  # whole words
+        start = a.rfind(" ", 0, max(start - 1, 0)) + 1
+        shared_end = len(a[len(a) - shared_end + 1 :].partition(" ")[2])
+        cuts = [text[start : len(text) - shared_end] for text in (a, b)]
     return " and ".join(f"“{cut[:limit].strip()}{'…' * (len(cut) > limit)}”" for cut in cuts)
 
 
