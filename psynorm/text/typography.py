@@ -12,6 +12,7 @@ from psynorm.text.script import UNSPACED, WIDE_PUNCTUATION
 
 _HAN = f"[{UNSPACED}]"
 _WIDE = f"[{UNSPACED}{WIDE_PUNCTUATION}]"
+_INSIDE = "[^()]{0,200}"  # bounded, like every search here, so that time stays linear
 _TO_WIDE = str.maketrans(",;:?!().", "，；：？！（）。")
 _TIGHT_END = regex.compile(rf"{_WIDE}|[(\[“‘]")
 _TIGHT_START = regex.compile(
@@ -53,11 +54,11 @@ _RULES = (
     _rule("stray spaces", r"^[ ] | [ ]$", lambda _: ""),
     _rule(
         "ASCII punctuation beside Chinese",
-        rf"""[,;:?!] (?: (?<={_HAN}[”’》」』)]?[ ]?[,;:?!]+) | (?=[ ]?[“‘《「]?{_HAN}) )
+        rf"""[,;:?!] (?: (?<={_HAN}[”’》」』)]?[ ]?[,;:?!]{{1,9}}) | (?=[ ]?[“‘《「]?{_HAN}) )
            | [.?!] $ (?<={_HAN}[^.]*.)
            | \. (?<={_HAN}[”’》」』)]?[ ]?.) (?![.\p{{Latin}}\d])
-           | \( (?: (?<={_HAN}[ ]?.) | (?=[^()]*{_HAN}) | (?=[^()]*\)[ ]?{_HAN}) )
-           | \) (?: (?=[ ]?{_HAN}) | (?<={_HAN}[^()]*.) | (?<={_HAN}[ ]?\([^()]*.) )""",
+           | \( (?: (?<={_HAN}[ ]?.) | (?={_INSIDE}{_HAN}) | (?={_INSIDE}\)[ ]?{_HAN}) )
+           | \) (?: (?=[ ]?{_HAN}) | (?<={_HAN}{_INSIDE}.) | (?<={_HAN}[ ]?\({_INSIDE}.) )""",
         lambda found: found.translate(_TO_WIDE),
     ),
     _rule(
@@ -69,7 +70,7 @@ _RULES = (
     ),
     _rule(
         "curly apostrophes",
-        r"’ (?: (?<=\p{Latin}.)(?=\p{Latin}) | (?<=^[^‘]*s.) )",
+        r"’ (?: (?<=\p{Latin}.)(?=\p{Latin}) | (?<=s.)(?<!‘[^‘]{0,500}) )",
         lambda _: "'",
     ),
 )

@@ -142,6 +142,7 @@ def _zip(name):
         ("x.xlsx", _zip("word/document.xml"), "not a spreadsheet"),
         ("x.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("x.xls", b"<html><table>", "web page"),
+        ("x.csv", ("It rose.\n" * 30 + "He didn’t go.").encode("gbk"), "may be in gbk"),
         ("x.csv", b"%PDF-1.7", "PDF"),
         ("x.csv", bytes(range(256)) * 4, "--encoding"),
         ("x.csv", b'item,sentence\n1,"It rose.\n2,It fell.\n', "Row 2 .* quotation mark"),

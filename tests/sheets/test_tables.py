@@ -126,9 +126,14 @@ def test_cells_stay_as_typed(saved):
 
 def test_conditions_that_differ_by_a_slip(saved):
     table = read(
-        saved([HEADER, *([1, name, "It rose fast."] for name in ("high", "high ", "High"))])
+        saved(
+            [
+                HEADER,
+                *([1, name, "It rose fast."] for name in ("high", "high ", "High", "ｈｉｇｈ")),
+            ]
+        )
     )
-    assert table.frame["condition"].tolist() == ["high", "high", "High"]
+    assert table.frame["condition"].tolist() == ["high", "high", "High", "high"]
     assert problems(table) == [("B4", "warning")]
 
 
@@ -195,6 +200,11 @@ def test_read_frame_and_column_names(tmp_path):
     assert sheets.find_columns(frame, "f(a,b),B:C", "--x") == ["f(a,b)", "Word", "f(a,b)"]
     with pytest.raises(PsynormError, match=r"--x Z: .* Word \(B\)"):
         sheets.find_column(frame, "Z", "--x")
+
+
+def test_a_point_among_decimal_commas_is_not_taken_for_one(tmp_path):
+    frame = sheets.read_frame(text_file(tmp_path / "x.csv", "word;cloze;count\ntea;0,5;1.973\n"))
+    assert frame.iloc[0].tolist() == ["tea", "0,5", "1.973"]
 
 
 def test_lists_and_dataframes_keep_every_row():

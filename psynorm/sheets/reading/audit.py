@@ -1,9 +1,11 @@
 """Slips in a table as a whole, which no single cell shows."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
+import regex
 
 from psynorm.scoring.stimulus import Problem
 from psynorm.sheets.layout import Layout
@@ -11,12 +13,21 @@ from psynorm.sheets.reading.table import Table, typed
 
 
 def trim_labels(frame: pd.DataFrame, names: Sequence[str]) -> None:
-    """A stray space must not make a second item or condition."""
+    """A stray space or a full-width digit must not make a second item or condition."""
     for name in names:
-        if name in frame and frame[name].dtype == "str":
-            trimmed = frame[name].str.strip()
-            if not trimmed.equals(frame[name]):
-                frame[name] = typed(trimmed.fillna("").tolist())
+        if name not in frame or frame[name].dtype != "str":
+            continue
+        usual: dict[str, str] = {}
+        spellings = {
+            label: usual.setdefault(_as_seen(label), label.strip())
+            for label in frame[name].value_counts().index
+        }
+        if any(label != spelling for label, spelling in spellings.items()):
+            frame[name] = typed(frame[name].map(spellings).fillna("").tolist())
+
+
+def _as_seen(label: str) -> str:
+    return regex.sub(r"\p{Cf}", "", unicodedata.normalize("NFKC", label)).strip()
 
 
 def audit(table: Table, layout: Layout) -> Iterator[Problem]:
@@ -34,8 +45,9 @@ def audit(table: Table, layout: Layout) -> Iterator[Problem]:
 
 def _spelled_two_ways(table: Table, name: str) -> Iterator[Problem]:
     spellings: dict[str, dict[str, int]] = defaultdict(dict)
+    seen = {cell: _as_seen(cell) for cell in set(table.cells[name])}
     for at, cell in enumerate(table.cells[name]):
-        spellings[cell.strip().casefold()].setdefault(cell.strip(), at)
+        spellings[seen[cell].casefold().rstrip(".。")].setdefault(seen[cell], at)
     for (first, _), *others in (spelling.items() for spelling in spellings.values()):
         for other, at in others:
             problem = f"The condition {other} is also spelled {first}."

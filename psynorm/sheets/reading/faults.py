@@ -26,7 +26,7 @@ _PLACEHOLDERS = {
 }
 _SPECIAL_TOKEN = r"\[(?:CLS|SEP|UNK|MASK|PAD)\]|<\|[^|<>]+\|>|<(?:/?s|eos|bos|unk|pad|mask)>"
 _MARKUP = regex.compile(
-    rf"(?P<token>{_SPECIAL_TOKEN})|</?\w+>|_+|\\[nt]|[#|｜{{}}\ufffd]|(?<!\d)[*/／]|[*/／](?!\d)"
+    rf"(?P<token>{_SPECIAL_TOKEN})|</?\w+>|&\w+;|_+|\\[nt]|[#|｜{{}}\ufffd]|(?<!\d)[*/／]|[*/／](?!\d)"
 )
 
 

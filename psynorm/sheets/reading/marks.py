@@ -20,7 +20,9 @@ _EDGE = f"[{OPEN}{CLOSE}]*"
 _ANY_HAN = regex.compile(_HAN)
 _SPACE_BESIDE_HAN = regex.compile(rf"(?<={_WIDE}{_EDGE})\s+|(?<!\s)\s++(?={_EDGE}{_WIDE})")
 _SPACE_BETWEEN_HAN = regex.compile(rf"(?<={_HAN}{_EDGE})[ \u3000\xa0]++{_EDGE}{_HAN}")
-_SPELLED_WITH_SLASH = regex.compile(r"\b(?:and/or|s/he|he/she|his/her|k?m/[hs])\b|\w+://\S+|</\w+>")
+_SPELLED_WITH_SLASH = regex.compile(
+    r"\b(?:and/or|s/he|he/she|his/her|k?m/[hs])\b|https?://\S+|</\w+>"
+)
 _STAR_PAIR = regex.compile(r"[^*]*(\*\*?)[^*]+\1[^*]*")
 _STARS_AS_SPACES = regex.compile(r"\p{Latin}\p{P}?\*\p{Latin}[^*]*(?<=\S)\*\p{Latin}")
 _SYMBOLS = "#_~^@\\+="

@@ -120,7 +120,7 @@ def _plan_sheet(book: Book, sheet: str, layout: Layout) -> _Plan:
     rows = table.header
     header = NONE if not rows else rows.stop if len(rows) == 1 else f"{rows.start + 1}-{rows.stop}"
     choices = []
-    if layout.encoding is None and book.encoding not in (None, "ascii", "utf-8"):
+    if layout.encoding is None and book.encoding not in (None, "utf-8") and not book.data.isascii():
         choices.append(f"Encoding: {book.encoding}.")
     if layout.header is None and header != 1:
         start = f" The table starts at row {rows.stop + 1}." if rows.stop else ""

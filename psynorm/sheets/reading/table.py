@@ -11,10 +11,11 @@ import regex
 from psynorm.errors import PsynormError
 from psynorm.sheets.grid import Grid, Merge, as_text, letter
 from psynorm.sheets.reading.header import column_names, header_labels, is_comment
-from psynorm.sheets.reading.kinds import is_number
+from psynorm.sheets.reading.kinds import is_number, sample
 
 _INTEGER = r"0|-?[1-9][0-9]{0,14}"
 _DECIMAL = r"-?[0-9]+(?:\.[0-9]+)?(?:e[+-][0-9]+)?"
+_COMMA = regex.compile(r"-?[0-9.]+,[0-9]+")
 _RULED = regex.compile(r"\s*([-=*#_~—─])\1(?:.*\1\1)?\1*\s*")
 
 
@@ -51,22 +52,27 @@ class Table:
     def frame(self) -> pd.DataFrame:
         if self.given is not None:
             return self.given.copy()
-        return pd.DataFrame({name: typed(cells) for name, cells in self.cells.items()})
+        # In a table with decimal commas, 1.973 may mean 1973: that is left to whoever uses it.
+        commas = any(any(map(_COMMA.fullmatch, sample(cells))) for cells in self.cells.values())
+        points = not (commas and self.grid and self.grid.lengths)
+        return pd.DataFrame({name: typed(cells, points) for name, cells in self.cells.items()})
 
     def only(self, indices: Sequence[int]) -> "Table":
         cells = {name: [column[at] for at in indices] for name, column in self.cells.items()}
         return replace(self, cells=cells, rows=[self.rows[at] for at in indices])
 
 
-def typed(cells: Sequence[str]) -> pd.Series:
+def typed(cells: Sequence[str], decimal_points: bool = True) -> pd.Series:
     """Numbers where every cell would be written back the same (so not 007 or 1.10); else text."""
     text = pd.Series([cell or None for cell in cells], dtype="str")
     filled = text.dropna()
     if len(filled) and is_number(filled.iloc[0]):
         if filled.str.fullmatch(_INTEGER).all():
             return text.astype("int64" if len(filled) == len(text) else "Int64")
-        if filled.str.fullmatch(_DECIMAL).all() and all(
-            as_text(float(cell)) == cell for cell in set(cells) if cell
+        if (
+            decimal_points
+            and filled.str.fullmatch(_DECIMAL).all()
+            and all(as_text(float(cell)) == cell for cell in set(cells) if cell)
         ):
             return pd.Series([float(cell or "nan") for cell in cells])
     return text

@@ -51,7 +51,7 @@ def sheet_xml(
         f'{DECLARATION}<worksheet xmlns="{namespace}"><dimension ref="{area(frame)}"/><sheetViews>'
         '<sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" '
         f'state="frozen"/></sheetView></sheetViews>{sizes and f"<cols>{sizes}</cols>"}<sheetData>'
-        f'<row r="1">{header_cells(frame.columns, 1, columns, styles)}</row>'
+        f'<row r="1">{header_cells(frame, 1, columns, styles)}</row>'
     ).encode()
     formats = cell_formats(frame, styles, as_typed=as_typed, wrap=wrap)
     step = max(1, _CELLS_AT_ONCE // max(frame.width, 1))
@@ -69,9 +69,10 @@ def area(frame: pl.DataFrame) -> str:
     return f"A1:{letter(max(frame.width - 1, 0))}{frame.height + 1}"
 
 
-def header_cells(names: Sequence[str], row: int, columns: Sequence[int], styles: Styles) -> str:
-    frame = pl.DataFrame({str(at): [name] for at, name in enumerate(names)})
-    return "".join(row_cells(frame, [row], columns, [styles.header] * len(names))) if names else ""
+def header_cells(frame: pl.DataFrame, row: int, columns: Sequence[int], styles: Styles) -> str:
+    names = pl.DataFrame({str(at): [name] for at, name in enumerate(frame.columns)})
+    formats = [styles.number_header if t.is_numeric() else styles.header for t in frame.dtypes]
+    return "".join(row_cells(names, [row], columns, formats)) if frame.width else ""
 
 
 def row_cells(
@@ -94,11 +95,11 @@ def cell_formats(
 ) -> list[int]:
     def of(name: str, column: pl.Series) -> int:
         if not column.dtype.is_float():
-            return styles.wrapped if wrap else 0
+            return styles.number if column.dtype.is_numeric() else styles.wrapped if wrap else 0
         size = column.abs()
         # Probabilities that three decimals would show as 0.000 keep Excel's own format.
         tiny = (size <= 1).all() and ((size > 0) & (size < 0.0005)).any()
-        return 0 if tiny or name in as_typed else styles.decimal
+        return styles.number if tiny or name in as_typed else styles.decimal
 
     return [of(*named) for named in columns_of(frame)]
 
@@ -107,7 +108,7 @@ def widths(frame: pl.DataFrame) -> list[int]:
     def of(name: str, column: pl.Series) -> int:
         values = column.head(0 if column.dtype.is_float() else 100).drop_nulls()
         longest = max((display_width(str(value)[:_WIDEST]) for value in values), default=0)
-        return min(max(display_width(name) + 4, longest + 2, 9), _WIDEST)
+        return min(max(display_width(name) + 5, longest + 4, 11), _WIDEST)
 
     return [of(*named) for named in columns_of(frame)]
 

@@ -59,7 +59,7 @@ def extend_sheet(package: Package, sheet: str, addition: Addition, styles: Style
 
 def _new_cells(addition: Addition, styles: Styles) -> Iterator[tuple[int, str]]:
     frame, columns, rows, header_row, _ = addition
-    yield header_row, cells.header_cells(frame.columns, header_row, columns, styles)
+    yield header_row, cells.header_cells(frame, header_row, columns, styles)
     formats = cells.cell_formats(frame, styles)
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         numbers = rows[start : start + _ROWS_AT_ONCE]

@@ -22,6 +22,8 @@ class Styles(NamedTuple):
     """Indices of cell formats."""
 
     header: int
+    number_header: int
+    number: int
     decimal: int
     wrapped: int
 
@@ -39,15 +41,22 @@ def add_styles(package: Package) -> Styles:
     tint = child(fills, "fill")
     child(child(tint, "patternFill", patternType="solid"), "fgColor", rgb="FFDDEBF7")
 
-    def cell_format(**settings: object) -> Element:
+    def cell_format(alignment: dict[str, object], **settings: object) -> int:
         plain = dict.fromkeys(("numFmtId", "fontId", "fillId", "borderId"), 0)
-        return child(formats, "xf", **(plain | settings))
+        new = child(formats, "xf", **(plain | settings), applyAlignment=1)
+        child(new, "alignment", **alignment)
+        return _index(new)
 
-    header = _index(cell_format(fontId=_index(bold), fillId=_index(tint), applyFont=1, applyFill=1))
-    decimal = _index(cell_format(numFmtId=_number_format(root), applyNumberFormat=1))
-    wrapped = cell_format(applyAlignment=1)
-    child(wrapped, "alignment", vertical="top", wrapText=1)
-    return Styles(header, decimal, _index(wrapped))
+    header = {"fontId": _index(bold), "fillId": _index(tint), "applyFont": 1, "applyFill": 1}
+    # The indent keeps numbers clear of the next column, and their header of its filter button.
+    right: dict[str, object] = {"horizontal": "right", "indent": 2}
+    return Styles(
+        cell_format({}, **header),
+        cell_format(right, **header),
+        cell_format(right),
+        cell_format(right, numFmtId=_number_format(root), applyNumberFormat=1),
+        cell_format({"vertical": "top", "wrapText": 1}),
+    )
 
 
 def _index(new: Element) -> int:
