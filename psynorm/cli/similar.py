@@ -27,7 +27,7 @@ def command(**options: Any) -> None:
     \b
     Examples:
       psynorm similar 雨伞 --preset starter
-      psynorm similar 国王 --plus 女人 --minus 男人 --embeddings wiki_vectors
+      psynorm similar 东京 --plus 法国 --minus 日本 --embeddings wiki_vectors
       psynorm similar butter --to jam --to socks --preset english
     """
     for word, similarity in psynorm.similar(**given(options)).itertuples(index=False):

@@ -1,26 +1,22 @@
 """Read word vectors as they are published: word2vec, fastText and GloVe, text or binary."""
 
-import bz2
 import codecs
-import gzip
-import lzma
 import re
 import struct
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 
 from psynorm.errors import PsynormError, first_line, require_extra
 from psynorm.progress import progress_bar
+from psynorm.streams import open_bytes
 
 Block = tuple[list[str], np.ndarray]  # some words, and a row of numbers for each
 
 BLOCK_WORDS = 10_000
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _ARCHIVE = re.compile(rb"PK\x03\x04|.{257}ustar", re.DOTALL)
 _HEADER = re.compile(rb"\s*(\d+)[ \t]+(\d+)[ \t\r]*\n")
@@ -31,24 +27,19 @@ _FORMATS = "Give word2vec, fastText or GloVe vectors, or a folder made by train-
 
 def read_vector_file(path: Path) -> Iterator[Block]:
     """The file's words and vectors, in its order, a block at a time."""
-    try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-            opening = file.read(1 << 14)
-            file.seek(0)
-            if _ARCHIVE.match(opening):
-                raise PsynormError(f"{path} is an archive, not word vectors. Unpack it first.")
-            if opening.startswith(_FASTTEXT_MAGIC):
-                yield from _read_binary(path, fasttext=True)
-            elif len(_CONTROL.findall(opening)) <= len(opening) // 100:
-                yield from _read_text(path, file)
-            elif _HEADER.match(opening):
-                yield from _read_binary(path, fasttext=False)
-            else:
-                raise PsynormError(f"{path} is neither UTF-8 text nor binary vectors. {_FORMATS}")
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise PsynormError(
-            f"Cannot read {path} ({first_line(error)}). Download or copy it again."
-        ) from error
+    with open_bytes(path) as file:
+        opening = file.read(1 << 14)
+        file.seek(0)
+        if _ARCHIVE.match(opening):
+            raise PsynormError(f"{path} is an archive, not word vectors. Unpack it first.")
+        if opening.startswith(_FASTTEXT_MAGIC):
+            yield from _read_binary(path, fasttext=True)
+        elif len(_CONTROL.findall(opening)) <= len(opening) // 100:
+            yield from _read_text(path, file)
+        elif _HEADER.match(opening):
+            yield from _read_binary(path, fasttext=False)
+        else:
+            raise PsynormError(f"{path} is neither UTF-8 text nor binary vectors. {_FORMATS}")
 
 
 def _read_binary(path: Path, fasttext: bool) -> Iterator[Block]:

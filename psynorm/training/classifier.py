@@ -100,6 +100,7 @@ def _fit(
     with (
         torch.random.fork_rng(devices=[device] if device.type == "cuda" else []),
         torch.enable_grad(),
+        _one_thread(),
         progress_bar("Training", None, "epochs") as bar,
     ):
         torch.manual_seed(settings.seed)
@@ -116,6 +117,17 @@ def _fit(
             elif epoch - best_epoch >= settings.patience:
                 break
     return best, pd.DataFrame(history).assign(kept=lambda table: table["epoch"] == best_epoch)
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """The steps are small: on a busy machine, threads would spend them waiting for each other."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 class _Trainer:

@@ -14,6 +14,7 @@ from psynorm.text.script import main_script
 FEWEST_TEXTS = 4  # of each class
 MOST_CLASSES = 200
 _STRAY_SCRIPT_SHARE = 0.05
+_MISSING = r"NA|NaN|nan|#N/A|#[A-Z/0]+[!?]"  # as R, pandas and Excel write an empty cell
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0+)?")
 
 
@@ -95,7 +96,8 @@ class LabelledTexts:
 
 def _unify(labels: pd.Series) -> pd.Series:
     """`Good` and `good `, or `1` and `1.0`, are one class, under its commonest spelling."""
-    typed = labels.astype("str").fillna("").str.strip()
+    typed = labels.astype("str").fillna("").str.normalize("NFKC").str.strip()
+    typed = typed.mask(typed.str.fullmatch(_MISSING), "")
     spellings: dict[str, str] = {}
     unified = {}
     for label, _ in Counter(typed).most_common():

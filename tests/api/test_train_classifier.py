@@ -90,7 +90,8 @@ def test_untidy_rows_are_mended_or_listed():
         203: (" 房間很不錯.", "good"),
         204: ("还行", "good"),
         205: ("还行", "bad"),
-        206: ("太好了", "Good "),
+        206: ("太好了", "Ｇood "),
+        207: ("一般", "NA"),
     }
     table = pd.concat([REVIEWS, pd.DataFrame.from_dict(extra, "index", columns=REVIEWS.columns)])
     texts = LabelledTexts(table["review"], table["tone"])
@@ -102,6 +103,7 @@ def test_untidy_rows_are_mended_or_listed():
         "no words in the script of the others",
         "a repeat of an earlier row",
         *["the same text has another label"] * 2,
+        "no label",
     ]
 
 

@@ -1,6 +1,7 @@
 """What the BiLSTM reads: each text as a sequence of static or contextual vectors."""
 
 import inspect
+import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -85,6 +86,8 @@ class ContextualFeatures:
         with hub.loading(self.card.name):
             self._load_network().save_pretrained(folder / _ENCODER)
             hub.load_tokenizer(self._folder).save_pretrained(folder / _ENCODER)
+        for weights in (folder / _ENCODER).glob("*.safetensors"):  # written for their owner alone
+            shutil.copymode(folder / _ENCODER / "config.json", weights)
         if manifest := read_manifest(self._folder):
             manifest.write(folder / _ENCODER)
         return {"kind": "contextual"}
