@@ -24,7 +24,7 @@ from psynorm.training.kneser_ney.workspace import Workspace
 Outcome = TypeVar("Outcome")
 
 # Bytes at the peak, as measured where no n-gram repeats.
-_PER_WORD, _PER_TOKEN_AND_ORDER = 50, 17
+_PER_WORD, _PER_TOKEN_AND_ORDER = 50, 20
 
 
 @dataclass(frozen=True)

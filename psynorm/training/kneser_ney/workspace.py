@@ -77,8 +77,9 @@ class Workspace:
         """
         least = _INTERPRETER + _PER_THREAD + reserved
         if self._limit is not None and self._limit < least:
-            advice = "at least" if is_final else "well over"
-            raise PsynormError(f"--memory is too small for this. Give {advice} {least // MB + 1}M.")
+            size = least // MB + 1
+            advice = f"Give at least {size}M" if is_final else f"Try {2 * size}M or more"
+            raise PsynormError(f"--memory is too small for this corpus and order. {advice}.")
         spare = max(0, (self._limit or least + _DEFAULT_SPARE) - least)
         per_thread += _PER_THREAD
         self._threads = min(pa.cpu_count(), _MOST_THREADS, 1 + spare // 2 // per_thread)
