@@ -94,7 +94,7 @@ def tidy(text: str, offsets: Sequence[int] = ()) -> Tidied:
         before = text
         for rule in _RULES:
             edits = [
-                (*match.span(), mended)
+                (match.start(), match.end(), mended)
                 for match in rule.pattern.finditer(text)
                 if (mended := rule.mend(match[0])) != match[0]
             ]

@@ -75,6 +75,9 @@ def test_encodings(tmp_path, encoding, sentence):
         ('"item","sentence"\n"1",7,"It rose."\n"2",8,"It fell."\n', ["It rose.", "It fell."]),
         ("# Made on Monday, by us\nIt rose.\n#The idea slept.\n", ["It rose.", "#The idea slept."]),
         ("It|rose|fast.\nIt|fell|fast.\n", ["It| rose| fast.", "It| fell| fast."]),
+        ("No, he left.\nIt rose.\nIt fell.\n", ["No, he left.", "It rose.", "It fell."]),
+        ("The|word|fell.\nIt|rose|too.\n", ["The| word| fell.", "It| rose| too."]),
+        ("雨伞\n问题\n材料\n椅子\n", ["雨伞", "问题", "材料", "椅子"]),
         ("好\n他来了\n", ["好", "他来了"]),
     ],
 )
@@ -143,6 +146,8 @@ def _zip(name):
         ("x.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("x.xls", b"<html><table>", "web page"),
         ("x.csv", ("It rose.\n" * 30 + "He didn’t go.").encode("gbk"), "may be in gbk"),
+        ("x.csv", b"id,text,note\n1,It rose.,\n2,So, it fell.,\n", "Row 3 .* 4 cells"),
+        ("x.csv", b"1,It rose.\n2,It fell.\n3,So, it fell.\n", "Row 3 .* 3 cells"),
         ("x.csv", b"%PDF-1.7", "PDF"),
         ("x.csv", bytes(range(256)) * 4, "--encoding"),
         ("x.csv", b'item,sentence\n1,"It rose.\n2,It fell.\n', "Row 2 .* quotation mark"),

@@ -22,6 +22,7 @@ from tests.sheets.samples import problems, read, shown
         ("He left / , she said/.", {}, "He left|, she said|."),
         ("他／来了｜吗", {"marks": "/", "strip": "｜"}, "他|来了吗"),
         ("他/【买了/雨伞】/吗", {}, "他|<买了|雨伞>|吗"),
+        ("他/【买了】/【雨伞】", {}, "他|<买了|雨伞>"),
         ("他住在New York 3 1/2年。", {}, "他住在New York 3 1/2年。"),
         ("他/吃了1/2个", {}, "他|吃了1/2个"),
         ("Bring tea and/or milk.", {}, "Bring tea and/or milk."),

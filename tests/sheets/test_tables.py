@@ -142,14 +142,18 @@ def test_conditions_that_differ_by_a_slip(saved):
     [
         ({"Question": "Did it rise?", "Sentence": "It rose fast."}, "Sentence", None),
         ({"语境": "下雨了。", "目标句": "他买了雨伞。"}, "目标句", "语境"),
+        ({"context": "天黑了，", "sentence": "他回家了。"}, "sentence", "context"),
+        ({"context1": "It rose.", "context2": "It fell.", "text": "It sank."}, "text", None),
         ({"context": "high", "sentence": "It rose fast."}, "sentence", None),
         ({"context": "It rose very", "sentence": "It rose very fast."}, "sentence", None),
         ({"x": "a", "y": "It rose fast.", "notes": "We may drop this one."}, "y", None),
     ],
 )
 def test_text_and_context_are_found(columns, text, context):
-    layout = read(pd.DataFrame([columns])).layout
-    assert (layout.text, layout.context) == (text, context)
+    table = read(pd.DataFrame([columns]))
+    assert (table.layout.text, table.layout.context) == (text, context)
+    unused = context is None and any(name.startswith("context") for name in columns)
+    assert any(line.startswith("Context: none") for line in table.choices) == unused
 
 
 @pytest.mark.parametrize(

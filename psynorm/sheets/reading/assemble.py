@@ -38,8 +38,7 @@ def assemble(parts: Sequence[str], *, spaced_words: bool = False) -> Assembled:
         moved = offsets + marked
     text, moved, slips = tidy(text, moved)
     part_spans = _spans(text, moved[: len(offsets)])
-    paired = edges == OPEN + CLOSE
-    target = _spans(text, moved[len(offsets) : len(offsets) + 2])[0] if paired else None
+    target = _target(text, edges, moved[len(offsets) : len(offsets) + len(marked)])
     word_spans = _spans(text, moved[len(offsets) + len(marked) :])
     return Assembled(text, part_spans, edges, target, tuple(filter(None, word_spans)), slips)
 
@@ -67,6 +66,16 @@ def _join(parts: Sequence[str]) -> tuple[str, list[int], str, list[int]]:
         offsets += (start, length)
         last = plain or last
     return "".join(pieces), offsets, edges, marked
+
+
+def _target(text: str, edges: str, offsets: list[int]) -> Span | None:
+    """Marked stretches that touch, such as two bold cells side by side, are one target."""
+    if not edges or edges != (OPEN + CLOSE) * (len(edges) // 2):
+        return None
+    gaps = zip(offsets[1::2], offsets[2::2], strict=False)
+    if any(text[end:start].strip() for end, start in gaps):
+        return None
+    return _spans(text, [offsets[0], offsets[-1]])[0]
 
 
 def _without_word_spaces(text: str, offsets: list[int]) -> tuple[str, list[int]]:

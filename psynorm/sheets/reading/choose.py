@@ -40,11 +40,8 @@ def resolve(table: Table, layout: Layout, choices: list[str]) -> Layout:
             choices.append(f"Sentences: column {columns.listed([str(layout.text)])}.")
     if layout.context in text_columns(table, layout):
         raise PsynormError(f"{layout.context} cannot be both the context and the text. Choose one.")
-    if layout.context is None and (context := _choose_context(table, layout)):
-        layout = replace(layout, context=context)
-        choices.append(
-            f"Context: column {columns.listed([context])}. Use --context none to score without it."
-        )
+    if layout.context is None:
+        layout = replace(layout, context=_choose_context(table, layout, columns, choices))
     if layout.word and layout.word_order is None and (order := _choose_order(table, layout)):
         layout = replace(layout, word_order=order)
         choices.append(f"Word order: column {columns.listed([order])}.")
@@ -157,25 +154,28 @@ def _stands_alone(table: Table, name: str) -> bool:
     return not _is_wordy(table, before) or mostly(ends_sentence, table.cells[before])
 
 
-def _choose_context(table: Table, layout: Layout) -> str | None:
+def _choose_context(
+    table: Table, layout: Layout, columns: Columns, choices: list[str]
+) -> str | None:
     texts = text_columns(table, layout)
-    found = [
-        name
-        for name, cells in table.cells.items()
-        if role(name) == "context" and name not in texts and _is_prose(cells)
-    ]
-    if len(found) != 1 or layout.word:
-        return None
-    # Some sheets repeat the start of the sentence in a column named context.
-    pairs = zip(table.cells[found[0]][:200], table.cells[texts[0]], strict=False)
-    repeats = [_letters(context) in _letters(text) for context, text in pairs if context.strip()]
-    return None if 2 * sum(repeats) > len(repeats) else found[0]
+    named = [name for name in table.cells if _role(table, name) == "context" and name not in texts]
+    found = [name for name in named if _is_context(table.cells[name], table.cells[texts[0]])]
+    if len(found) == 1 and not layout.word:
+        choices.append(f"Context: column {columns.listed(found)}. For none, use --context none.")
+        return found[0]
+    if named:
+        choices.append(f"Context: none. To use {columns.listed(named)}, name it with --context.")
+    return None
 
 
-def _is_prose(cells: list[str]) -> bool:
-    """A column named context may instead hold labels, such as "high constraint"."""
-    varied = len(set(sample(cells))) > _MOST_LEVELS or 2 * len(set(cells)) > len(cells)
-    return mostly(is_sentence, cells) and (varied or mostly(ends_sentence, cells))
+def _is_context(cells: list[str], texts: list[str]) -> bool:
+    """A column named context may instead hold labels, or repeat the start of the sentence."""
+    filled = sample(cells)
+    varied = len(set(filled)) > min(_MOST_LEVELS, len(filled) / 2)
+    punctuated = mostly(lambda cell: ends_sentence(cell) or cell.strip()[-1] in ",，:：", cells)
+    pairs = [pair for pair in zip(cells[:200], texts, strict=False) if pair[0].strip()]
+    repeats = sum(_letters(context) in _letters(text) for context, text in pairs)
+    return (punctuated or (varied and mostly(is_sentence, cells))) and 2 * repeats <= len(pairs)
 
 
 def _letters(text: str) -> str:

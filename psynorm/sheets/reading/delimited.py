@@ -11,7 +11,7 @@ from psynorm.errors import PsynormError
 from psynorm.sheets import limits
 from psynorm.sheets.grid import Grid
 from psynorm.sheets.layout import NONE
-from psynorm.sheets.reading.kinds import is_number, role
+from psynorm.sheets.reading.kinds import ends_sentence, is_number, is_sentence, role
 
 _SAMPLE_LINES = 300
 
@@ -83,13 +83,20 @@ def _fit(rows: list[list[str]], mark: str, suffix: str) -> float:
     cut = [row for row in rows if len(row) > 1]
     if not cut:
         return 0
-    headed = any(role(cell) for row in cut[:5] for cell in row)
+    headed = any(map(_is_header, cut[:5]))
     if not headed and (2 * len(cut) <= len(rows) or _is_punctuation(cut, mark, suffix)):
         return 0
-    if mark == "|" and not any(role(cell) for cell in cut[0]):  # otherwise it marks regions
-        return 0
+    if mark == "|" and not (_is_header(cut[0]) and len(cut[0]) == len(cut[-1])):
+        return 0  # it marks regions
     usual = Counter(map(len, cut)).most_common(1)[0][1]
     return (usual + len(cut)) / (2 * len(rows)) + headed
+
+
+def _is_header(row: list[str]) -> bool:
+    """Words such as "No" and "text" are also met in sentences, which commas may cut up."""
+    roles = [role(cell) for cell in row]
+    known = "text" in roles or 2 * sum(map(bool, roles)) >= len(row) or sum(map(bool, roles)) > 1
+    return known and not (ends_sentence(row[-1]) or is_sentence(row[-1]))
 
 
 def _is_punctuation(rows: list[list[str]], mark: str, suffix: str) -> bool:

@@ -85,8 +85,7 @@ class _Finder:
         if not rows:
             return range(0)
         if max(map(self._size, rows)) == 1:
-            # In a lone column, only a usual name is a header: anything else may be a stimulus.
-            named = next((row for row in rows[:10] if self._known(row)), None)
+            named = next((row for row in rows[:10] if self._heads_lone_column(row, rows)), None)
             return range(rows[0], rows[0]) if named is None else range(named, named + 1)
         first = next((row for row in rows[:_MOST_TITLES] if not self._is_title(row)), rows[0])
         if self._are_tiers(first, first + 1):
@@ -109,6 +108,15 @@ class _Finder:
 
     def _below(self, row: int) -> list[int]:
         return [other for other in self.rows if other > row]
+
+    def _heads_lone_column(self, row: int, rows: list[int]) -> bool:
+        """Only a usual name will do, since anything else may be a stimulus or a listed word."""
+        cell = "".join(self._cells(row))
+        if folded(cell) in self.wanted:
+            return True
+        below = ["".join(self._cells(other)) for other in rows if other > row]
+        on_top = row == rows[0] or row - 1 not in rows
+        return role(cell) in ("text", "word", "item") and (on_top or mostly(is_sentence, below))
 
     def _is_title(self, row: int) -> bool:
         size, known = self._size(row), self._known(row)

@@ -12,7 +12,7 @@ _USUAL = {
     "text": r"(?:target|test|critical|full|experimental|stimulus)?(?:sentences?|sent|stimulus"
     r"|stimuli|stim|text)(?:text)?|(?:目标|目標|实验|實驗|关键|關鍵|测试|測試|完整|刺激)?"
     r"(?:句子?|语句|語句|材料)|刺激|文本|例句|文|刺激文|문장",
-    "context": r"(?:preceding|prior|discourse)?context(?:sentence|text)?|preamble|leadin"
+    "context": r"(?:preceding|prior|discourse)?context(?:sentence|text)?\d?|preamble|leadin"
     r"|(?:语境|語境|背景|情境)句?|上文|前文|上下文|文脈|맥락",
     "item": rf"(?:items?|[项項条條]目|항목){_NUMBERED}?|(?:[题題]目|材料){_NUMBERED}"
     r"|[题題][号號]|itemset",

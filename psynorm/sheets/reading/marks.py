@@ -43,14 +43,6 @@ def with_target_edges(text: str, layout: Layout) -> str:
     return text
 
 
-def around_runs(runs: Sequence[tuple[str, bool]], *, whole: bool) -> str:
-    """Mark the styled runs of a cell. All of a cell is a target only if `whole` allows it."""
-    if not whole and all(styled for text, styled in runs if text.strip()):
-        return "".join(text for text, _ in runs)
-    marked = "".join(OPEN + text + CLOSE if on and text.strip() else text for text, on in runs)
-    return regex.sub(rf"{CLOSE}(\s*){OPEN}", r"\1", marked)
-
-
 def split_regions(text: str, mark: str) -> list[str]:
     if mark == NONE:
         return [text]

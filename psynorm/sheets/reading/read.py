@@ -13,14 +13,14 @@ from psynorm.scoring.stimulus import Problem, Stimulus
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading import choose, marks, shapes
 from psynorm.sheets.reading.audit import audit, trim_labels
-from psynorm.sheets.reading.books import Book, Workbook, open_book, refusing_damage
+from psynorm.sheets.reading.books import Book, open_book
 from psynorm.sheets.reading.columns import Columns
 from psynorm.sheets.reading.earlier import Earlier, our_columns
 from psynorm.sheets.reading.sheets import choose_sheets, header_rows, users_table
 from psynorm.sheets.reading.stimuli import Builder
+from psynorm.sheets.reading.styled_targets import with_styles_marked
 from psynorm.sheets.reading.table import Table, dividers, from_grid, from_memory
 from psynorm.sheets.reading.word_rows import word_rows
-from psynorm.sheets.xlsx.styled import styled_cells
 
 _COLUMN_OPTIONS = ("text", "context", "regions", "wide", "frame", "fill", "word", "sentence_id")
 
@@ -156,7 +156,7 @@ def _read_table(plan: _Plan) -> StimulusTable:
     table = _require_rows(_without(origin.table, skipped))
     origin = origin._replace(table=table)
     if layout.target_style:
-        table = _with_styles_marked(origin, text_columns, layout)
+        table = with_styles_marked(table, origin.book, origin.sheet, text_columns, layout)
     shaped, positions = word_rows(table, layout) if layout.word else (_shape(table, layout), [])
     layout = _with_marks(shaped.drafts, layout, table.name, choices)
     letters = {name: table.letters.get(name, "") for name in shaped.frame}
@@ -206,33 +206,3 @@ def _with_marks(
     elif mark != NONE:
         choices.append(f"Regions: divided by {'spaces' if mark == marks.SPACE else mark}.")
     return replace(layout, marks=mark)
-
-
-def _with_styles_marked(origin: Origin, text_columns: list[str], layout: Layout) -> Table:
-    """The table with target marks around the text that has the style."""
-    table, book, style = origin.table, origin.book, str(layout.target_style)
-    if not isinstance(book, Workbook) or book.package is None or table.grid is None:
-        raise PsynormError(
-            f"--target-style needs an xlsx or xlsm workbook, and {table.name} is not one. "
-            "Save it as xlsx, or mark the targets with 【】 or [[ ]]."
-        )
-    with refusing_damage(book.path):
-        styled = styled_cells(book.package, origin.sheet, style, table.rows[-1])
-    for top, left, bottom, _ in table.grid.merges:
-        if (top, left) in styled:
-            styled |= {
-                (row, left): styled[top, left]
-                for row in range(top, min(bottom + 1, table.rows[-1]))
-            }
-    cells = dict(table.cells)
-    for name in text_columns:
-        runs = [styled.get((row - 1, table.columns[name])) for row in table.rows]
-        cells[name] = [
-            marks.around_runs(its, whole=bool(layout.regions or layout.word)) if its else cell
-            for cell, its in zip(cells[name], runs, strict=True)
-        ]
-    if cells == table.cells:
-        raise PsynormError(
-            f"No part of a sentence in {table.name} is in {style}. Check --target-style."
-        )
-    return replace(table, cells=cells, given=table.frame())

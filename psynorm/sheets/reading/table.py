@@ -1,8 +1,9 @@
 """The table in a grid: named columns of text, with merged cells filled."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from statistics import mode
 from typing import Any
 
 import pandas as pd
@@ -80,10 +81,10 @@ def typed(cells: Sequence[str], decimal_points: bool = True) -> pd.Series:
 
 def from_grid(grid: Grid, header: range, name: str, rows: list[int] | None = None) -> Table:
     """`rows` (from 0) defaults to every row below the header that is not empty."""
-    if header.stop > len(grid.cells):
-        raise PsynormError(f"{name} has only {len(grid.cells)} rows. Check --header.")
+    if header and (header.stop > len(grid.cells) or not any(grid.cells[header.stop - 1])):
+        raise PsynormError(f"Row {header.stop} of {name} is empty. Check --header.")
     labels = header_labels(grid, header)
-    if grid.lengths and header:
+    if grid.lengths:
         labels = _fitted_to_lines(grid, grid.lengths, header, labels, name)
     if rows is None:
         rows = [at for at in range(header.stop, len(grid.cells)) if "".join(grid.cells[at]).strip()]
@@ -116,7 +117,7 @@ def from_memory(source: Any) -> Table:
         )
     else:
         values = list(source)
-        if any(isinstance(value, list | tuple | dict) for value in values):
+        if any(isinstance(value, Sized) and not isinstance(value, str) for value in values):
             raise PsynormError("Each sentence must be one string. For columns, give a DataFrame.")
         texts = [as_text(value).encode(errors="replace").decode() or None for value in values]
         frame, name = pd.DataFrame({"sentence": pd.Series(texts, dtype="str")}), "the list"
@@ -174,19 +175,21 @@ def _fitted_to_lines(
     grid: Grid, lengths: list[int], header: range, labels: list[tuple[str, ...]], name: str
 ) -> list[tuple[str, ...]]:
     """A line with more cells than the header has shifted, so its text cannot be trusted."""
-    width = max(lengths[row] for row in header)
     body = [row for row in range(header.stop, len(lengths)) if lengths[row]]
-    longer = [
-        row
-        for row in body
-        if lengths[row] > width and any(grid.cells[row][width:]) and not is_comment(grid.cells[row])
-    ]
+    usual = mode(lengths[row] for row in body) if body else 0
+    width = max((lengths[row] for row in header), default=usual)
+
+    def has_shifted(cells: list[str], length: int) -> bool:
+        cut_at_comma = length > usual and any(cell.startswith(" ") for cell in cells[1:])
+        return (cut_at_comma or bool(header and any(cells[width:]))) and not is_comment(cells)
+
+    longer = [r for r in body if lengths[r] > width and has_shifted(grid.cells[r], lengths[r])]
     if not longer:
         return labels
     numbered = all(grid.cells[row][0] == str(number) for number, row in enumerate(body, 1))
     if numbered and {lengths[row] for row in body} == {width + 1} and grid.quoted_header:
         return [(), *labels[:-1]]  # R's write.table gives its row numbers no header
     raise PsynormError(
-        f"Row {longer[0] + 1} of {name} has {lengths[longer[0]]} cells, and the header {width}. "
+        f"Row {longer[0] + 1} of {name} has {lengths[longer[0]]} cells, where {width} belong. "
         "Put quotes around cells that hold the delimiter, or set --delimiter or --header."
     )

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
+from psynorm.errors import first_line
 from psynorm.sheets.grid import as_text
 from psynorm.sheets.record import FORMULA_LIKE
 from psynorm.sheets.xlsx.cells import columns_of
@@ -69,7 +70,10 @@ def _categorical(stored: pl.Series, categories: list[str], of: str, ordered: boo
 def write_flat(frame: pl.DataFrame, path: Path, as_typed: list[str]) -> None:
     with path.open("wb") as file:
         if path.suffix.lower() == ".parquet":
-            frame.write_parquet(file)
+            try:
+                frame.write_parquet(file)
+            except pl.exceptions.ComputeError as error:  # how polars reports a full disk
+                raise OSError(first_line(error)) from error
             return
         columns = [_for_text_file(column, name in as_typed) for name, column in columns_of(frame)]
         names = _for_text_file(pl.Series(frame.columns, dtype=pl.String), False)

@@ -19,44 +19,34 @@ from psynorm.sheets.reading.table import from_grid, typed
 from psynorm.sheets.record import SECTION, Record, find_record
 from psynorm.sheets.writing.frames import read_flat, restore, restore_column
 from psynorm.sheets.writing.output import checksum
-from psynorm.sheets.writing.paths import SUFFIXES, WORKBOOKS, sibling_file, side_file
+from psynorm.sheets.writing.paths import FLAT, WORKBOOKS, sibling_file, side_file
 
 
 def load(path: PathLike, sheet: str | None = None) -> Tables:
     """`sheet` picks one of several sheets that were scored into the same output."""
     path = Path(path).expanduser()
-    if (
-        path.suffix.lower() in WORKBOOKS
-        or path.suffix.lower() not in SUFFIXES
-        or not path.is_file()
-    ):
+    frames: dict[str, pd.DataFrame] = {}
+    if path.suffix.lower() in FLAT and path.is_file():
+        record, about = flat_record(path)
+        if sheet is not None and _pick([record.source, *record.siblings], sheet, path) > 0:
+            return load(sibling_file(path, sheet))
+        stored = {"about": about}
+        if record.hosted == "sentences":
+            stored["sentences"] = _file_text(path, path)
+    else:
         book = open_book(path)
         if not isinstance(book, Workbook) or not book.records:
             raise _not_ours(path)
-        meant = [record for record in book.records if _is_meant(record, sheet)]
-        record = (
-            meant[0]
-            if len(meant) == 1
-            else book.records[_pick([r.source for r in book.records], sheet, path)]
-        )
-        texts = {
-            name: _sheet_text(book, title)
-            for name, title in record.sheets.items()
-            if name in TABLE_NAMES
-        }
-        sentences = _hosted(book, record) if record.hosted == "sentences" else None
-    else:
-        record, about = flat_record(path)
-        if sheet is not None and _pick([record.source, *record.siblings], sheet, path):
-            return load(sibling_file(path, sheet))
-        texts, sentences = {"about": about}, None
+        record = _record_of(book, sheet)
+        own = {name: title for name, title in record.sheets.items() if name in TABLE_NAMES}
+        stored = {name: _sheet_text(book, title) for name, title in own.items()}
         if record.hosted == "sentences":
-            texts["sentences"] = _file_text(path, path)
+            frames["sentences"] = _hosted(book, record)
     for name, ending in record.files.items():
-        if name in TABLE_NAMES and name not in texts:
-            texts[name] = _file_text(side_file(path, ending), path)
-    frames = {name: restore(text, record.types[name]) for name, text in texts.items()}
-    return _tables(frames if sentences is None else frames | {"sentences": sentences}, record, path)
+        if name in TABLE_NAMES and name not in stored:
+            stored[name] = _file_text(side_file(path, ending), path)
+    frames |= {name: restore(table, record.types[name]) for name, table in stored.items()}
+    return _tables(frames, record, path)
 
 
 def is_normed(path: PathLike, sheet: str | None = None) -> bool:
@@ -65,6 +55,13 @@ def is_normed(path: PathLike, sheet: str | None = None) -> bool:
     if path.suffix.lower() not in WORKBOOKS:
         return path.is_file() and bool(side_records(path))
     return any(_is_meant(record, sheet) for record in open_book(path).records)
+
+
+def _record_of(book: Workbook, sheet: str | None) -> Record:
+    meant = [record for record in book.records if _is_meant(record, sheet)]
+    if len(meant) == 1:
+        return meant[0]
+    return book.records[_pick([record.source for record in book.records], sheet, book.path)]
 
 
 def _is_meant(record: Record, sheet: str | None) -> bool:

@@ -11,7 +11,8 @@ from psynorm.files import PathLike
 from psynorm.scoring.tables import TABLE_NAMES
 
 WORKBOOKS = (".xlsx", ".xlsm")
-SUFFIXES = (*WORKBOOKS, ".csv", ".tsv", ".parquet")
+FLAT = (".csv", ".tsv", ".parquet")  # one table a file
+SUFFIXES = (*WORKBOOKS, *FLAT)
 VECTORS = ".vectors.npz"
 
 
@@ -39,7 +40,7 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> Path:
         raise PsynormError(
             f"Cannot write {path}: there is no folder {path.parent}. Make it, or choose another."
         )
-    flat = path.suffix.lower() not in WORKBOOKS
+    flat = path.suffix.lower() in FLAT
     sides = [side_file(path, f".{name}{path.suffix}") for name in TABLE_NAMES if flat]
     require_writable([path, *sides], inputs)
     return path

@@ -1,0 +1,50 @@
+"""Targets that are shown by bold or colour become ordinary marks."""
+
+from dataclasses import replace
+
+import regex
+
+from psynorm.errors import PsynormError
+from psynorm.sheets.layout import Layout
+from psynorm.sheets.reading.books import Book, Workbook, refusing_damage
+from psynorm.sheets.reading.marks import CLOSE, OPEN
+from psynorm.sheets.reading.table import Table
+from psynorm.sheets.xlsx.styled import Runs, styled_cells
+
+
+def with_styles_marked(
+    table: Table, book: Book | None, sheet: str, columns: list[str], layout: Layout
+) -> Table:
+    if not isinstance(book, Workbook) or book.package is None or table.grid is None:
+        raise PsynormError(
+            f"--target-style needs an xlsx or xlsm workbook, and {table.name} is not one. "
+            "Save it as xlsx, or mark the targets with 【】 or [[ ]]."
+        )
+    style, last = str(layout.target_style), table.rows[-1]
+    with refusing_damage(book.path):
+        styled = styled_cells(book.package, sheet, style, last)
+    for top, left, bottom, right in table.grid.merges:
+        if runs := styled.get((top, left)):
+            rows = range(top, min(bottom + 1, last))
+            styled |= {(row, column): runs for row in rows for column in range(left, right + 1)}
+    whole = bool(layout.regions or layout.word)
+    cells = dict(table.cells)
+    for name in columns:
+        found = (styled.get((row - 1, table.columns[name])) for row in table.rows)
+        cells[name] = [
+            _marked(its, whole=whole) if its else cell
+            for cell, its in zip(cells[name], found, strict=True)
+        ]
+    if cells == table.cells:
+        raise PsynormError(
+            f"No part of a sentence in {table.name} is in {style}. Check --target-style."
+        )
+    return replace(table, cells=cells, given=table.frame())
+
+
+def _marked(runs: Runs, *, whole: bool) -> str:
+    """All of a cell can be the target only where cells are parts of a sentence (`whole`)."""
+    if not whole and all(styled for text, styled in runs if text.strip()):
+        return "".join(text for text, _ in runs)
+    marked = "".join(OPEN + text + CLOSE if on and text.strip() else text for text, on in runs)
+    return regex.sub(rf"{CLOSE}(\s*){OPEN}", r"\1", marked)
