@@ -28,7 +28,7 @@ _OPTIONS = (
     ("--target-marks", "OPEN,CLOSE|none", "The marks around a target. Default: 【】 and [[ ]]."),
     ("--marks", "auto|none|space|CHAR", "The mark between regions. Default: what most rows use."),
     ("--spaces", "regions|words", "Take spaces as region marks, or as your own segmentation."),
-    ("--strip", "TEXT", "Text to remove before scoring, such as '<eos>'. May be repeated."),
+    ("--strip", "TEXT", "Text to remove before scoring, such as '<eos>', or numbering. Repeats."),
     ("--item", "COL|none", "The column that names the item. Default: by header."),
     ("--by", "COLS|none", "The columns that name the condition. Default: by header."),
     ("--pair", "COL,COL", "Two columns to compare in meaning, such as prime and target."),

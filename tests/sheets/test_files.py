@@ -148,6 +148,7 @@ def _zip(name):
         ("x.csv", ("It rose.\n" * 30 + "He didn’t go.").encode("gbk"), "may be in gbk"),
         ("x.csv", b"id,text,note\n1,It rose.,\n2,So, it fell.,\n", "Row 3 .* 4 cells"),
         ("x.csv", b"1,It rose.\n2,It fell.\n3,So, it fell.\n", "Row 3 .* 3 cells"),
+        ("x.txt", b'item cond sentence\n1 a "It rose."\n', "--delimiter space"),
         ("x.csv", b"%PDF-1.7", "PDF"),
         ("x.csv", bytes(range(256)) * 4, "--encoding"),
         ("x.csv", b'item,sentence\n1,"It rose.\n2,It fell.\n', "Row 2 .* quotation mark"),

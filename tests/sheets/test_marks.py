@@ -45,6 +45,8 @@ def test_marks(typed, options, expected):
         (["his *accent* here"], r"--target-marks '\*,\*'"),
         (["他买了*雨伞*回家"], "--target-marks"),
         (["his **accent** here"], r"--target-marks '\*\*,\*\*'"),
+        (["他买了[雨伞]回家。"] * 3, r"--target-marks '\[,\]'"),
+        (["他-买了-雨伞。"] * 3, "--marks '-'"),
         (["a/b|c"], "--marks"),
         (["Il voit/#le chat."] * 3, "--strip '#'"),
         (["He hit the ____."] * 3, "--frame"),
@@ -121,6 +123,15 @@ def test_a_target_column(sentence, word, candidates, target):
 def test_contexts_join_as_the_script_does(context, text, joined):
     table = read(pd.DataFrame({"c": [context], "t": [text]}), context="c", text="t")
     assert table.stimuli[0].context == joined
+
+
+@pytest.mark.parametrize(
+    ("numbers", "kept"),
+    [("1. |2. |5. ", False), ("(1a) |1b |2、", False), ("1 |2 |3 ", False), ("3 |7 |2.5 ", True)],
+)
+def test_list_numbers_are_not_scored(numbers, kept):
+    texts = [number + "boxes fell." for number in numbers.split("|")]
+    assert shown(read(texts)) == (texts if kept else ["boxes fell."] * 3)
 
 
 WORDS = st.lists(

@@ -189,7 +189,7 @@ def test_the_users_workbook_comes_back_whole(tmp_path, starter):
     total = sheet.cell(3, list(result.sentences).index("ngram_surprisal_bits") + 1)
     assert (total.value, total.number_format) == (
         result.sentences["ngram_surprisal_bits"][1],
-        "0.000",
+        "0.000_)_)",
     )
     assert_same(sheets.load(output), result)
 
@@ -365,6 +365,13 @@ def test_outputs_that_are_refused(tmp_path, name, message):
     (tmp_path / "folder.xlsx").mkdir()
     with pytest.raises(PsynormError, match=message):
         sheets.check_output(tmp_path / name, [text_file(tmp_path / "x.words.csv", "好")])
+
+
+def test_an_edited_csv_in_a_folder_with_brackets(tmp_path, result):
+    (folder := tmp_path / "[实验 1]").mkdir()
+    result.save(path := folder / "x.csv")
+    path.write_bytes(path.read_bytes().replace(b"\n2,a", b"\n2b,a"))
+    assert sheets.load(path).sentences["item"].tolist() == ["1", "1", "2b", "2"]
 
 
 def test_load_refuses_what_it_cannot_trust(tmp_path, result, source):

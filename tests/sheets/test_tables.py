@@ -72,6 +72,13 @@ def test_a_table_with_no_header_keeps_its_first_row(saved, above):
     )
 
 
+def test_regions_with_no_header_lose_no_row(saved):
+    rows = [["小王", "买了", "雨伞。"], ["小李", "吃了", "苹果。"]]
+    assert len(read(saved(rows), regions="A:C").rows) == 2
+    with pytest.raises(PsynormError, match="--header 1 or --header none"):
+        read(saved([row[:2] for row in rows]), regions="A:B")
+
+
 def test_blank_and_repeated_headers_are_named_by_letter(saved):
     rows = [[None, "cloze", None, "cloze", "sentence"], [None, 0.5, "x", 1, "It rose fast."]]
     table = read(saved(rows), item="C")

@@ -21,7 +21,7 @@ csv.field_size_limit(limits.FILE_BYTES)
 def split(text: str, delimiter: str | None, suffix: str, name: str) -> Grid:
     if declared := regex.match(r'"?sep=(.)"?(?=[\r\n])', text):  # Excel's own hint
         text, delimiter = text[declared.end() :], delimiter or declared[1]
-    delimiter = delimiter or _find_delimiter(text, suffix)
+    delimiter = delimiter or _find_delimiter(text, suffix, name)
     limits.require_within(limits.ROWS, text.count("\n") - 1, name, "rows", "Split the file.")
     rows = _lines(text) if delimiter == NONE else _rows(text, delimiter, name)
     lengths = [len(row) for row in rows]
@@ -61,7 +61,7 @@ def _rows(text: str, delimiter: str, name: str) -> list[list[str]]:
     return [line.split("\t") for (line,) in _lines(text)]
 
 
-def _find_delimiter(text: str, suffix: str) -> str:
+def _find_delimiter(text: str, suffix: str, name: str) -> str:
     head = list(islice(io.StringIO(text[:1_000_000], newline=""), _SAMPLE_LINES))
     lines = [line for line in head if line.strip() and not line.startswith(("# ", "##"))]
     tables = {mark: list(csv.reader(lines, delimiter=mark)) for mark in "\t;,|"}
@@ -69,6 +69,17 @@ def _find_delimiter(text: str, suffix: str) -> str:
     best = max(fits, key=fits.__getitem__)
     if fits[best]:
         return best
+    for mark, option in ((" ", "space"), ("，", "，"), ("；", "；")):
+        cells = lines[0].split(mark) if lines and not ends_sentence(lines[0]) else []
+        if (
+            len(cells) > 1
+            and sum(bool(role(cell)) for cell in cells) > len(cells) / 2
+            and not role(lines[0])
+        ):
+            raise PsynormError(
+                f"The header of {name} is divided by {mark!r}, which sentences hold too. Use "
+                f"--delimiter {option}, or --delimiter none if each line is one sentence."
+            )
     # One column. A spreadsheet puts quotes around those of its cells that hold a comma.
     if suffix in (".csv", ".tsv"):
         mark = "," if suffix == ".csv" else "\t"

@@ -20,6 +20,11 @@ def find_header(grid: Grid, wanted: Collection[str]) -> range:
     return _Finder(grid, wanted).header()
 
 
+def is_doubtful(grid: Grid, header: range, wanted: Collection[str]) -> bool:
+    """True where nothing tells the header from the rows under it, as among regions of one word."""
+    return len(header) == 1 and _Finder(grid, wanted).votes(header.start) == (0, 0)
+
+
 def header_labels(grid: Grid, header: range) -> list[tuple[str, ...]]:
     """Each column's labels, from the top row of the header down."""
     tiers = [[" ".join(cell.split()) for cell in grid.cells[row]] for row in header]
@@ -130,21 +135,21 @@ class _Finder:
         after_gap = next((other for other in later if other - 1 not in self.rows), None)
         block = [other for other in (row, *later) if after_gap and other < after_gap]
         narrow = block and max(map(self._size, block)) < self._size(after_gap or 0)
-        if after_gap and narrow and self._votes(after_gap)[0] and self._is_header(after_gap):
+        if after_gap and narrow and self.votes(after_gap)[0] and self._is_header(after_gap):
             return True  # notes such as "Date: ...", and then an empty row
         if size == 1 and self.usual_size > 1:
             # Under a blank corner cell, one known name is a header; a sentence may be data.
             column = next(at for at, cell in enumerate(self._cells(row)) if cell)
             if known and column > 0 and self.usual_size == 2:
                 return False
-            return any(self._is_header(other) for other in later) or not self._votes(row)[1]
+            return any(self._is_header(other) for other in later) or not self.votes(row)[1]
         return known < 2 and 2 * size <= self.usual_size and any(map(self._is_header, later[:3]))
 
     def _is_header(self, row: int) -> bool:
-        header, data = self._votes(row)
+        header, data = self.votes(row)
         return header > data or not data
 
-    def _votes(self, row: int) -> tuple[int, int]:
+    def votes(self, row: int) -> tuple[int, int]:
         """How many cells look like the name of their column, and how many like its values."""
         cells = self._cells(row)
         below = [other for other in map(self._cells, self._below(row)) if other != cells]
@@ -155,7 +160,7 @@ class _Finder:
                 continue
             if cell in values and (folded(cell) not in self.wanted):
                 data += 1
-            elif self._is_known(cell):
+            elif self._is_known(cell) or cell == letter(column):
                 header += 2
             elif mostly(is_number, values):
                 data += is_number(cell)
@@ -164,6 +169,11 @@ class _Finder:
                 # A long header differs from the sentences under it in having no full stop.
                 data += is_sentence(cell) and ends_sentence(cell) >= mostly(ends_sentence, values)
                 header += not is_sentence(cell)
+            elif mostly(ends_sentence, values):
+                data += ends_sentence(cell)
+                header += not ends_sentence(cell)
+            else:
+                header += cell.isascii() and mostly(lambda value: not value.isascii(), values)
         return header, data
 
     def _are_tiers(self, upper: int, lower: int) -> bool:
@@ -184,7 +194,7 @@ class _Finder:
         gaps = any(low and not high for high, low in zip(top, bottom, strict=True))
         repeats = len(set(labels)) < len(labels)
         corner = not bottom[next(at for at, cell in enumerate(top) if cell)]
-        return bool(spans or (gaps and (repeats or corner))) and self._votes(lower)[0] > 0
+        return bool(spans or (gaps and (repeats or corner))) and self.votes(lower)[0] > 0
 
 
 def _may_be_letter(name: str) -> bool:

@@ -12,6 +12,7 @@ from psynorm.text.script import UNSPACED, WIDE_PUNCTUATION
 # However a target was marked, these noncharacters stand at its edges until it becomes a span.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 SPACE = "space"
+NUMBERING = "numbering"  # to --strip: the 1. or (2a) before a sentence
 
 _USUAL_TARGET_MARKS = (("【", "】"), ("[[", "]]"))
 _WIDE_FORMS = {"/": "／", "|": "｜", "*": "＊"}
@@ -25,13 +26,16 @@ _SPELLED_WITH_SLASH = regex.compile(
 )
 _STAR_PAIR = regex.compile(r"[^*]*(\*\*?)[^*]+\1[^*]*")
 _STARS_AS_SPACES = regex.compile(r"\p{Latin}\p{P}?\*\p{Latin}[^*]*(?<=\S)\*\p{Latin}")
-_SYMBOLS = "#_~^@\\+="
+_BRACKETS = {"[,]": r"\[[^][A-Z]+\]", "{,}": r"\{[^{}]+\}", "（,）": "（[^（）]+）"}
+_NUMBER = regex.compile(r"^\s*[(（]?(\d+)(?:([a-z]?[.．、)）](?!\d)|[a-z](?=\s))|(?=\s))\s*")
+_SYMBOLS = {symbol: regex.compile(regex.escape(symbol)) for symbol in "#_~^@\\+="}
+_SYMBOLS["-"] = regex.compile(rf"-(?<={_HAN}-){_HAN}")
 
 
 def with_target_edges(text: str, layout: Layout) -> str:
     """Remove what --strip names, and turn target marks into OPEN and CLOSE."""
     for unwanted in layout.strip:
-        text = text.replace(unwanted, "")
+        text = _NUMBER.sub("", text) if unwanted == NUMBERING else text.replace(unwanted, "")
     if layout.target_marks == (NONE,):
         return text
     for opening, closing in (layout.target_marks,) if layout.target_marks else _USUAL_TARGET_MARKS:
@@ -41,6 +45,15 @@ def with_target_edges(text: str, layout: Layout) -> str:
         else:
             text = text.replace(opening, OPEN).replace(closing, CLOSE)
     return text
+
+
+def are_numbered(texts: Sequence[str]) -> bool:
+    """True for a numbered list. A bare number may start a sentence, so those must count up."""
+    texts = [text for text in texts[:200] if text.strip()]
+    numbers = [found for text in texts if (found := _NUMBER.match(text)) and text[found.end() :]]
+    counting = all(found[1] == str(at) for at, found in enumerate(numbers, 1))
+    listed = len(numbers) if counting else sum(bool(found[2]) for found in numbers)
+    return listed > max(2, len(texts) / 2)
 
 
 def split_regions(text: str, mark: str) -> list[str]:
@@ -55,6 +68,7 @@ def find_mark(texts: Sequence[str], table_name: str) -> str:
     """The region mark that most of the texts use, or "none"."""
     texts = [text for text in texts if text.strip()]
     _refuse_star_pairs(texts, table_name)
+    _refuse_brackets(texts, table_name)
     counts = {mark: _inner_marks(texts, mark) for mark in _WIDE_FORMS}
     common = [mark for mark in counts if 2 * len(counts[mark]) > len(texts)]
     if len(common) > 1:
@@ -111,10 +125,22 @@ def _refuse_star_pairs(texts: Sequence[str], table_name: str) -> None:
         )
 
 
+def _refuse_brackets(texts: Sequence[str], table_name: str) -> None:
+    for marks, pattern in _BRACKETS.items():
+        pairs = [text for text in texts if marks[0] in text and OPEN not in text]
+        if sum(bool(regex.search(pattern, text)) for text in pairs) > max(2, len(texts) / 2):
+            raise PsynormError(
+                f"Most sentences of {table_name} hold {marks[0]} {marks[-1]}. Use --target-marks "
+                f"'{marks}' if they mark the target, or give --marks (none, if there are no "
+                "regions) to keep them as text."
+            )
+
+
 def _refuse_symbols(texts: Sequence[str], mark: str, table_name: str) -> None:
     """A symbol in most sentences is some other program's markup, which no model should see."""
-    for symbol in _SYMBOLS:
-        if sum(symbol in text for text in texts) <= max(2, len(texts) / 2):
+    for symbol, pattern in _SYMBOLS.items():
+        found = [text for text in texts if symbol in text and pattern.search(text)]
+        if len(found) <= max(2, len(texts) / 2):
             continue
         if symbol == "_" and any("__" in text for text in texts):
             fix = "If it is a blank, use --frame with --fill"

@@ -16,6 +16,7 @@ from psynorm.sheets.reading.audit import audit, trim_labels
 from psynorm.sheets.reading.books import Book, open_book
 from psynorm.sheets.reading.columns import Columns
 from psynorm.sheets.reading.earlier import Earlier, our_columns
+from psynorm.sheets.reading.header import is_doubtful
 from psynorm.sheets.reading.sheets import choose_sheets, header_rows, users_table
 from psynorm.sheets.reading.stimuli import Builder
 from psynorm.sheets.reading.styled_targets import with_styles_marked
@@ -117,7 +118,7 @@ def _plan_sheet(book: Book, sheet: str, layout: Layout) -> _Plan:
     specs = [spec for value in named for spec in ([value] if isinstance(value, str) else value)]
     wanted = {name for spec in specs for name in (spec, *regex.split(r"[|:?]", spec)) if name}
     table, earlier = users_table(book, sheet, layout.header, wanted - {NONE})
-    rows = table.header
+    rows, guessed = table.header, layout.header is None and not earlier
     header = NONE if not rows else rows.stop if len(rows) == 1 else f"{rows.start + 1}-{rows.stop}"
     choices = []
     if layout.encoding is None and book.encoding not in (None, "utf-8") and not book.data.isascii():
@@ -128,7 +129,13 @@ def _plan_sheet(book: Book, sheet: str, layout: Layout) -> _Plan:
     # A detected encoding and delimiter are not kept: they belong to this save of the file, and
     # would garble the next one if the settings were used again.
     layout = replace(layout, sheet=sheet or None, header=header)
-    return _plan(Origin(table, book, sheet, earlier), layout, choices)
+    plan = _plan(Origin(table, book, sheet, earlier), layout, choices)
+    if guessed and table.grid and is_doubtful(table.grid, rows, wanted):
+        raise choose.UnclearText(
+            f"Cannot tell whether row {header} of {table.name} is a header or a stimulus. "
+            f"Add --header {header} or --header none."
+        )
+    return plan
 
 
 def _plan(origin: Origin, layout: Layout, choices: list[str]) -> _Plan:
@@ -194,6 +201,12 @@ def _divider_note(cell: str) -> Problem:
 def _with_marks(
     drafts: list[shapes.Draft], layout: Layout, name: str, choices: list[str]
 ) -> Layout:
+    numbered = not (layout.word or layout.regions) and marks.are_numbered(
+        [draft.parts[0].text for draft in drafts]
+    )
+    if numbered and layout.marks != NONE and marks.NUMBERING not in layout.strip:
+        layout = replace(layout, strip=[marks.NUMBERING, *layout.strip])
+        choices.append("The numbers before the sentences are left out. --marks none keeps them.")
     if layout.marks is not None:
         return layout
     if layout.regions or layout.word:

@@ -1,5 +1,6 @@
 """Tables in the few types that every format can hold, and back in their own."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ from psynorm.errors import first_line
 from psynorm.sheets.grid import as_text
 from psynorm.sheets.record import FORMULA_LIKE
 from psynorm.sheets.xlsx.cells import columns_of
+
+NUMBERS = {"float64": pl.Float64, "int64": pl.Int64, "Int64": pl.Int64}
 
 _BLANK_TEXT = "str, never missing"  # a spreadsheet cannot tell "" from a missing value
 _FORMULA_LIKE = f"(?s){FORMULA_LIKE}"
@@ -82,13 +85,18 @@ def write_flat(frame: pl.DataFrame, path: Path, as_typed: list[str]) -> None:
         frame.write_csv(file, separator=_separator(path), include_bom=True)
 
 
-def read_flat(path: Path) -> pl.DataFrame:
-    """A file that `write_flat` wrote. Only Parquet has types of its own."""
-    with path.open("rb") as file:
-        if path.suffix.lower() == ".parquet":
-            return pl.read_parquet(file)
-        frame = pl.read_csv(file, separator=_separator(path), infer_schema=False)
-    columns = [_unguarded(column) for _, column in columns_of(frame)]
+def read_flat(path: Path, types: dict[str, Any]) -> pl.DataFrame:
+    """A file that `write_flat` wrote. Plain numbers are parsed at once, to save memory."""
+    if path.suffix.lower() == ".parquet":
+        return pl.read_parquet(path, glob=False)
+    numbers = {name: NUMBERS[kind] for name, kind in types.items() if str(kind) in NUMBERS}
+    read = partial(pl.read_csv, path, separator=_separator(path), infer_schema=False, glob=False)
+    header = read(n_rows=0).columns
+    try:
+        frame = read(schema={name: numbers.get(name, pl.String) for name in header})
+    except pl.exceptions.ComputeError:  # the user has typed text among them
+        frame = read()
+    columns = [_unguarded(c) if c.dtype == pl.String else c for _, c in columns_of(frame)]
     return pl.DataFrame(dict(zip(_unguarded(pl.Series(frame.columns)), columns, strict=True)))
 
 

@@ -3,6 +3,7 @@
 import json
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from psynorm.sheets.reading.books import Workbook, open_book, refusing_damage, s
 from psynorm.sheets.reading.earlier import blank_columns, find_earlier
 from psynorm.sheets.reading.table import from_grid, typed
 from psynorm.sheets.record import SECTION, Record, find_record
-from psynorm.sheets.writing.frames import read_flat, restore, restore_column
+from psynorm.sheets.writing.frames import NUMBERS, read_flat, restore, restore_column
 from psynorm.sheets.writing.output import checksum
 from psynorm.sheets.writing.paths import FLAT, WORKBOOKS, sibling_file, side_file
 
@@ -30,22 +31,20 @@ def load(path: PathLike, sheet: str | None = None) -> Tables:
         record, about = flat_record(path)
         if sheet is not None and _pick([record.source, *record.siblings], sheet, path) > 0:
             return load(sibling_file(path, sheet))
-        stored = {"about": about}
+        frames["about"] = restore(about, record.types["about"])
         if record.hosted == "sentences":
-            stored["sentences"] = _file_text(path, path)
+            frames["sentences"] = _from_file(path, path, record.types["sentences"])
     else:
         book = open_book(path)
         if not isinstance(book, Workbook) or not book.records:
             raise _not_ours(path)
         record = _record_of(book, sheet)
-        own = {name: title for name, title in record.sheets.items() if name in TABLE_NAMES}
-        stored = {name: _sheet_text(book, title) for name, title in own.items()}
+        for name in record.sheets.keys() & TABLE_NAMES:
+            frames[name] = _from_sheet(book, record.sheets[name], record.types[name])
         if record.hosted == "sentences":
             frames["sentences"] = _hosted(book, record)
-    for name, ending in record.files.items():
-        if name in TABLE_NAMES and name not in stored:
-            stored[name] = _file_text(side_file(path, ending), path)
-    frames |= {name: restore(table, record.types[name]) for name, table in stored.items()}
+    for name in (record.files.keys() & TABLE_NAMES) - frames.keys():
+        frames[name] = _from_file(side_file(path, record.files[name]), path, record.types[name])
     return _tables(frames, record, path)
 
 
@@ -72,7 +71,7 @@ def flat_record(path: Path) -> tuple[Record, pl.DataFrame]:
     about = side_file(path, f".about{path.suffix}")
     if not about.is_file():
         raise _not_ours(path, f" (there is no {about.name} beside it)")
-    text = _file_text(about, path)
+    text = _read_side(about, path, {})
     record = find_record([list(row) for row in text.fill_null("").iter_rows()], path.name)
     if record is None:
         raise _not_ours(path)
@@ -110,13 +109,17 @@ def _pick(sources: list[str], wanted: str | None, path: Path) -> int:
     raise PsynormError(f"{path.name} has {cause}. Give --sheet one of: {', '.join(sources)}.")
 
 
-def _file_text(side: Path, path: Path) -> pl.DataFrame:
+def _from_file(side: Path, path: Path, types: dict[str, Any]) -> pd.DataFrame:
+    return restore(_read_side(side, path, types), types)
+
+
+def _read_side(side: Path, path: Path, types: dict[str, Any]) -> pl.DataFrame:
     if not side.is_file():
         raise PsynormError(
             f"{side.name} is missing. Put it back beside {path.name}, or score again."
         )
     try:
-        return read_flat(side)
+        return read_flat(side, types)
     except (pl.exceptions.PolarsError, OSError) as error:
         raise PsynormError(
             f"{side.name} is damaged, or has been saved again in another form. "
@@ -124,12 +127,17 @@ def _file_text(side: Path, path: Path) -> pl.DataFrame:
         ) from error
 
 
-def _sheet_text(book: Workbook, sheet: str) -> pl.DataFrame:
+def _from_sheet(book: Workbook, sheet: str, types: dict[str, Any]) -> pd.DataFrame:
     if sheet not in book.sheets:
         raise PsynormError(f"{book.path.name} has lost its sheet {sheet}. Score it again.")
-    columns = zip(*book.values(sheet)[0], strict=True)
-    found = {as_text(name): [as_text(value) for value in values] for name, *values in columns}
-    return pl.DataFrame(found, dict.fromkeys(found, pl.String))
+    columns = {}
+    for name, *values in zip(*book.values(sheet)[0], strict=True):
+        cells = [None if value == "" else value for value in values]
+        if str(types.get(name)) in NUMBERS and set(map(type, cells)) <= {float, type(None)}:
+            columns[name] = pl.Series(cells, dtype=pl.Float64)
+        else:
+            columns[as_text(name)] = pl.Series(list(map(as_text, values)), dtype=pl.String)
+    return restore(pl.DataFrame(columns), types)
 
 
 def _hosted(book: Workbook, record: Record) -> pd.DataFrame:

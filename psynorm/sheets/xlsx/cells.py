@@ -16,6 +16,7 @@ MOST_CHARACTERS = 32_767
 _MOST_CELLS = 25_000_000  # keeps a sheet's XML inside a plain zip's 2 GB
 _CELLS_AT_ONCE = 500_000
 _WIDEST = 60
+_TALLEST = 409
 _LONGEST_WRAPPED = 1_500  # a longer text would make its row taller than the screen
 # XML cannot hold control characters, so Excel spells them _x0007_.
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {
@@ -59,9 +60,9 @@ def sheet_xml(
         chunk = frame.slice(start, step)
         rows = range(start + 2, start + 2 + chunk.height)
         cells = row_cells(chunk, rows, columns, formats)
-        yield "".join(
-            f'<row r="{r}">{xml}</row>' for r, xml in zip(rows, cells, strict=True)
-        ).encode()
+        heights = _heights(chunk) if wrap else [""] * chunk.height
+        parts = zip(rows, heights, cells, strict=True)
+        yield "".join(f'<row r="{row}"{height}>{xml}</row>' for row, height, xml in parts).encode()
     yield f'</sheetData><autoFilter ref="{area(frame)}"/></worksheet>'.encode()
 
 
@@ -71,7 +72,7 @@ def area(frame: pl.DataFrame) -> str:
 
 def header_cells(frame: pl.DataFrame, row: int, columns: Sequence[int], styles: Styles) -> str:
     names = pl.DataFrame({str(at): [name] for at, name in enumerate(frame.columns)})
-    formats = [styles.number_header if t.is_numeric() else styles.header for t in frame.dtypes]
+    formats = [styles.header if t == pl.String else styles.number_header for t in frame.dtypes]
     return "".join(row_cells(names, [row], columns, formats)) if frame.width else ""
 
 
@@ -94,6 +95,8 @@ def cell_formats(
     frame: pl.DataFrame, styles: Styles, *, as_typed: Collection[str] = (), wrap: bool = False
 ) -> list[int]:
     def of(name: str, column: pl.Series) -> int:
+        if column.dtype == pl.Boolean:
+            return styles.boolean
         if not column.dtype.is_float():
             return styles.number if column.dtype.is_numeric() else styles.wrapped if wrap else 0
         size = column.abs()
@@ -119,6 +122,17 @@ def display_width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
 
 
+def _heights(frame: pl.DataFrame) -> list[str]:
+    """Room for wrapped text, which LibreOffice does not make by itself."""
+
+    def of(row: tuple[object, ...]) -> str:
+        texts = [text for text in row if isinstance(text, str) and len(text) <= _LONGEST_WRAPPED]
+        lines = 1 + max(map(display_width, texts), default=0) // (_WIDEST - 5)
+        return f' ht="{min(15 * lines, _TALLEST)}" customHeight="1"' if lines > 1 else ""
+
+    return [of(row) for row in frame.iter_rows()]
+
+
 def _cell(value: pl.Expr, dtype: pl.DataType, column: str, style: int) -> pl.Expr:
     def xml(attributes: str, before: str, content: pl.Expr, after: str) -> pl.Expr:
         opening = (pl.lit(f'<c r="{column}'), pl.col("row"), pl.lit(f'"{attributes}>{before}'))
@@ -126,7 +140,7 @@ def _cell(value: pl.Expr, dtype: pl.DataType, column: str, style: int) -> pl.Exp
 
     styled = f' s="{style}"' if style else ""
     if dtype == pl.Boolean:
-        return xml(' t="b"', "<v>", value.cast(pl.Int8).cast(pl.String), "</v>")
+        return xml(f'{styled} t="b"', "<v>", value.cast(pl.Int8).cast(pl.String), "</v>")
     text = value.cast(pl.String)
     if dtype.is_numeric():
         number = xml(styled, "<v>", text, "</v>")

@@ -17,7 +17,9 @@ _ERROR = re.compile(rb' t="e"[^>]*>(?:[^<]*<(?:/|(?:\w+:)?f)[^>]*>){0,2}\s*<(?:\
 
 def area(xml: bytes) -> int:
     """An upper bound on the cells up to the last value, all of which calamine would allocate."""
-    end = max(xml.rfind(closing) for closing in (b"</v>", b":v>", b"</is>", b":is>"))
+    end = 0
+    for closing in (b"</v>", b"</is>", b":v>", b":is>"):
+        end = max(end, xml.rfind(closing, end))
     last = re.match(rb' r="[A-Z]*(\d+)"', xml[(at := xml.rfind(b' r="', 0, end + 1)) : at + 20])
     if not last:
         return 0

@@ -14,7 +14,8 @@ _PLAIN = (
     '<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/></cellXfs><cellStyles>'
     '<cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
 )
-_DECIMALS = "0.000"
+# Each _) pads a number, to keep it clear of the text in the next column.
+_NUMBER, _DECIMAL, _BOOLEAN = "General_)_)", "0.000_)_)", '"TRUE"_)_);"TRUE"_)_);"FALSE"_)_)'
 _FIRST_CUSTOM_FORMAT = 164
 
 
@@ -25,6 +26,7 @@ class Styles(NamedTuple):
     number_header: int
     number: int
     decimal: int
+    boolean: int
     wrapped: int
 
 
@@ -48,13 +50,16 @@ def add_styles(package: Package) -> Styles:
         return _index(new)
 
     header = {"fontId": _index(bold), "fillId": _index(tint), "applyFont": 1, "applyFill": 1}
-    # The indent keeps numbers clear of the next column, and their header of its filter button.
-    right: dict[str, object] = {"horizontal": "right", "indent": 2}
+    number, decimal, boolean = (
+        cell_format({}, numFmtId=_number_format(root, code), applyNumberFormat=1)
+        for code in (_NUMBER, _DECIMAL, _BOOLEAN)
+    )
     return Styles(
         cell_format({}, **header),
-        cell_format(right, **header),
-        cell_format(right),
-        cell_format(right, numFmtId=_number_format(root), applyNumberFormat=1),
+        cell_format({"horizontal": "right", "indent": 2}, **header),  # clear of the filter button
+        number,
+        decimal,
+        boolean,
         cell_format({"vertical": "top", "wrapText": 1}),
     )
 
@@ -70,14 +75,14 @@ def _index(new: Element) -> int:
     return index
 
 
-def _number_format(root: Element) -> int:
+def _number_format(root: Element, code: str) -> int:
     formats = root.find("{*}numFmts")
     if formats is None:
         root.insert(0, formats := child(root, "numFmts"))
     known = {entry.get("formatCode"): int(entry.get("numFmtId")) for entry in formats}
-    if _DECIMALS not in known:
+    if code not in known:
         taken = [int(entry.get("numFmtId")) for entry in root.iterfind(".//{*}numFmt")]
-        known[_DECIMALS] = max([_FIRST_CUSTOM_FORMAT - 1, *taken]) + 1
-        child(formats, "numFmt", numFmtId=known[_DECIMALS], formatCode=_DECIMALS)
+        known[code] = max([_FIRST_CUSTOM_FORMAT - 1, *taken]) + 1
+        child(formats, "numFmt", numFmtId=known[code], formatCode=code)
         formats.set("count", str(len(formats)))
-    return known[_DECIMALS]
+    return known[code]
