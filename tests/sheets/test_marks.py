@@ -27,7 +27,7 @@ from tests.sheets.samples import problems, read, shown
         ("他/吃了1/2个", {}, "他|吃了1/2个"),
         ("Bring tea and/or milk.", {}, "Bring tea and/or milk."),
         ("Il voit/#le chat.", {"marks": "/#"}, "Il voit| le chat."),
-        ("his *accent* here", {"target_marks": "*,*"}, "his <accent> here"),
+        ("his *kettle* here", {"target_marks": "*,*"}, "his <kettle> here"),
         ("【通知】明天放假", {"target_marks": "none"}, "【通知】明天放假"),
         ("It rose . <eos>", {"strip": "<eos>"}, "It rose."),
         ("It rose fast.", {"marks": "space", "target_region": -2}, "It| <rose>| fast."),
@@ -42,9 +42,9 @@ def test_marks(typed, options, expected):
 @pytest.mark.parametrize(
     ("texts", "fix"),
     [
-        (["his *accent* here"], r"--target-marks '\*,\*'"),
+        (["his *kettle* here"], r"--target-marks '\*,\*'"),
         (["他买了*雨伞*回家"], "--target-marks"),
-        (["his **accent** here"], r"--target-marks '\*\*,\*\*'"),
+        (["his **kettle** here"], r"--target-marks '\*\*,\*\*'"),
         (["他买了[雨伞]回家。"] * 3, r"--target-marks '\[,\]'"),
         (["他-买了-雨伞。"] * 3, "--marks '-'"),
         (["a/b|c"], "--marks"),

@@ -168,7 +168,7 @@ def test_text_and_context_are_found(columns, text, context):
     [
         {"english": "He bought an umbrella.", "chinese": "他买了一把雨伞。"},
         {"sentence": "It rose fast.", "stimulus": "It fell fast."},
-        {"x": "While the man hunted", "y": "the deer", "z": "ran."},
+        {"x": "While the cook waited", "y": "the rice", "z": "burned."},
         {"x": "小王", "y": "买了", "z": "一把很大的雨伞。"},
         {"x": 1, "y": 2},
     ],

@@ -117,9 +117,9 @@ def _refuse_star_pairs(texts: Sequence[str], table_name: str) -> None:
         and _pattern("*").search(text)
     ]
     if 2 * len(pairs) > len(starred):
-        stars = pairs[0][1]
+        stars, example = pairs[0][1], pairs[0][0][:60].replace(OPEN, "【").replace(CLOSE, "】")
         raise PsynormError(
-            f"In {table_name}, the stars in {pairs[0][0][:60]!r} may mark a target or regions. "
+            f"In {table_name}, the stars in {example!r} may mark a target or regions. "
             f"Use --target-marks '{stars},{stars}' for a target, --marks '*' for regions, or "
             "--marks none if they are text."
         )
