@@ -1,0 +1,105 @@
+"""The docs' commands run, and print what the docs say that they print."""
+
+import re
+import runpy
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+import psynorm
+
+ROOT = Path(__file__).parents[1]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("[ls]*/**/*.md")]
+
+
+def text_of(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", text_of(page), re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture
+def in_a_clone(tmp_path, monkeypatch):
+    shutil.copytree(
+        ROOT / "stimuli", tmp_path / "stimuli", ignore=shutil.ignore_patterns("*.normed.*")
+    )
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.usefixtures("in_a_clone")
+@pytest.mark.parametrize("page", ["README.md", "docs/walkthrough.md"])
+def test_commands_run_and_print_what_is_shown(page, run_command):
+    output, ran = None, 0
+    for language, code in blocks(page):
+        if language == "python":
+            exec(code, {})
+        elif language == "text" and output:
+            assert set(code.splitlines()) <= set(output.splitlines())
+        elif language == "sh":
+            # The reader's own file, with the default models, is covered by test_presets.
+            for command in re.findall(r"psynorm (?!score my_stimuli)(.*)", code):
+                status, output, error = run_command(*shlex.split(command))
+                assert (status, error) == (0, "")
+                ran += 1
+    assert ran >= 3
+
+
+def test_the_readmes_rows_are_real_output(starter):
+    sentences = starter.score(ROOT / "stimuli" / "chinese_2x2.xlsx").sentences
+    for page in ("README.md", "README.zh.md"):
+        table = re.search(r"^\| sentence \|.*?\n\n", text_of(page), re.MULTILINE | re.DOTALL)[0]
+        names, _, *rows = (line.strip("| ").split(" | ") for line in table.strip().splitlines())
+        for (text, *values), (_, row) in zip(rows, sentences.head(2).iterrows(), strict=True):
+            assert text == row["sentence"]
+            assert row[names[1:]].tolist() == pytest.approx(list(map(float, values)), abs=0.006)
+
+
+def test_both_readmes_show_the_same_code():
+    assert blocks("README.md") == blocks("README.zh.md")
+
+
+@pytest.mark.usefixtures("in_a_clone")
+def test_the_python_of_the_batches_page_runs():
+    [code] = [code for language, code in blocks("docs/batches.md") if language == "python"]
+    exec(code, {})
+    assert len(psynorm.load("normed/chinese_2x2.normed.xlsx").sentences) == 120
+
+
+@pytest.mark.usefixtures("in_a_clone")
+@pytest.mark.skipif(
+    not (shutil.which("Rscript") and shutil.which("psynorm")), reason="needs R and psynorm on PATH"
+)
+def test_the_r_page_runs():
+    [(_, code)] = blocks("docs/r.md")
+    Path("page.R").write_text(code, encoding="utf-8")
+    run = subprocess.run(["Rscript", "page.R"], capture_output=True, encoding="utf-8", check=True)
+    assert re.search(r"high +unexpected +11\.5", run.stdout)
+
+
+@pytest.mark.parametrize("name", ["columns.md", "commands.md"])
+def test_generated_pages_are_current(name):
+    page = runpy.run_path(str(ROOT / "docs" / "generate.py"))["PAGES"][name]
+    assert text_of(f"docs/{name}") == page(), "run python docs/generate.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", text_of(page))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.usefixtures("in_a_clone")
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_notebooks_run(path):
+    notebook = nbformat.read(path, as_version=4)
+    Path("notebooks").mkdir()
+    NotebookClient(notebook, resources={"metadata": {"path": "notebooks"}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert any("image/png" in output.get("data", {}) for output in outputs)
