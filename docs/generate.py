@@ -25,7 +25,7 @@ def columns_page():
         lines.append(f"| `{column.name}` | {tables} | {column.unit} | {meaning} |")
     lines += [
         "\nWith a target, `sentences` also has the target's word measures, and the text and",
-        "surprisal of its neighbours, under these prefixes. `target_zipf` is the target's `zipf`.\n",
+        "surprisal of its neighbours, under these prefixes, as in `target_zipf`.\n",
         "| Prefix | Meaning |",
         "|---|---|",
         *(f"| `{prefix}` | {meaning} |" for prefix, meaning in PLACES.items()),

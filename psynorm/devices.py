@@ -34,14 +34,18 @@ def full_precision() -> Iterator[None]:
 
     backends = [torch.backends.cuda.matmul, torch.backends.mkldnn.matmul]  # type: ignore[attr-defined]
     before = [backend.fp32_precision for backend in backends]
+    reduced = {"tf32", "bf16"}.intersection(before)
     try:
-        for backend in backends:
-            backend.fp32_precision = "ieee"
+        if reduced:
+            torch.set_float32_matmul_precision("highest")
         with torch.inference_mode():
             yield
     finally:
-        for backend, precision in zip(backends, before, strict=True):
-            backend.fp32_precision = precision
+        if reduced:
+            # torch keeps this setting in two forms, and refuses to run if they disagree.
+            torch.set_float32_matmul_precision("medium" if "bf16" in reduced else "high")
+            for backend, precision in zip(backends, before, strict=True):
+                backend.fp32_precision = precision
 
 
 def to_device(array: np.ndarray, device: "torch.device") -> "torch.Tensor":

@@ -68,7 +68,7 @@ def score_files(inputs: PathLike | Sequence[PathLike], **options: Any) -> list[O
 
     A file that is refused has the reason in its outcome's `error`.
     """
-    keywords = with_config(options)
+    keywords = with_config(options, for_files=True)
     scheduler = keywords.pop("scheduler", None)
     outcomes, chosen = plan_run(inputs, keywords)
     read: list[tuple[Outcome, list[sheets.StimulusTable]]] = []
@@ -99,6 +99,7 @@ def plan_run(
     """Each input file with its output, and the other options. No file is read yet."""
     keywords = dict(keywords)
     output, suffix = keywords.pop("output", None), keywords.pop("format", None)
+    keywords.pop("watch", None)  # a config's: it chooses between score_files and watch
     options = sort_options(keywords)
     if suffix:
         require_choice("--format", suffix, FORMATS)

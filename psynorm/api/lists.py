@@ -1,6 +1,9 @@
 """Latin-square lists for an experiment, and the table to join to its data afterwards."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -30,6 +33,17 @@ class Lists(TableSet):
         return super().tables | {
             f"list{number}": rows for number, rows in self.lists.groupby("list")
         }
+
+    def save(self, path: PathLike) -> list[Path]:
+        """Also delete the further lists of an earlier run, which no participant should get."""
+        written, path = super().save(path), Path(path)
+        if len(written) > 1:
+            for number in count(len(self.counts) + 1):
+                if not (stale := path.with_suffix(f".list{number}{path.suffix}")).is_file():
+                    break
+                with suppress(OSError):
+                    stale.unlink()
+        return written
 
 
 def lists(

@@ -13,6 +13,7 @@ from psynorm.scoring.options import RunOptions
 from psynorm.text.decoding import read_text
 
 _KINDS = (ModelOptions, RunOptions, sheets.Layout)
+_FILE_OPTIONS = ("output", "format", "scheduler", "watch")
 _OWNER = {option.name: kind for kind in _KINDS for option in fields(kind)}
 _SWITCHES = {option.name for kind in _KINDS for option in fields(kind) if option.default is False}
 
@@ -23,11 +24,15 @@ class Options(NamedTuple):
     layout: sheets.Layout
 
 
-def with_config(keywords: dict[str, Any]) -> dict[str, Any]:
-    """The keywords that were given, over those of their `config`. None means not given."""
+def with_config(keywords: dict[str, Any], for_files: bool = False) -> dict[str, Any]:
+    """The keywords that were given, over those of their `config`. None means not given.
+
+    One config serves every function, so its options for writing files count only `for_files`.
+    """
     given = {name: value for name, value in keywords.items() if value is not None}
     config = given.pop("config", None)
-    return (_read_config(Path(config)) if config else {}) | given
+    stored = _read_config(Path(config)) if config else {}
+    return {k: v for k, v in stored.items() if for_files or k not in _FILE_OPTIONS} | given
 
 
 def sort_options(keywords: dict[str, Any]) -> Options:

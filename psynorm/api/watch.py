@@ -27,7 +27,10 @@ def watch(path: PathLike, **options: Any) -> Iterator[Outcome]:
 
     A save that cannot be read gives an outcome with an `error`, and the watch goes on.
     """
-    [first, *others], chosen = plan_run(path, with_config(options))
+    keywords = with_config(options, for_files=True)
+    if "scheduler" in keywords:
+        raise PsynormError("--watch runs on this machine. Leave out --scheduler.")
+    [first, *others], chosen = plan_run(path, keywords)
     if others or first.error:
         raise PsynormError(first.error or "--watch takes one file. Name the one that you edit.")
     seen = _stamp(first.path)

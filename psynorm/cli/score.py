@@ -20,12 +20,14 @@ _PROBLEMS_SHOWN = 3
 @click.option("-o", "--output", metavar="OUT", help="A file or a folder. Default: IN.normed.xlsx.")
 @click.option("--format", metavar="NAME", help="Without a file in -o: xlsx, csv, tsv or parquet.")
 @click.option("--config", metavar="FILE", help="Options from a TOML file or a normed file.")
-@click.option("--watch", is_flag=True, help="Score the changed rows again on each save.")
+@click.option(
+    "--watch", is_flag=True, default=None, help="Score the changed rows again on each save."
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Score on this Dask cluster.")
 @layout_options
 @model_options
 @measure_options
-def command(inputs: tuple[str, ...], watch: bool, **options: Any) -> int:
+def command(inputs: tuple[str, ...], **options: Any) -> int:
     """Add surprisal, entropy, frequency and more to sheets or folders of stimuli.
 
     \b
@@ -33,11 +35,14 @@ def command(inputs: tuple[str, ...], watch: bool, **options: Any) -> int:
       psynorm score stimuli/chinese_2x2.xlsx --preset starter
       psynorm score lists/ --text Sentence --item Item --by A,B -o normed/
     """
-    if watch:
-        for outcome in psynorm.watch(inputs, **given(options)):
+    from psynorm.api.options import with_config
+
+    keywords = with_config(given(options), for_files=True)
+    if keywords.get("watch"):
+        for outcome in psynorm.watch(inputs, **keywords):
             _summarise(outcome)
             click.echo(f"Watching {outcome.path}. Stop with Ctrl+C.")
-    outcomes = psynorm.score_files(inputs, **given(options))
+    outcomes = psynorm.score_files(inputs, **keywords)
     for outcome in outcomes:
         _summarise(outcome)
     refused = [str(outcome.path) for outcome in outcomes if outcome.error]

@@ -1,10 +1,12 @@
 """Faster float32 layers for the CPU. They change the speed, and not the results.
 
 PyTorch's default matrix product reaches under half of some processors' peak rate. oneDNN, which
-PyTorch ships, comes close to it on Intel, AMD and Arm alike. PSYNORM_PLAIN_KERNELS=1 turns this off.
+PyTorch ships, comes close to it, and is not tied to a vendor.
+PSYNORM_PLAIN_KERNELS=1 turns this off.
 """
 
 import os
+from typing import Any
 
 import torch
 from torch import nn
@@ -20,7 +22,9 @@ class _PrepackedLinear(nn.Module):
         super().__init__()
         self._weight = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), None)
         self._bias = bias
-        self._then = ("gelu", [], "tanh") if gelu else ("none", [], "")
+        self._then: tuple[str, list[float], str] = (
+            ("gelu", [], "tanh") if gelu else ("none", [], "")
+        )
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         return torch.ops.mkldnn._linear_pointwise(x, self._weight, self._bias, *self._then)
@@ -56,6 +60,7 @@ def tune(network: nn.Module) -> None:
         fused = gelu and kernel is not None and hasattr(parent, "c_fc")
         if gelu:
             parent.act = nn.Identity() if fused else nn.GELU("tanh")
+        layer: Any
         for name, layer in list(parent.named_children()):
             if kernel and type(layer) in (Conv1D, nn.Linear):
                 matrix = layer.weight.T if isinstance(layer, Conv1D) else layer.weight

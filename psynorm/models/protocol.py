@@ -82,7 +82,7 @@ class TokenScores:
     ) -> "TokenScores":
         """These scores, with an end token after each of the given passages."""
         at = np.searchsorted(self.passage, passage, side="right")
-        given = {"passage": passage, "start": offset, "end": offset, "flags": 0}
+        given: dict[str, Any] = {"passage": passage, "start": offset, "end": offset, "flags": 0}
         given |= {"surprisal": surprisal, "entropy": entropy}
         arrays: dict[str, Any] = {
             name: np.insert(values, at, given.get(name, np.nan), axis=0)

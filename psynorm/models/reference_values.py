@@ -1,5 +1,6 @@
 """Published values that the presets' models must reproduce, and those of the bundled models."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
@@ -9,7 +10,7 @@ class Reference(NamedTuple):
     preset: str
     source: str
     text: str
-    options: dict[str, object]
+    options: Mapping[str, object]
     table: str
     column: str
     values: tuple[object, ...]  # None where the source gives no value

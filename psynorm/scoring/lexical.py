@@ -42,6 +42,6 @@ def lexical_columns(texts: Any, pos: Sequence[str | None], toolkit: Toolkit) -> 
     if "pinyin" in columns:
         # Only these two depend on their part of speech.
         particles = [i for i, word in enumerate(words) if word.endswith(("得", "地"))]
-        if len(rows := np.flatnonzero(np.isin(codes, particles))):
+        if rows := np.flatnonzero(np.isin(codes, particles)).tolist():
             columns["pinyin"][rows] = [pinyin(words[codes[i]], pos[i]) for i in rows]
     return columns

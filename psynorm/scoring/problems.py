@@ -42,7 +42,7 @@ def _text_problems(units: Units, toolkit: Toolkit) -> Found:
 
 
 def _target_problems(units: Units) -> Found:
-    for i in np.flatnonzero(~units.targets.exists):
+    for i in np.flatnonzero(~units.targets.exists).tolist():
         if candidates := (stimulus := units.stimuli[i]).candidates:
             target, count = stimulus.text[slice(*candidates[0])], len(candidates)
             trouble = f"occurs {count} times" if count > 1 else "is not a whole word here"
@@ -101,7 +101,7 @@ def _norm_problems(units: Units, toolkit: Toolkit) -> Found:
 def _classifier_problems(sentences: pd.DataFrame, toolkit: Toolkit) -> Found:
     for label, classifier in toolkit.classifiers.items():
         unread = sentences[f"{label}_p_{classifier.classes[0]}"].isna()
-        for i in np.flatnonzero(unread & sentences["scored_text"].notna()):
+        for i in np.flatnonzero(unread & sentences["scored_text"].notna()).tolist():
             yield i, Problem(
                 "",
                 "error",

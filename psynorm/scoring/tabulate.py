@@ -109,7 +109,7 @@ def token_table(measures: Sequence[Measures], unit: str) -> pd.DataFrame:
 def _class_probabilities(units: Units, toolkit: Toolkit) -> Columns:
     texts = pd.Series([each.text for each in units.stimuli])
     typed = texts.index[texts != ""]
-    columns = {}
+    columns: Columns = {}
     for label, classifier in toolkit.classifiers.items():
         table = classifier.probabilities(texts[typed].tolist()).set_axis(typed).reindex(texts.index)
         columns |= {f"{label}_p_{name}": each.to_numpy(float) for name, each in table.items()}

@@ -76,7 +76,7 @@ def _our_downloads(name: str) -> Iterator[None]:
     except PsynormError:
         raise
     except requests.RequestException as error:
-        url = error.request.url if error.request else "its host"
+        url = str(error.request.url) if error.request else "its host"
         status = error.response.status_code if error.response is not None else None
         cause = f"answered {status}" if status else f"gave no answer: {type(error).__name__}"
         raise unobtainable(f"the HanLP model {name}", f"{url} {cause}") from error

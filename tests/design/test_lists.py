@@ -76,6 +76,14 @@ def test_contrast_codes_give_differences_of_means():
     assert slopes[:4].tolist() == pytest.approx(expected)
 
 
+def test_fewer_lists_leave_none_of_an_earlier_run(tmp_path):
+    for conditions in ("abcd", "ab"):
+        psynorm.lists(
+            crossed(8, cond=conditions), item="item", by="cond", output=tmp_path / "x.csv"
+        )
+    assert sorted(path.name for path in tmp_path.glob("x.list*")) == ["x.list1.csv", "x.list2.csv"]
+
+
 def test_a_normed_file_gives_unmarked_text_and_a_file_a_list(starter, run_command, tmp_path):
     starter.score(sentences(), **LAYOUT).save(tmp_path / "normed.xlsx")
     assert run_command("lists", tmp_path / "normed.xlsx", "-o", tmp_path / "x.csv")[0] == 0

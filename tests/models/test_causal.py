@@ -98,6 +98,22 @@ def test_a_text_scores_the_same_in_any_company(model, texts, batch_tokens):
     np.testing.assert_allclose(together.surprisal, np.concatenate(alone), atol=TOLERANCE)
 
 
+def test_a_notebooks_reduced_precision_is_set_aside_and_put_back(model):
+    passages, seen = [Passage(text) for text in TEXTS], []
+    expected = model.score(passages, Request()).surprisal
+    torch.set_float32_matmul_precision("medium")
+    try:
+        with model.engine.network.base_model.register_forward_pre_hook(
+            lambda *_: seen.append(torch.get_float32_matmul_precision())
+        ):
+            found = model.score(passages, Request()).surprisal
+        assert torch.get_float32_matmul_precision() == "medium"
+    finally:
+        torch.set_float32_matmul_precision("highest")
+    assert set(seen) == {"highest"}
+    np.testing.assert_allclose(found, expected, atol=TOLERANCE)
+
+
 def test_running_out_of_memory_shrinks_the_batch(folder):
     model = load_causal(folder)
     failures = []
