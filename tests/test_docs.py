@@ -1,5 +1,6 @@
 """The docs' commands run, and print what the docs say that they print."""
 
+import os
 import re
 import runpy
 import shlex
@@ -34,7 +35,7 @@ def in_a_clone(tmp_path, monkeypatch):
 
 
 @pytest.mark.usefixtures("in_a_clone")
-@pytest.mark.parametrize("page", ["README.md", "docs/walkthrough.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/walkthrough.md", "docs/design.md"])
 def test_commands_run_and_print_what_is_shown(page, run_command):
     output, ran = None, 0
     for language, code in blocks(page):
@@ -44,7 +45,9 @@ def test_commands_run_and_print_what_is_shown(page, run_command):
             assert set(code.splitlines()) <= set(output.splitlines())
         elif language == "sh":
             # The reader's own file, with the default models, is covered by test_presets.
-            for command in re.findall(r"psynorm (?!score my_stimuli)(.*)", code):
+            for command in re.findall(
+                r"psynorm (?!score my_stimuli)(.*)", code.replace("\\\n", "")
+            ):
                 status, output, error = run_command(*shlex.split(command))
                 assert (status, error) == (0, "")
                 ran += 1
@@ -79,7 +82,10 @@ def test_the_python_of_the_batches_page_runs():
 def test_the_r_page_runs():
     [(_, code)] = blocks("docs/r.md")
     Path("page.R").write_text(code, encoding="utf-8")
-    run = subprocess.run(["Rscript", "page.R"], capture_output=True, encoding="utf-8", check=True)
+    utf8 = os.environ | {"LC_ALL": "C.UTF-8"}
+    run = subprocess.run(
+        ["Rscript", "page.R"], env=utf8, capture_output=True, text=True, check=True
+    )
     assert re.search(r"high +unexpected +11\.5", run.stdout)
 
 
