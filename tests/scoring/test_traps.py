@@ -154,6 +154,11 @@ def test_spaces_beside_han_are_regions_that_no_model_sees(starter):
     assert totals(spaced).iloc[0].tolist() == close(totals(plain).iloc[0].tolist())
 
 
+def test_bounded_surprisal_is_not_negative_after_an_opening_quote(english):
+    words = english.score(['He said, "It costs $3 (really)."']).words
+    assert (words["gpt2_bounded_surprisal_bits"] > 0).all()
+
+
 def test_stars_join_with_spaces_in_english(english):
     assert english.score(["Anna*was*late"]).sentences["scored_text"][0] == "Anna was late"
 

@@ -78,6 +78,11 @@ class CausalModel:
                 for token, tail in zip(cut_token, encoded.end[cut_token] - cut_offset, strict=True)
             ],
         )
+        if marks_spaces:
+            # No boundary is paid for after an opening quote, so there is none to move.
+            paid = np.isin(following, self.subwords.word_starters)
+            paid[last] = True
+            reading.boundary[~paid] = 0
         scores = _by_token(encoded, reading, place, request.bos, marks_spaces)
         scores.splits = _splits(encoded, reading, place, cut_token, cut_offset)
         if self.end_id is None:
