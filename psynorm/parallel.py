@@ -20,6 +20,8 @@ from itertools import chain, islice
 from multiprocessing.connection import Connection
 from typing import TypeVar
 
+from tqdm import tqdm
+
 from psynorm.errors import PsynormError, require_extra
 
 Task = TypeVar("Task")
@@ -77,7 +79,7 @@ def _on_this_machine(
     lifeline, held_end = multiprocessing.Pipe(duplex=False)
     pool = loky.ProcessPoolExecutor(
         len(first),
-        initializer=_exit_with_parent,
+        initializer=_start_worker,
         initargs=(lifeline,),
         env=dict.fromkeys(_THREAD_LIMITS, threads) | _NO_PROGRESS_BARS,
     )
@@ -93,7 +95,7 @@ def _on_this_machine(
         held_end.close()
 
 
-def _exit_with_parent(lifeline: Connection) -> None:
+def _start_worker(lifeline: Connection) -> None:
     """A killed run must leave no workers behind. Its end of the pipe closes however it ends."""
 
     def watch() -> None:
@@ -102,6 +104,7 @@ def _exit_with_parent(lifeline: Connection) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
+    tqdm.set_lock(threading.RLock())  # its own lock would be reported as leaked at the end
     threading.Thread(target=watch, daemon=True).start()
 
 
