@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import tempfile
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from psynorm.errors import PsynormError
+from psynorm.errors import PsynormError, first_line
 
 PathLike = str | os.PathLike[str]
 
@@ -21,13 +22,17 @@ BUNDLED = (_PACKAGE if (_PACKAGE / "lm_models").is_dir() else _PACKAGE.parent) /
 def cache_folder() -> Path:
     """The home of derived files, all of which can be deleted and made again."""
     folder = Path(os.environ.get("PSYNORM_CACHE") or platformdirs.user_cache_dir("psynorm"))
+    return writable_folder(folder, "Set PSYNORM_CACHE to a folder that you can write to.")
+
+
+def writable_folder(folder: Path, fix: str = "Choose another -o.") -> Path:
+    """Make the folder if need be, and refuse now if nothing can be written there."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise PsynormError(
-            f"Cannot make the cache folder {folder}: {error.strerror}. "
-            "Set PSYNORM_CACHE to a folder that you can write to."
-        ) from error
+        cause = error.strerror or first_line(error)
+        raise PsynormError(f"Cannot write to the folder {folder}: {cause}. {fix}") from error
     return folder
 
 

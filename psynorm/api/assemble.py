@@ -1,7 +1,7 @@
 """Put a sheet's scores beside the user's own columns, with its problems and its about table."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from psynorm.scoring.about import about_table
 from psynorm.scoring.meaning import pair_similarity
 from psynorm.scoring.scores import KEY, Scores
 from psynorm.scoring.stimulus import Problem
-from psynorm.scoring.tables import OUR_SUFFIX, THEIR_SUFFIX
+from psynorm.scoring.tables import THEIR_SUFFIX, beside, giving_way
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets import StimulusTable
 from psynorm.text.typography import tidy
@@ -34,9 +34,11 @@ def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Op
     if table.layout.word:
         words["row"] = table.word_rows(words[KEY].to_numpy(), words["start"].to_numpy())
     settings = options.models.settings() | options.run.settings() | table.layout.settings()
+    settings |= {"item": ""} if options.layout.item == "none" else {}
+    settings |= {"by": []} if options.layout.by == ("none",) else {}
     named = [*ours, *scores.tables["words"], *scores.tables["regions"], *tokens]
     result = Result(
-        pd.concat([table.frame, _renamed(ours, table.frame.columns, OUR_SUFFIX)], axis=1),
+        beside(table.frame, ours),
         words,
         regions,
         tokens,
@@ -71,16 +73,9 @@ def _with_keys(ours: pd.DataFrame, rows: np.ndarray, keys: pd.DataFrame) -> pd.D
     stimulus = ours[KEY].to_numpy()
     ours = ours.drop(columns=KEY).assign(**{KEY: stimulus + 1})
     ours.insert(0, "row", rows[stimulus])
-    for place, (name, values) in enumerate(_renamed(keys, ours.columns, THEIR_SUFFIX).items(), 1):
+    for place, (name, values) in enumerate(giving_way(keys, ours.columns, THEIR_SUFFIX).items(), 1):
         ours.insert(place, name, values.array.take(stimulus))
     return ours
-
-
-def _renamed(frame: pd.DataFrame, taken: Collection[str], suffix: str) -> pd.DataFrame:
-    def free(name: str) -> str:
-        return free(name + suffix) if name in taken else name
-
-    return frame.rename(columns=free)
 
 
 def _scoring_problems(

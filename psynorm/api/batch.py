@@ -17,7 +17,7 @@ from psynorm.api.options import Options, sort_options, with_config
 from psynorm.api.result import Result
 from psynorm.api.scorer import read_stimuli
 from psynorm.errors import PsynormError, require_choice
-from psynorm.files import PathLike
+from psynorm.files import PathLike, writable_folder
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.scores import Scores
 from psynorm.scoring.toolkit import Toolkit
@@ -110,7 +110,9 @@ def plan_run(
             raise PsynormError(f"-o {output} is one file, for {len(paths)} inputs. Give a folder.")
         outcomes = [Outcome(paths[0], Path(output))]
     else:
-        outcomes = _default_outputs(paths, _made_folder(output) if output else None, suffix)
+        outcomes = _default_outputs(
+            paths, writable_folder(Path(output)) if output else None, suffix
+        )
     for outcome in outcomes:
         with outcome.catching():
             sheets.check_output(outcome.output, paths)
@@ -132,16 +134,6 @@ def _files_in(path: Path) -> list[Path]:
     # Windows shells leave wildcards to the program.
     matches = [] if path.exists() else sorted(path.parent.glob(path.name))
     return [each for each in matches if ".normed." not in each.name] or [path]
-
-
-def _made_folder(output: PathLike) -> Path:
-    try:
-        Path(output).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise PsynormError(
-            f"Cannot make the folder {output}: {error.strerror}. Choose another with -o."
-        ) from error
-    return Path(output)
 
 
 def _default_outputs(paths: list[Path], folder: Path | None, suffix: str | None) -> list[Outcome]:

@@ -1,14 +1,13 @@
 """What `prepare_corpus` and `train_ngram` share: the input, its preparation, the output folder."""
 
 import os
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from psynorm.errors import PsynormError, first_line, require_choice
-from psynorm.files import PathLike
+from psynorm.errors import PsynormError, require_choice
+from psynorm.files import PathLike, writable_folder
 from psynorm.models.manifest import Manifest, read_manifest
 from psynorm.models.presets import ModelOptions
 from psynorm.text.preparation import Preparation
@@ -82,14 +81,7 @@ def make_output_folder(output: PathLike, kind: str, sources: Sequence[Path]) -> 
         corpus_files(source)  # a missing input leaves no empty folder behind
         if folder.resolve().is_relative_to(source.resolve()):
             raise PsynormError(f"{folder} is, or is inside, the input {source}. Choose another -o.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise PsynormError(
-            f"Cannot write to the folder {folder}: {error.strerror or first_line(error)}. "
-            "Choose another -o."
-        ) from error
+    writable_folder(folder)
     earlier = read_manifest(folder)
     if earlier and earlier.kind != kind:
         raise PsynormError(f"{folder} holds {earlier.name}, of another kind. Choose another -o.")

@@ -13,10 +13,11 @@ import pandas as pd
 from psynorm import __version__, sheets
 from psynorm.api.describe_input import Sentences, read_input
 from psynorm.api.describe_words import SEGMENTER_OPTIONS, Cutter
-from psynorm.api.description import Description, beside, check_destination
+from psynorm.api.description import Description, check_destination
 from psynorm.errors import PsynormError, require_extra
 from psynorm.files import PathLike
 from psynorm.scoring.stimulus import Problem
+from psynorm.scoring.tables import beside
 from psynorm.semantics import counts
 from psynorm.semantics.options import DescribeOptions
 from psynorm.semantics.space import SentenceSpace

@@ -12,7 +12,7 @@ from psynorm import sheets
 from psynorm.api.study import TableSet
 from psynorm.errors import PsynormError, require_choice
 from psynorm.files import PathLike
-from psynorm.scoring.tables import OUR_SUFFIX
+from psynorm.scoring.tables import beside
 from psynorm.semantics.space import SentenceSpace
 
 if TYPE_CHECKING:
@@ -114,15 +114,6 @@ class Description(TableSet):
         except PsynormError as error:  # a missing font must not cost the tables
             self.notes.append(f"Only {len(saved)} of the plots were saved. {error}")
         return saved
-
-
-def beside(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
-    """Add our columns on the right. Where a name is taken, ours gives way."""
-
-    def free(name: str) -> str:
-        return free(name + OUR_SUFFIX) if name in theirs else name
-
-    return pd.concat([theirs, ours.rename(columns=free)], axis="columns")
 
 
 def check_destination(path: PathLike, plots: str, source: Path | None) -> Path:

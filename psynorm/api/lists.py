@@ -13,7 +13,7 @@ from psynorm.design.latin_square import contrast_codes, imbalances, make_lists
 from psynorm.design.wording import counted
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
-from psynorm.scoring.tables import THEIR_SUFFIX
+from psynorm.scoring.tables import THEIR_SUFFIX, giving_way
 
 REGION_MARK = "|"
 
@@ -141,8 +141,4 @@ def _beside(trials: pd.DataFrame, columns: pd.DataFrame) -> pd.DataFrame:
 
 
 def _made_distinct(table: pd.DataFrame, taken: list[str]) -> pd.DataFrame:
-    def free(name: str) -> str:
-        name += THEIR_SUFFIX
-        return free(name) if name in table else name
-
-    return table.rename(columns={name: free(name) for name in table if name.lower() in taken})
+    return giving_way(table, [name for name in table if name.lower() in taken], THEIR_SUFFIX)

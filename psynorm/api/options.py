@@ -75,7 +75,10 @@ def _read_config(path: Path) -> dict[str, Any]:
     if path.suffix.lower() != ".toml":
         settings = sheets.load(path).settings
         # A file that someone sent must never be what lets a model's code run.
-        return {name: value for name, value in settings.items() if name != "trust_remote_code"}
+        settings.pop("trust_remote_code", None)
+        return settings | {
+            name: "none" for name in ("item", "by") if settings.get(name) in ("", [])
+        }
     try:
         table = tomllib.loads(read_text(path, "--config"))
     except tomllib.TOMLDecodeError as error:

@@ -11,7 +11,7 @@ from psynorm.api.report_page import plain_page, vocabulary_figures, with_analysi
 from psynorm.api.study import Names, Source, Study, is_path, open_study
 from psynorm.design.comparison import Analysis
 from psynorm.errors import PsynormError, require_choice
-from psynorm.files import PathLike, atomic
+from psynorm.files import PathLike, atomic, writable_folder
 from psynorm.reporting import figures
 
 KINDS = ("distributions", "differences", "regions", "words")
@@ -113,9 +113,6 @@ def _report_path(output: PathLike | None, source: Source) -> Path:
 
 
 def _save_plots(drawn: dict[str, Figure], folder: Path, suffix: str) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise PsynormError(f"Cannot make {folder}: {error.strerror}. Change --plots.") from error
+    writable_folder(folder, "Change --plots.")
     for name, figure in drawn.items():
         figures.save_figure(figure, folder / f"{name}.{suffix}")

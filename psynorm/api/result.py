@@ -31,9 +31,3 @@ class Result(Tables):
 def load(path: PathLike, sheet: str | None = None) -> Result:
     """Read what `score` wrote, in any of its formats."""
     return Result(**vars(sheets.load(Path(path), sheet)))
-
-
-def as_result(source: Tables | PathLike, sheet: str | None = None) -> Result:
-    if isinstance(source, Result):
-        return source
-    return Result(**vars(source)) if isinstance(source, Tables) else load(source, sheet)

@@ -1,5 +1,6 @@
 """The tables of one scored sheet, as every later step takes them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +15,20 @@ THEIR_SUFFIX = "_user"
 TABLE_NAMES = ("sentences", "words", "regions", "tokens", "problems", "about")
 
 
+def giving_way(frame: pd.DataFrame, taken: Collection[str], suffix: str) -> pd.DataFrame:
+    """`frame`, with `suffix` after each name that is taken, as often as it takes to be free."""
+
+    def free(name: str) -> str:
+        return free(name + suffix) if name in taken or name in frame else name
+
+    return frame.rename(columns={name: free(name) for name in frame if name in taken})
+
+
+def beside(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    """The user's columns, then ours."""
+    return pd.concat([theirs, giving_way(ours, theirs.columns, OUR_SUFFIX)], axis="columns")
+
+
 @dataclass(repr=False, eq=False)
 class Tables:
     """`sentence_index` (from 1) joins the tables; `row` is the row's number in the sheet."""
@@ -26,7 +41,8 @@ class Tables:
     about: pd.DataFrame  # section, name, value: all text
     user_columns: list[str]  # the leading columns of `sentences`
     # The options of the run, by keyword, as TOML can hold them. `item` (a name) and `by` (a
-    # list of names) are columns of `sentences`, and are absent if the sheet has none.
+    # list of names) are columns of `sentences`, absent if the sheet has none, and empty if the
+    # user asked for none.
     settings: dict[str, Any]
     vectors: dict[str, np.ndarray] = field(default_factory=dict)
 

@@ -136,6 +136,13 @@ def test_a_config_file_or_a_normed_file_repeats_a_run(tmp_path, run_command):
     pd.testing.assert_frame_equal(again, psynorm.load(first).sentences)
 
 
+def test_a_repeated_run_does_not_guess_columns_that_were_turned_off(tmp_path, starter):
+    starter.score(EXAMPLE, item="none", by="none").save(tmp_path / "x.xlsx")
+    assert not {"item", "expectancy"} & set(
+        starter.score(EXAMPLE, config=tmp_path / "x.xlsx").words
+    )
+
+
 def test_watch_scores_only_changed_rows_and_outlives_a_half_written_save(tmp_path, scored):
     path = tmp_path / "a.xlsx"
 

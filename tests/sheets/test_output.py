@@ -3,6 +3,8 @@
 import dataclasses
 import errno
 import re
+import subprocess
+import sys
 import zipfile
 
 import numpy as np
@@ -15,6 +17,7 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 from openpyxl.styles import Font
 from openpyxl.worksheet.table import Table
+from PIL import Image
 
 from psynorm import PsynormError, sheets
 from psynorm.scoring.tables import TABLE_NAMES
@@ -158,6 +161,8 @@ def test_the_users_workbook_comes_back_whole(tmp_path, starter):
     sheet.column_dimensions.group("B", "H", outline_level=0)
     (chart := BarChart()).add_data(Reference(sheet, 1, 1, 1, 5))
     sheet.add_chart(chart, "A9")
+    Image.new("RGB", (4, 4), "red").save(tmp_path / "picture.png")
+    sheet.add_image(openpyxl.drawing.image.Image(tmp_path / "picture.png"), "H9")
     sheet.add_table(Table(displayName="Items", ref="A1:C5"))
     book.save(path)
     result = starter.score(path)
@@ -165,6 +170,7 @@ def test_the_users_workbook_comes_back_whole(tmp_path, starter):
 
     before, after = zipfile.ZipFile(path), zipfile.ZipFile(output)
     changed = {name for name in before.namelist() if before.read(name) != after.read(name)}
+    assert "xl/media/image1.png" in after.namelist()
     assert {name.rpartition("/")[2] for name in changed} == {
         *("[Content_Types].xml", "workbook.xml", "workbook.xml.rels", "styles.xml"),
         *("sheet1.xml", "sheet1.xml.rels", "table1.xml"),
@@ -348,6 +354,33 @@ def test_a_full_disk_leaves_the_earlier_output_whole(
     monkeypatch.setattr(np, "savez", fail)
     with pytest.raises(PsynormError, match="No space left"):
         starter.score(["他来了。"], vectors="words").save(path)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_a_kill_in_mid_write_leaves_the_earlier_output_whole(tmp_path, result):
+    result.save(path := tmp_path / "x.csv")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    script = """
+import os, sys, numpy, psynorm
+changed = psynorm.load(sys.argv[1])
+changed.words, changed.vectors = changed.words[:1], {"lm": numpy.ones((1, 2))}
+numpy.savez = lambda *_, **__: os._exit(9)
+changed.save(sys.argv[1])
+"""
+    assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
+    assert {file: file.read_bytes() for file in before} == before
+
+
+def test_an_output_that_excel_has_locked_is_named_and_left_whole(tmp_path, result, monkeypatch):
+    result.save(path := tmp_path / "x.xlsx")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr(type(path), "replace", refuse)
+    with pytest.raises(PsynormError, match=r"Cannot write .*x\..*open in Excel"):
+        result.save(path)
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 

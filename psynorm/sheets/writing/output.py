@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from psynorm.scoring.tables import OUR_SUFFIX, TABLE_NAMES, THEIR_SUFFIX, Tables
+from psynorm.scoring.tables import OUR_SUFFIX, TABLE_NAMES, THEIR_SUFFIX, Tables, giving_way
 from psynorm.sheets.reading.read import Origin, StimulusTable
 from psynorm.sheets.record import SECTION, Record
 from psynorm.sheets.writing.frames import column_types, plain
@@ -86,9 +86,4 @@ def _word_values(tables: Tables, source: StimulusTable, theirs: pd.DataFrame) ->
     words = words.astype({name: kind for name, kind in nullable.items() if kind})
     index = pd.MultiIndex.from_frame(words[keys].astype("int64"))
     values = words.set_axis(index).reindex(places).reset_index(drop=True)
-    for name in list(values):
-        new = name
-        while new in theirs:
-            new += OUR_SUFFIX
-        values = values.rename(columns={name: new})
-    return values
+    return giving_way(values, theirs.columns, OUR_SUFFIX)
