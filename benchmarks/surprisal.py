@@ -73,7 +73,7 @@ def best_product_rate(device):
     for inputs, outputs in [(768, 3072), (3072, 768)]:
         plain = torch.nn.Linear(inputs, outputs, device=device).requires_grad_(False)
         tuned = torch.nn.Sequential(plain)
-        kernels.tune(tuned)
+        kernels.swap_layers(tuned)
         x = torch.randn(rows, inputs, device=device)
         best = min(seconds(layer, x) for layer in [plain, tuned] * 10)
         rates.append(2 * rows * inputs * outputs / best)

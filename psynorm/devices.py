@@ -27,6 +27,11 @@ def choose_device(name: str | None) -> "torch.device":
         ) from error
 
 
+def batch_tokens(device: "torch.device") -> int:
+    """Enough tokens to keep the device busy, and on a CPU few enough to stay in its cache."""
+    return {"cpu": 1024, "cuda": 16384}.get(device.type, 4096)
+
+
 @contextmanager
 def full_precision() -> Iterator[None]:
     """No gradients and no TF32, whatever the caller's notebook has set."""

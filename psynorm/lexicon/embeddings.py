@@ -38,7 +38,9 @@ class StaticVectors:
         self.folder = folder
         with FOLDER.reading(folder) as settings:
             self.card = Card(**settings["card"])
-            self.segmenter = stored_segmenter(spec) if (spec := settings["segmenter"]) else None
+            self.segmenter = (
+                SegmenterSpec.from_json(spec) if (spec := settings["segmenter"]) else None
+            )
             listed = json.loads((folder / _WORDS).read_bytes())
             self.words: list[str] = listed["words"]
             self._other_spellings: dict[str, int] = listed["other_spellings"]
@@ -134,10 +136,6 @@ def cached_embeddings(identity: object, blocks: Iterator[Block], card: Card) -> 
         if not FOLDER.holds(folder):
             save_embeddings(folder, blocks, card)
     return StaticVectors(folder)
-
-
-def stored_segmenter(fields: dict[str, Any]) -> SegmenterSpec:
-    return SegmenterSpec(**{**fields, "user_words": tuple(fields["user_words"])})
 
 
 def plain_spelling(word: str) -> str:

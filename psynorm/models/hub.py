@@ -14,6 +14,8 @@ from psynorm.provenance import Card
 
 _ANSWER_SECONDS = 8
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_POSITION_SETTINGS = ("max_position_embeddings", "max_seq_len", "seq_length")
+_POSITIONS_IF_UNSTATED = 2048
 _HUB_NAME = re.compile(r"\w[\w.-]*(/[\w.-]+)?", re.ASCII)
 _LICENCE = re.compile(r"^license: *(\S+)", re.MULTILINE)
 
@@ -108,6 +110,13 @@ def is_causal(config: Any) -> bool:
         return False
     masked = config.model_type in MODEL_FOR_MASKED_LM_MAPPING_NAMES
     return not masked or getattr(config, "is_decoder", False)
+
+
+def positions(config: Any) -> int:
+    """The most tokens that the model can read at once."""
+    stated = (getattr(config, name, None) for name in _POSITION_SETTINGS)
+    count = next((n for n in stated if n and n > 0), _POSITIONS_IF_UNSTATED)
+    return count - 2 * ("roberta" in config.model_type)  # its first two are for padding
 
 
 def load_weights(auto_class: Any, folder: Path, **options: Any) -> Any:

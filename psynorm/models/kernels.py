@@ -12,6 +12,11 @@ import torch
 from torch import nn
 from transformers.pytorch_utils import Conv1D
 
+# These call their linear layers. Others may reach for the layers' weights, which a swap removes.
+_ARCHITECTURES = (
+    *("gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3"),
+    *("bert", "distilbert", "electra", "roberta", "xlm-roberta"),
+)
 _TANH_GELUS = ("NewGELUActivation", "GELUTanh", "FastGELUActivation")
 
 
@@ -47,10 +52,15 @@ class _PublicLinear(nn.Module):
 KERNELS = (_PrepackedLinear, _PublicLinear)
 
 
-def tune(network: nn.Module) -> None:
-    """Swap layers in place. Only for architectures that call their layers, not their weights."""
-    if os.environ.get("PSYNORM_PLAIN_KERNELS"):
-        return
+def tune(network: Any) -> None:
+    """Make a transformers model faster, if its architecture allows that."""
+    config = network.config
+    known = config.model_type in _ARCHITECTURES and not getattr(config, "auto_map", None)
+    if known and not os.environ.get("PSYNORM_PLAIN_KERNELS"):
+        swap_layers(network)
+
+
+def swap_layers(network: nn.Module) -> None:
     weight = next(network.parameters())
     on_cpu = weight.device.type == "cpu" and weight.dtype == torch.float32
     kernel = next(filter(_works, KERNELS), None) if on_cpu else None

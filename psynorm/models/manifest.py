@@ -43,8 +43,7 @@ def read_manifest(folder: Path) -> Manifest | None:
             raise PsynormError(f"{path} has format version {version}. Upgrade psynorm to read it.")
         fields["preparation"] = Preparation(**fields["preparation"])
         if spec := fields.get("segmenter"):
-            spec["user_words"] = tuple(spec.get("user_words", ()))
-            fields["segmenter"] = SegmenterSpec(**spec)
+            fields["segmenter"] = SegmenterSpec.from_json(spec)
         return Manifest(**fields)
     except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
         raise PsynormError(

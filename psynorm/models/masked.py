@@ -10,7 +10,14 @@ import numpy as np
 import torch
 from transformers import AutoConfig, AutoModelForMaskedLM
 
-from psynorm.devices import choose_device, full_precision, padded_costs, run_shrinking, to_device
+from psynorm.devices import (
+    batch_tokens,
+    choose_device,
+    full_precision,
+    padded_costs,
+    run_shrinking,
+    to_device,
+)
 from psynorm.errors import PsynormError
 from psynorm.models import hub, kernels
 from psynorm.models.causal.engine import stack_layers
@@ -18,8 +25,6 @@ from psynorm.models.protocol import Flag, Passage, Request, Splits, TokenScores
 from psynorm.models.subwords import Encoded, Subwords
 from psynorm.progress import progress_bar
 from psynorm.ragged import reduce_ranges, starts_of
-
-_TUNED_ARCHITECTURES = ("bert", "distilbert", "electra", "roberta", "xlm-roberta")
 
 
 class MaskedModel:
@@ -45,13 +50,11 @@ class MaskedModel:
                 dtype=getattr(torch, dtype),
                 trust_remote_code=trust_remote_code,
             ).to(self._device)
-        if config.model_type in _TUNED_ARCHITECTURES:
-            kernels.tune(self._network)
+        kernels.tune(self._network)
         self.n_layers: int = config.num_hidden_layers
         self._width = config.hidden_size
-        positions = config.max_position_embeddings - 2 * ("roberta" in config.model_type)
-        self.window = min(positions, tokenizer.model_max_length) - 2
-        self._batch_tokens = 1024 if self._device.type == "cpu" else 16384
+        self.window = min(hub.positions(config), tokenizer.model_max_length) - 2
+        self._batch_tokens = batch_tokens(self._device)
         details = f"{dtype} on {self._device.type}; window of {self.window} tokens"
         self.card = hub.model_card(source, folder, self.subwords.unit, details)
 

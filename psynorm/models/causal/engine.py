@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from psynorm.devices import full_precision, padded_costs, run_shrinking, to_device
+from psynorm.devices import batch_tokens, full_precision, padded_costs, run_shrinking, to_device
 from psynorm.models.causal.prefix_tree import Blocks, Tree, shared_lengths
 from psynorm.progress import progress_bar
 from psynorm.ragged import expand, starts_of
@@ -16,9 +16,8 @@ from psynorm.ragged import expand, starts_of
 # output layer's logits as they are. Any other takes plain batches.
 TREE_ARCHITECTURES = ("gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3")
 
-_BATCH_TOKENS = {"cpu": 1024, "mps": 4096, "cuda": 16384}
 # Logits are made and used a few rows at a time, so memory does not grow with the text.
-_LOGITS_AT_ONCE = {"cpu": 6_000_000, "mps": 1 << 25, "cuda": 1 << 27}
+_LOGITS_A_TOKEN = 6000
 _PLAIN_LOGITS = 1 << 26
 
 
@@ -44,9 +43,8 @@ class Engine:
         self.device, self._dtype = network.device, network.dtype
         self.shares_prefixes = shares_prefixes
         self.vocabulary_size = network.config.get_text_config().vocab_size
-        kind = self.device.type if self.device.type in _BATCH_TOKENS else "mps"
-        self.logit_rows = max(16, _LOGITS_AT_ONCE[kind] // self.vocabulary_size)
-        self.batch_tokens = _BATCH_TOKENS[kind]
+        self.batch_tokens = batch_tokens(self.device)
+        self.logit_rows = max(16, self.batch_tokens * _LOGITS_A_TOKEN // self.vocabulary_size)
         if not shares_prefixes:
             self.batch_tokens = min(self.batch_tokens, _PLAIN_LOGITS // self.vocabulary_size)
 

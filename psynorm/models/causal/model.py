@@ -20,9 +20,6 @@ from psynorm.ragged import reduce_ranges
 
 AttentionInterface.register(prefix_tree.ATTENTION_NAME, prefix_tree.attend)
 
-_WINDOW_SETTINGS = ("max_position_embeddings", "max_seq_len", "seq_length")
-_WINDOW_IF_UNSTATED = 2048
-
 
 class CausalModel:
     def __init__(
@@ -46,12 +43,10 @@ class CausalModel:
                 attn_implementation=prefix_tree.ATTENTION_NAME if shares else None,
             ).to(choose_device(device))
         self.engine = Engine(network, shares)
-        if shares:
-            kernels.tune(network)
+        kernels.tune(network)
         config = config.get_text_config()
         self.n_layers: int = config.num_hidden_layers
-        stated = (getattr(config, name, None) for name in _WINDOW_SETTINGS)
-        self.window: int = next((n for n in stated if n and n > 0), _WINDOW_IF_UNSTATED)
+        self.window = hub.positions(config)
         details = f"{dtype} on {self.engine.device.type}; window of {self.window} tokens"
         self.card = hub.model_card(source, folder, self.subwords.unit, details)
 

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 
 from psynorm.errors import PsynormError
-from psynorm.lexicon.embeddings import StaticVectors, stored_segmenter
+from psynorm.lexicon.embeddings import StaticVectors
 from psynorm.models import hub
 from psynorm.models.manifest import read_manifest
 from psynorm.provenance import Card
@@ -108,7 +108,8 @@ class ContextualFeatures:
 def load_features(folder: Path, settings: dict[str, Any], device: str) -> Features:
     if settings["kind"] == "contextual":
         return ContextualFeatures(str(folder / _ENCODER), -1, device)
-    return StaticFeatures(StaticVectors(folder / _VECTORS), stored_segmenter(settings["segmenter"]))
+    spec = SegmenterSpec.from_json(settings["segmenter"])
+    return StaticFeatures(StaticVectors(folder / _VECTORS), spec)
 
 
 def _count_words(tokens: list[str]) -> int:

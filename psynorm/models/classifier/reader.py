@@ -8,13 +8,12 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from psynorm.devices import choose_device, full_precision, padded_costs, run_shrinking
+from psynorm.devices import batch_tokens, choose_device, full_precision, padded_costs, run_shrinking
 from psynorm.models import hub, kernels
 from psynorm.models.protocol import Flag
 from psynorm.models.subwords import Subwords
 from psynorm.text.script import is_punctuation
 
-_TUNED_ARCHITECTURES = ("bert", "distilbert", "electra", "gpt2", "roberta", "xlm-roberta")
 _LONGEST_WINDOW = 2048
 # English BERT knows a few hundred hanzi, and would give any Chinese text a plausible answer.
 _MOST_FOREIGN = 1 / 3
@@ -29,18 +28,15 @@ class Reader:
         self.opening, self._closing = _special_tokens(tokenizer)
         if always_start and not self.opening and tokenizer.bos_token_id is not None:
             self.opening = [tokenizer.bos_token_id]
-        positions = getattr(config, "max_position_embeddings", None) or _LONGEST_WINDOW
-        positions -= 2 * ("roberta" in config.model_type)
-        positions = min(positions, tokenizer.model_max_length, _LONGEST_WINDOW)
+        positions = min(hub.positions(config), tokenizer.model_max_length, _LONGEST_WINDOW)
         self.window = positions - len(self.opening) - len(self._closing)
         self.subwords = Subwords.load(folder, config, trust_remote_code=False)
         # A left-to-right classifier finds the last token by the padding that follows it.
         self._padding = getattr(config, "pad_token_id", None)
         self._device = choose_device(device)
         self._network = network.to(self._device)
-        if config.model_type in _TUNED_ARCHITECTURES:
-            kernels.tune(network)
-        self._batch_tokens = 1024 if self._device.type == "cpu" else 16384
+        kernels.tune(network)
+        self._batch_tokens = batch_tokens(self._device)
         if self._padding is None and not always_start:
             self._batch_tokens = 1
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from typing import Any
 
 from psynorm.errors import require_choice
 from psynorm.provenance import Card
@@ -26,6 +27,10 @@ class SegmenterSpec:
     hanlp_tok: str = "COARSE_ELECTRA_SMALL_ZH"
     hanlp_pos: str = "CTB9_POS_ELECTRA_SMALL"
     user_words: tuple[str, ...] = ()
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "SegmenterSpec":
+        return cls(**{**fields, "user_words": tuple(fields.get("user_words", ()))})
 
 
 class Segmenter(ABC):
