@@ -1,5 +1,7 @@
 """The command line. Each command is one module that parses, calls the API and prints."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -56,6 +58,11 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A console that cannot show Chinese must not end the run.
             stream.reconfigure(errors="backslashreplace")
+    if arguments is None:
+        # The process is ours. Importing torch makes millions of objects that never die, and
+        # searching them for cycles, as they load and at exit, takes a fifth of a usual run.
+        gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
     try:
         status = cli.main(arguments, prog_name="psynorm", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:

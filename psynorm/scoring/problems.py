@@ -70,9 +70,9 @@ def _model_problems(model: Measures, units: Units) -> Found:
         yield i, Problem(
             "",
             "error",
-            f"{model.label} lacks a character of {word}.",
-            f"{model.label}'s values are empty for that word, and for any sum that holds it.",
-            "Check the spelling, choose another word, or use another model.",
+            f"{model.label} lacks a character of {word} and leaves it empty.",
+            f"Any sum of {model.label}'s that holds the word is empty too.",
+            "If the spelling is right, rely on another model, or choose another word.",
         )  # fmt: skip
     for i in np.unique(units.sentence[model.words.flags & Flag.WINDOWED != 0]):
         yield i, Problem(

@@ -17,7 +17,7 @@ from psynorm.ragged import expand, starts_of
 TREE_ARCHITECTURES = ("gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3")
 
 # Logits are made and used a few rows at a time, so memory does not grow with the text.
-_LOGITS_A_TOKEN = 6000
+_LOGITS_A_TOKEN = 3500
 _PLAIN_LOGITS = 1 << 26
 
 
@@ -44,7 +44,7 @@ class Engine:
         self.shares_prefixes = shares_prefixes
         self.vocabulary_size = network.config.get_text_config().vocab_size
         self.batch_tokens = batch_tokens(self.device)
-        self.logit_rows = max(16, self.batch_tokens * _LOGITS_A_TOKEN // self.vocabulary_size)
+        self.logit_rows = max(128, self.batch_tokens * _LOGITS_A_TOKEN // self.vocabulary_size)
         if not shares_prefixes:
             self.batch_tokens = min(self.batch_tokens, _PLAIN_LOGITS // self.vocabulary_size)
 

@@ -52,6 +52,7 @@ def read(
     # Results stay on the device until the end: fetching them would stall it.
     values = torch.full((3, len(ids)), torch.nan, device=device)
     subset_values = torch.empty(len(subsets), device=device)
+    scratch = torch.empty(0, device=device)  # reused: fresh pages cost more than a softmax
     subset_tokens = np.array([token for token, _ in subsets], np.int64)
     is_boundary = None
     if boundary_ids is not None:
@@ -68,16 +69,18 @@ def read(
         for chunk in np.array_split(np.arange(len(nodes)), -(-len(nodes) // engine.logit_rows)):
             mine = slice(*np.searchsorted(row, [chunk[0], chunk[-1] + 1]))
             rows, places = row[mine] - chunk[0], tokens[mine]
-            log_probs = batch.logits(to_device(nodes[chunk], device)).log_softmax(-1)
+            logits = batch.logits(to_device(nodes[chunk], device))
+            log_probs = torch.log_softmax(logits, -1, out=scratch.resize_(logits.shape))
             first, stop = ranges_of(subset_tokens, places)
             for i, at in zip(expand(first, stop), np.repeat(rows, stop - first), strict=True):
                 subset_values[i] = -log_probs[at, to_device(subsets[i][1], device)].logsumexp(0)
-            values[:, to_device(places, device)] = _measure(
-                log_probs,
-                to_device(rows, device),
-                to_device(following[places], device),
-                is_boundary,
-            )
+            at_rows, at_places = to_device(rows, device), to_device(places, device)
+            values[0, at_places] = -log_probs[at_rows, to_device(following[places], device)]
+            probs = torch.exp(log_probs, out=logits)
+            if is_boundary is not None:
+                values[2, at_places] = (probs @ is_boundary).log()[at_rows]
+            values[1, at_places] = -probs.mul_(log_probs).sum(-1)[at_rows]
+            del logits, probs  # so that the next chunk can have their memory
         if vectors is not None and batch.states is not None:
             vectors[tokens] = batch.states.cpu().numpy()[node]
 
@@ -87,15 +90,6 @@ def read(
     return Reading(
         surprisal, entropy, boundary, windowed, vectors, subset_values.cpu().numpy().astype(float)
     )
-
-
-def _measure(
-    log_probs: torch.Tensor, rows: torch.Tensor, ids: torch.Tensor, is_boundary: torch.Tensor | None
-) -> torch.Tensor:
-    surprisal = -log_probs[rows, ids]
-    probs = log_probs.exp()
-    boundary = surprisal * torch.nan if is_boundary is None else (probs @ is_boundary).log()[rows]
-    return torch.stack([surprisal, -probs.mul_(log_probs).sum(-1)[rows], boundary])
 
 
 def _slide(
