@@ -14,6 +14,8 @@ _HAN = f"[{UNSPACED}]"
 _WIDE = f"[{UNSPACED}{WIDE_PUNCTUATION}]"
 _INSIDE = "[^()]{0,200}"  # bounded, like every search here, so that time stays linear
 _TO_WIDE = str.maketrans(",;:?!().", "，；：？！（）。")
+_TO_ASCII = str.maketrans("，、；：？！（）。", ",,;:?!().")
+_ALPHABETIC = rf"(?s)(?!.*{_HAN}).*[\p{{Latin}}\p{{Greek}}\p{{Cyrillic}}\p{{Hangul}}]"
 _TIGHT_END = regex.compile(rf"{_WIDE}|[(\[“‘]")
 _TIGHT_START = regex.compile(
     rf"{_WIDE}|[,;:?!)\]}}”’…%]|\.(?!\d)|(?:n['’]t|'(?:s|re|ve|ll|d|m))\b"  # did + n't
@@ -25,10 +27,21 @@ class _Rule(NamedTuple):
     slip: str
     pattern: regex.Pattern[str]
     mend: Callable[[str], str]
+    texts: regex.Pattern[str]  # those that the rule is for
 
 
-def _rule(slip: str, pattern: str, mend: Callable[[str], str]) -> _Rule:
-    return _Rule(slip, regex.compile(pattern, regex.VERBOSE), mend)
+def _rule(slip: str, pattern: str, mend: Callable[[str], str], texts: str = "") -> _Rule:
+    return _Rule(slip, regex.compile(pattern, regex.VERBOSE), mend, regex.compile(texts))
+
+
+def _to_ascii(pattern: str, spacing: str) -> _Rule:
+    """Chinese punctuation carries its own space, which ASCII needs typed."""
+    return _rule(
+        "Chinese punctuation but no Chinese",
+        pattern,
+        lambda found: spacing.format(found.strip().translate(_TO_ASCII)),
+        _ALPHABETIC,
+    )
 
 
 _RULES = (
@@ -61,6 +74,10 @@ _RULES = (
            | \) (?: (?=[ ]?{_HAN}) | (?<={_HAN}{_INSIDE}.) | (?<={_HAN}[ ]?\({_INSIDE}.) )""",
         lambda found: found.translate(_TO_WIDE),
     ),
+    _to_ascii(r"[ ]? [，、；：？！）。] (?= [\p{L}(（“‘] | (?<!\d.)\d )", "{} "),
+    _to_ascii(r"[ ]? [，、；：？！）。]", "{}"),
+    _to_ascii(r"（ (?<=\w.) [ ]?", " {}"),
+    _to_ascii(r"（ [ ]?", "{}"),
     _rule(
         "stray spaces",
         # French keeps a space before ? and !, so that one goes only from plain ASCII text.
@@ -76,7 +93,8 @@ _RULES = (
 )
 # Most texts hold nothing that any rule could touch, and one search shows it.
 _CLEAN = regex.compile(
-    r"[\u4e00-\u9fff，。、；：？！“”《》（）0-9A-Za-z]*|(?:[A-Za-z0-9][!-~]*(?: (?!$)|$))*"
+    r"(?=.*?[\u4e00-\u9fff])[\u4e00-\u9fff，。、；：？！“”《》（）0-9A-Za-z]*"
+    r"|(?:[A-Za-z0-9][!-~]*(?: (?!$)|$))*"
 )
 
 
@@ -98,7 +116,7 @@ def tidy(text: str, offsets: Sequence[int] = ()) -> Tidied:
                 for match in rule.pattern.finditer(text)
                 if (mended := rule.mend(match[0])) != match[0]
             ]
-            if edits:
+            if edits and rule.texts.match(text):
                 text, moved = _edited(text, edits, moved)
                 slips += [rule.slip] * (rule.slip not in slips)
     return Tidied(text, moved, slips)

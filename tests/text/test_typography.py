@@ -16,6 +16,8 @@ from psynorm.text.typography import separator, tidy
         ("他\u200b来了\ufeff", "他来了", "invisible characters"),
         ("他说,好。", "他说，好。", "ASCII punctuation beside Chinese"),
         ("他(小王)来了.", "他（小王）来了。", "ASCII punctuation beside Chinese"),
+        ("today ，and（so）3：30。", "today, and (so) 3:30.", "Chinese punctuation but no Chinese"),
+        ("yes，no", "yes, no", "Chinese punctuation but no Chinese"),
         ("９９个ＫＴＶ", "99个KTV", "full-width letters or digits"),
         ("cafe\u0301 ⼈", "café人", "decomposed or look-alike characters"),
     ],
@@ -31,6 +33,9 @@ def test_slips_are_mended_and_named(typed, clean, slip):
         "他住在New York 3 1/2年。",
         "这件T恤卖3.5元，共1,000件，12:30开售。",
         "他打开了www.example.org网站。",
+        "OK，走吧。",
+        "はい、OK。",
+        "，",
         "She said ‘yes’ twice.",
         "Tu viens déjà ?",
         "동생이 우산을 샀다.",
@@ -41,7 +46,7 @@ def test_correct_text_is_left_alone(text):
     assert tidy(text) == (text, [], [])
 
 
-SLIPPY = st.text("雨伞ab1Ａ’ \u3000\u200b\u0301,.?()。\n", max_size=20)
+SLIPPY = st.text("雨伞ab1Ａ’ \u3000\u200b\u0301,.?()。，（）\n", max_size=20)
 
 
 @given(SLIPPY)
