@@ -1,19 +1,19 @@
 """Show how a sheet will be read, and what is wrong with its cells, without loading a model."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
 import pandas as pd
 
 from psynorm import sheets
-from psynorm.api.options import model_keywords, with_config
-from psynorm.errors import PsynormError
+from psynorm.api.options import layout_of
 from psynorm.scoring.stimulus import Problem, Stimulus
 
 _ROWS_SHOWN = 5
 _PROBLEMS_SHOWN = 40
+_LEVELS_SHOWN = 20
 _LONGEST_SHOWN = 110
 _SEVERITIES = ("error", "warning", "note")
 
@@ -46,16 +46,12 @@ class Check:
         return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
 
 
-def check(source: Any, **layout: Any) -> Check:
-    """Read a path, a DataFrame or a list as `score` would, given the same layout options."""
-    known = [field.name for field in fields(sheets.Layout)]
-    if unknown := [name for name in layout if name not in (*known, "config")]:
-        why = "It loads no model." if model_keywords(dict.fromkeys(unknown)) else ""
-        raise PsynormError(
-            f"check has no option {unknown[0]}. {why or 'See psynorm check --help.'}"
-        )
-    options = {name: value for name, value in with_config(layout).items() if name in known}
-    return Check(sheets.read(source, sheets.Layout(**options)))
+def check(source: Any, **options: Any) -> Check:
+    """Read a path, a DataFrame or a list as `score` would, given the same options.
+
+    Those that are not about the layout, such as `preset`, are ignored.
+    """
+    return Check(sheets.read(source, layout_of(options)))
 
 
 def _lines(table: sheets.StimulusTable) -> Iterator[str]:
@@ -70,6 +66,7 @@ def _lines(table: sheets.StimulusTable) -> Iterator[str]:
     letters = table.origin.table.letters
     yield "Columns: " + ", ".join(f"{name} ({letter})" for name, letter in letters.items()) + "."
     yield from table.choices
+    yield from (_levels(table.frame[name]) for name in table.layout.by)
     yield f"As options: {table.layout.as_options()}"
     yield "\nFirst rows, as they will be scored ({context}, | between regions, [[target]]):"
     for cell, stimulus in zip(table.cells[:_ROWS_SHOWN], table.stimuli, strict=False):
@@ -82,6 +79,13 @@ def _lines(table: sheets.StimulusTable) -> Iterator[str]:
         yield f"  {cell or 'all':<7} {severity:<7}  {problem}{advice}"
     if len(problems) > _PROBLEMS_SHOWN:
         yield f"  ... and {len(problems) - _PROBLEMS_SHOWN:,} more, which score lists in full."
+
+
+def _levels(column: pd.Series) -> str:
+    counts = column.astype("str").fillna("empty").value_counts(sort=False)
+    shown = [f"{level} ({count:,})" for level, count in counts.head(_LEVELS_SHOWN).items()]
+    more = f", and {len(counts) - len(shown):,} more" if len(counts) > len(shown) else ""
+    return f"Levels of {column.name}: {', '.join(shown)}{more}."
 
 
 def _problems(table: sheets.StimulusTable) -> Iterator[Problem]:

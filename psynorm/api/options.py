@@ -36,7 +36,19 @@ def with_config(keywords: dict[str, Any], for_files: bool = False) -> dict[str, 
 
 
 def sort_options(keywords: dict[str, Any]) -> Options:
-    given = with_config(keywords)
+    given = _checked(with_config(keywords))
+    options = Options(*(_of_kind(kind, given) for kind in _KINDS))
+    _require_models(options)
+    return options
+
+
+def layout_of(keywords: dict[str, Any]) -> sheets.Layout:
+    """The layout alone, from any of the options of `score`."""
+    given = with_config({k: v for k, v in keywords.items() if k not in _FILE_OPTIONS})
+    return _of_kind(sheets.Layout, _checked(given))
+
+
+def _checked(given: dict[str, Any]) -> dict[str, Any]:
     for name, value in given.items():
         if name not in _OWNER:
             near = get_close_matches(name, _OWNER, 1)
@@ -44,13 +56,11 @@ def sort_options(keywords: dict[str, Any]) -> Options:
             raise PsynormError(f"There is no option {name}. {fix}")
         if name in _SWITCHES and not isinstance(value, bool):
             raise PsynormError(f"{name} cannot be {value!r}. Use true or false, without quotes.")
+    return given
 
-    def of(kind: type) -> Any:
-        return kind(**{name: value for name, value in given.items() if _OWNER[name] is kind})
 
-    options = Options(*map(of, _KINDS))
-    _require_models(options)
-    return options
+def _of_kind(kind: type, given: dict[str, Any]) -> Any:
+    return kind(**{name: value for name, value in given.items() if _OWNER[name] is kind})
 
 
 def model_keywords(keywords: dict[str, Any]) -> list[str]:

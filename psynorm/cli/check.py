@@ -1,11 +1,12 @@
 """psynorm check"""
 
+from copy import copy
 from typing import Any
 
 import click
 
 import psynorm
-from psynorm.cli import REFUSED
+from psynorm.cli import REFUSED, score
 from psynorm.cli.layout_options import layout_options
 from psynorm.cli.model_options import given
 from psynorm.errors import PsynormError
@@ -17,6 +18,8 @@ from psynorm.errors import PsynormError
 @layout_options
 def command(inputs: tuple[str, ...], **options: Any) -> int:
     """Show how a sheet will be read, and its problems. Loads no model.
+
+    The other options of score are ignored, so either word fits the same command.
 
     \b
     Examples:
@@ -31,3 +34,11 @@ def command(inputs: tuple[str, ...], **options: Any) -> int:
             click.echo(f"Error: {error}", err=True)
             status = REFUSED
     return status
+
+
+for _option in map(copy, score.command.params):
+    if isinstance(_option, click.Option) and all(
+        _option.name != own.name for own in command.params
+    ):
+        _option.hidden = True
+        command.params.append(_option)

@@ -38,8 +38,16 @@ def test_check_in_a_notebook():
     assert check.sentences["text"].tolist() == ["<b>It</b> rose.", ""]
     assert check.problems["cell"].tolist() == ["A1", "A1", "A2"]
     assert "<b>" not in check._repr_html_()
-    with pytest.raises(psynorm.PsynormError, match="no option preset"):
-        psynorm.check(["好"], preset="starter")
+    with pytest.raises(psynorm.PsynormError, match="Did you mean target"):
+        psynorm.check(["好"], taget="noun")
+
+
+def test_check_takes_a_score_command_as_it_is(tmp_path, run_command):
+    path = EXAMPLES / "chinese_2x2.csv"
+    extra = ("--preset", "starter", "--lm", "absent", "--no-bos", "-o", tmp_path / "x.xlsx")
+    assert run_command("check", path, *extra) == run_command("check", path)
+    assert "--preset" not in run_command("check", "--help")[1]
+    assert "--preset" in run_command("score", "--help")[1]
 
 
 def test_check_imports_no_model():
