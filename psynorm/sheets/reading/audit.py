@@ -1,15 +1,20 @@
 """Slips in a table as a whole, which no single cell shows."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 
 import pandas as pd
 import regex
 
 from psynorm.scoring.stimulus import Problem
 from psynorm.sheets.layout import Layout
+from psynorm.sheets.reading.choose import text_columns
+from psynorm.sheets.reading.kinds import role, says_filler
 from psynorm.sheets.reading.table import Table, typed
+
+_RARE, _FREQUENT = 2, 6  # rows in a condition
 
 
 def trim_labels(frame: pd.DataFrame, names: Sequence[str]) -> None:
@@ -34,9 +39,15 @@ def audit(table: Table, layout: Layout) -> Iterator[Problem]:
     for name in layout.by:
         if name in table.cells:
             yield from _spelled_two_ways(table, name)
+            yield from _rare_levels(table, name)
     for column in (layout.item, layout.context):
         if column in table.cells and not layout.word:
             yield from _typed_once(table, column, layout)
+    for name in table.cells if layout.context is None else ():
+        if role(name) == "context" and name not in (*text_columns(table, layout), *layout.by):
+            problem = f"The column {name} is not used as the context."
+            fix = f"If it is one, use --context {name}. If not, --context none drops this note."
+            yield Problem("", "note", problem, "The sentences are scored alone.", fix)
     if table.grid and table.grid.has_formulas:
         effect = "None, if the workbook was calculated before it was saved."
         problem = "The sheet has formulas, and their stored values were read."
@@ -47,12 +58,35 @@ def _spelled_two_ways(table: Table, name: str) -> Iterator[Problem]:
     spellings: dict[str, dict[str, int]] = defaultdict(dict)
     seen = {cell: _as_seen(cell) for cell in set(table.cells[name])}
     for at, cell in enumerate(table.cells[name]):
-        spellings[seen[cell].casefold().rstrip(".。")].setdefault(seen[cell], at)
+        spellings[_loosely(seen[cell])].setdefault(seen[cell], at)
     for (first, _), *others in (spelling.items() for spelling in spellings.values()):
         for other, at in others:
             problem = f"The condition {other} is also spelled {first}."
-            effect = "They count as two conditions."
+            effect = "Both spellings are kept, and programs such as R count them as two."
             yield Problem(table.address(name, at), "warning", problem, effect, "Use one spelling.")
+
+
+def _loosely(label: str) -> str:
+    return label.casefold().rstrip(".。")
+
+
+def _rare_levels(table: Table, name: str) -> Iterator[Problem]:
+    """A condition of a row or two, where nearly all the other rows are in frequent ones."""
+    cells = table.cells[name]
+    levels = {cell: _loosely(_as_seen(cell)) for cell in set(cells) if not says_filler(cell)}
+    counts = Counter(level for cell in cells if (level := levels.get(cell)))
+    frequent = [level for level, count in counts.items() if count >= _FREQUENT]
+    if sum(counts[level] for level in frequent) < 0.8 * counts.total():
+        return
+    spelled = {level: cell.strip() for cell, level in sorted(levels.items())}
+    for at, cell in enumerate(cells):
+        if 0 < (count := counts[levels.get(cell, "")]) <= _RARE:
+            near = get_close_matches(levels[cell], frequent, 1, cutoff=0.5)
+            problem = f"Only {count} of {len(cells):,} rows {'has' if count == 1 else 'have'} "
+            problem += f"{cell.strip()} in {name}."
+            fix = f"Did you mean {spelled[near[0]]}?" if near else "Check its spelling."
+            effect = "It counts as a condition of its own."
+            yield Problem(table.address(name, at), "warning", problem, effect, fix)
 
 
 def _typed_once(table: Table, name: str, layout: Layout) -> Iterator[Problem]:

@@ -173,7 +173,7 @@ def _is_context(cells: list[str], texts: list[str]) -> bool:
     filled = sample(cells)
     varied = len(set(filled)) > min(_MOST_LEVELS, len(filled) / 2)
     punctuated = mostly(lambda cell: ends_sentence(cell) or cell.strip()[-1] in ",，:：", cells)
-    pairs = [pair for pair in zip(cells[:200], texts, strict=False) if pair[0].strip()]
+    pairs = [pair for pair in zip(cells[:200], texts, strict=False) if _letters(pair[0])]
     repeats = sum(_letters(context) in _letters(text) for context, text in pairs)
     return (punctuated or (varied and mostly(is_sentence, cells))) and 2 * repeats <= len(pairs)
 

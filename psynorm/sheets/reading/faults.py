@@ -6,7 +6,9 @@ import regex
 
 from psynorm.scoring.stimulus import Problem
 from psynorm.sheets import limits
+from psynorm.sheets.reading.kinds import is_ditto
 from psynorm.sheets.reading.table import Table
+from psynorm.text.spans import Span
 
 _EXCEL_ERROR = regex.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!)")
 _PLACEHOLDERS = {
@@ -28,6 +30,8 @@ _SPECIAL_TOKEN = r"\[(?:CLS|SEP|UNK|MASK|PAD)\]|<\|[^|<>]+\|>|<(?:/?s|eos|bos|un
 _MARKUP = regex.compile(
     rf"(?P<token>{_SPECIAL_TOKEN})|</?\w+>|&\w+;|_+|\\[nt]|[#|｜{{}}\ufffd]|(?<!\d)[*/／]|[*/／](?!\d)"
 )
+_BRACKET = regex.compile(rf"(?:{_SPECIAL_TOKEN})(*SKIP)(*FAIL)|[\[\]［］〖〗〔〕【】{{}}｛｝]")
+_IN_A_WORD = regex.compile(r"(?<=\p{Latin})\p{Latin}")
 
 
 def unscored(cell: str, problem: str, fix: str) -> Problem:
@@ -56,6 +60,29 @@ def cell_faults(table: Table, column: str, at: int, *, optional: bool) -> Iterat
         problem, effect = f"The cell holds only {text}.", "The models read it as part of the text."
         fix = "If it stands for nothing, empty the cell."
         yield Problem(table.address(column, at), "warning", problem, effect, fix)
+
+
+def ditto_faults(table: Table, column: str, at: int) -> Iterator[Problem]:
+    if at and is_ditto(text := table.cells[column][at]):
+        problem = f"The cell holds the ditto {text.strip()} in place of its text."
+        fix = "Copy the text down, or merge the cells."
+        yield unscored(table.address(column, at), problem, fix)
+
+
+def bracket_faults(cell: str, text: str) -> Iterator[Problem]:
+    """For a text with no target, among others whose targets are marked."""
+    if found := _BRACKET.findall(text):
+        problem = f"The text holds {' '.join(dict.fromkeys(found))}, which is not a target mark."
+        fix = "Mark the target as the other rows do. For brackets that are text, use round ones."
+        yield unscored(cell, problem, fix)
+
+
+def mark_faults(cell: str, text: str, target: Span) -> Iterator[Problem]:
+    if edges := [edge for edge in target if _IN_A_WORD.match(text, edge)]:
+        word = text[: edges[0]].split()[-1] + text[edges[0] :].split()[0]
+        effect = "The models read it as one word, and only a part of that is the target."
+        fix = "If it is two words, type a space between them."
+        yield Problem(cell, "warning", f"A target mark stands inside {word}.", effect, fix)
 
 
 def typing_faults(cell: str, text: str, slips: Sequence[str]) -> Iterator[Problem]:

@@ -34,6 +34,8 @@ _NUMBER_OR_DATE = regex.compile(r"[\s\p{P}\p{S}]*\d[\d\s\p{P}\p{S}]*(?:[eE][+-]?
 _SYLLABLE_OR_WORD = regex.compile(rf"[{UNSPACED}]|[^\W\d_{UNSPACED}]+(?:[_'’\d-]+[^\W\d_]+)*")
 _SENTENCE_END = regex.compile(r"[.!?。！？…][\s\p{Pe}\p{Pf}\"'*/|]*$")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
+_DITTO = regex.compile(r"""(?i)[(（]?(?:同上|同前|〃+|ditto|same as above|["“”＂″]|'')[.。)）]*""")
+_FILLER = regex.compile(r"(?:fillers?|practi[cs]e)\d*|(?:填充|填料|练习|練習)\w{0,3}")
 
 
 def folded(name: str) -> str:
@@ -52,6 +54,15 @@ def is_number(cell: str) -> bool:
     return _NUMBER_OR_DATE.fullmatch(cell) is not None
 
 
+def is_ditto(cell: str) -> bool:
+    return _DITTO.fullmatch(cell.strip()) is not None
+
+
+def says_filler(cell: str) -> bool:
+    """True for the label of a filler or a practice trial, which stand outside the design."""
+    return len(cell) < 20 and _FILLER.fullmatch(folded(cell)) is not None
+
+
 def ends_sentence(cell: str) -> bool:
     return _SENTENCE_END.search(cell[-20:]) is not None
 
@@ -64,9 +75,10 @@ def is_sentence(cell: str) -> bool:
 
 
 def sample(cells: Sequence[str]) -> list[str]:
-    """Up to about 200 filled cells, from all down a column."""
+    """A few hundred filled cells, from all down a column, less any dittos."""
     filled = [cell for cell in cells if cell and not cell.isspace()]
-    return filled[:: max(1, len(filled) // 200)]
+    step = len(filled) // 200 | 1  # odd, so as to meet each of two or four alternating conditions
+    return [cell for cell in filled[::step] if not is_ditto(cell)]
 
 
 def mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:

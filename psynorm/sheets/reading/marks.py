@@ -26,7 +26,8 @@ _SPELLED_WITH_SLASH = regex.compile(
 )
 _STAR_PAIR = regex.compile(r"[^*]*(\*\*?)[^*]+\1[^*]*")
 _STARS_AS_SPACES = regex.compile(r"\p{Latin}\p{P}?\*\p{Latin}[^*]*(?<=\S)\*\p{Latin}")
-_BRACKETS = {"[,]": r"\[[^][A-Z]+\]", "{,}": r"\{[^{}]+\}", "（,）": "（[^（）]+）"}
+_BRACKETS = {"[,]": r"\[[^][A-Z]+\]", "{,}": r"\{[^{}]+\}"}
+_BRACKETS |= {f"{a},{b}": f"{a}[^{a}{b}]+{b}" for a, b in zip("（［〖〔", "）］〗〕", strict=True)}
 _NUMBER = regex.compile(r"^\s*[(（]?(\d+)(?:([a-z]?[.．、)）](?!\d)|[a-z](?=\s))|(?=\s))\s*")
 _SYMBOLS = {symbol: regex.compile(regex.escape(symbol)) for symbol in "#_~^@\\+="}
 _SYMBOLS["-"] = regex.compile(rf"-(?<={_HAN}-){_HAN}")

@@ -170,7 +170,7 @@ def _read_table(plan: _Plan) -> StimulusTable:
     columns = Columns(letters | dict.fromkeys(shaped.made, ""), table.name)
     layout = choose.resolve_design(shaped.frame, columns, layout, shaped.made, choices)
     trim_labels(shaped.frame, [layout.item or "", *layout.by])
-    builder = Builder(table, layout)
+    builder = Builder(table, layout, shaped.drafts)
     stimuli, cells = map(list, zip(*map(builder.build, shaped.drafts), strict=True))
     problems = list(dict.fromkeys([*audit(table, layout), *problems, *builder.problems]))
     rows = [table.rows[draft.parts[0].at] for draft in shaped.drafts]

@@ -10,9 +10,17 @@ from psynorm.scoring.stimulus import Problem, Region, Stimulus
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading.assemble import Assembled, assemble
 from psynorm.sheets.reading.columns import Columns
-from psynorm.sheets.reading.faults import cell_faults, no_target, typing_faults, unscored
+from psynorm.sheets.reading.faults import (
+    bracket_faults,
+    cell_faults,
+    ditto_faults,
+    mark_faults,
+    no_target,
+    typing_faults,
+    unscored,
+)
 from psynorm.sheets.reading.kinds import is_number
-from psynorm.sheets.reading.marks import split_regions, with_target_edges
+from psynorm.sheets.reading.marks import OPEN, split_regions, with_target_edges
 from psynorm.sheets.reading.shapes import Draft, Part, region_slots
 from psynorm.sheets.reading.table import Table
 from psynorm.text.script import UNSPACED, is_punctuation
@@ -26,8 +34,10 @@ _JOINED = regex.compile(_SPACED_LETTER * 2)
 class Builder:
     """Builds the stimuli of one table. `layout` has its columns and its marks resolved."""
 
-    def __init__(self, table: Table, layout: Layout) -> None:
+    def __init__(self, table: Table, layout: Layout, drafts: list[Draft]) -> None:
         self.table, self.layout = table, layout
+        texts = (part.text for draft in drafts for part in draft.parts)
+        self._has_marks = any(OPEN in with_target_edges(text, layout) for text in texts)
         self.problems: list[Problem] = []
         self.word_spans: dict[str, list[Span | None]] = {}  # one word a row: by sentence's cell
         self._contexts: dict[str, Assembled] = {}
@@ -45,6 +55,11 @@ class Builder:
         if not whole.text or is_number(whole.text):
             problem = "The cell holds a number or a date." if whole.text else "The cell is empty."
             self.problems.append(unscored(cell, problem, "Type a sentence, or delete the row."))
+            return Stimulus(""), cell
+        if whole.target:
+            self.problems += mark_faults(cell, whole.text, whole.target)
+        elif self._has_marks and (faults := list(bracket_faults(cell, whole.text))):
+            self.problems += faults
             return Stimulus(""), cell
         padded = any(part.text != part.text.strip() for part in draft.parts)
         self.problems += typing_faults(cell, whole.text, whole.slips + ["stray spaces"] * padded)
@@ -66,9 +81,12 @@ class Builder:
     def _cell_faults(self, parts: list[Part]) -> Iterator[Problem]:
         for part in parts:
             yield from cell_faults(self.table, part.column, part.at, optional=bool(part.region))
+            if len(parts) == 1 and not self.layout.word:  # a word or a region may be a lone "
+                yield from ditto_faults(self.table, part.column, part.at)
         for column in (self.layout.context, self.layout.frame):
             if column in self.table.cells:
                 yield from cell_faults(self.table, column, parts[0].at, optional=True)
+                yield from ditto_faults(self.table, column, parts[0].at)
 
     def _assemble(self, parts: list[Part]) -> tuple[Assembled, tuple[Region, ...]]:
         layout = self.layout
