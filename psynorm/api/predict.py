@@ -15,6 +15,7 @@ from psynorm.api.loading import load_toolkit
 from psynorm.api.options import Options, sort_options
 from psynorm.api.scorer import Scorer, read_stimuli
 from psynorm.api.study import TableSet, require_count
+from psynorm.design.wording import counted
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
 from psynorm.models.presets import read_word_list
@@ -23,13 +24,15 @@ from psynorm.scoring.prediction.search import BEAM
 from psynorm.scoring.prediction.tables import Prediction, Search, predict_after, summarise
 from psynorm.scoring.segmentation import segment
 from psynorm.scoring.stimulus import Stimulus
-from psynorm.scoring.tables import THEIR_SUFFIX
+from psynorm.scoring.tables import THEIR_SUFFIX, giving_way
 from psynorm.scoring.toolkit import Toolkit
 
 Lexicon = PathLike | Collection[str] | None
 
 _MOST = {"--top": 10_000, "--beam": 20_000}
 _BLANK = regex.compile(r"[(（]?(?:[_＿]{2,}|(?<![^\W\p{Han}])[_＿])|[(（] ?[)）]")
+_EMPTY_TARGET = regex.compile(r"【\s*】|\[\[\s*\]\]")
+_FILE_NAME = regex.compile(r"\S+\.[A-Za-z]{2,5}")
 _OUR_COLUMNS = ("row", "text", "target", "model", "rank", "word", "token", "constraint", "flags")
 
 
@@ -78,7 +81,7 @@ def predict(
     toolkit = scorer.toolkit if scorer else load_toolkit(chosen.models)
     places = _places(stimuli, toolkit)
     if skipped := len(stimuli) - len(places):
-        notes.append(f"Rows left out, having no text or no target: {skipped:,}.")
+        notes.append(f"Left out, having no text or no target: {counted(skipped, 'row')}.")
     found = predict_after(places["text"].tolist(), toolkit, search)
     predictions = _tabulate(keys.join(places, how="inner"), found, chosen.run.unit, notes)
     if output:
@@ -99,7 +102,8 @@ def read_lexicon(lexicon: Lexicon) -> tuple[str, ...] | None:
 def _names_a_file(source: Any) -> bool:
     """A misspelt file name must be refused, not continued as if it were a sentence."""
     if isinstance(source, str):
-        return os.path.splitext(source)[1].lower() in sheets.READABLE  # noqa: PTH122
+        suffix = os.path.splitext(source)[1].lower()  # noqa: PTH122
+        return suffix in sheets.READABLE or bool(_FILE_NAME.fullmatch(source))
     return isinstance(source, os.PathLike)
 
 
@@ -107,12 +111,13 @@ def _read(source: Any, options: Options) -> tuple[pd.DataFrame, list[Stimulus], 
     """The columns that name each row, its stimulus, and what to say about the reading."""
     if isinstance(source, list) and source == [""]:
         return pd.DataFrame({"row": [1]}), [Stimulus("__")], []
+    if isinstance(source, list | tuple):
+        source = [_EMPTY_TARGET.sub("__", s) if isinstance(s, str) else s for s in source]
     table, *others = read_stimuli(source, options)
     if others:
         raise PsynormError("predict takes one sheet. Name it with --sheet.")
     names = dict.fromkeys(filter(None, [table.layout.item, *table.layout.by]))
-    keys = table.frame[list(names)].reset_index(drop=True)
-    keys = keys.rename(columns=lambda name: name + THEIR_SUFFIX * (name in _OUR_COLUMNS))
+    keys = giving_way(table.frame[list(names)].reset_index(drop=True), _OUR_COLUMNS, THEIR_SUFFIX)
     keys.insert(0, "row", table.rows)
     errors = [f"{each.cell}: {each.problem}" for each in table.problems if each.severity == "error"]
     return keys, table.stimuli, [*table.choices, *errors]

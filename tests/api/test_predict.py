@@ -30,9 +30,11 @@ def test_one_text(starter):
         f"{BEFORE}【雨伞】就回家了。",
         f"{BEFORE}____就回家了。",
         f"{BEFORE}（ ）。",
+        f"{BEFORE}【】就回家了。",
+        f"{BEFORE}[[ ]]就回家了。",
         ["外面/下雨了，/他/买了/一把"],
     ],
-    ids=["untidy", "target", "blank", "brackets", "regions"],
+    ids=["untidy", "target", "blank", "brackets", "【】", "[[]]", "regions"],
 )
 def test_ways_to_show_the_place(ngram, source):
     assert psynorm.predict(source, scorer=ngram).summary["text"].tolist() == [BEFORE]
@@ -61,7 +63,7 @@ def test_a_sheet_is_predicted_at_its_targets(ngram):
         [2, "low", "他看见", "雨伞"],
     ]
     assert "word_entropy_nats" in found.summary
-    assert "no target: 1" in found.notes[-1]
+    assert "no target: 1 row." in found.notes[-1]
 
 
 def test_score_adds_the_same_predictions(ngram):
@@ -80,6 +82,7 @@ def test_traditional_text_gets_traditional_words(ngram):
     ("source", "options", "cause"),
     [
         ("absent.xlsx", {}, "no file"),
+        ("我的实验材料第三版.xlsxx", {}, "no file"),
         (BEFORE, {"top": 0}, "--top"),
         (BEFORE, {"beam": 10**6}, "--beam"),
         (BEFORE, {"lexicon": []}, "no words"),
