@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from psynorm.api.edits import with_checksums
 from psynorm.api.options import Options
 from psynorm.api.result import Result
 from psynorm.design.checks import design_problems
@@ -49,6 +50,7 @@ def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Op
         vectors={label: each.values for label, each in scores.vectors.items()},
         source=table,
     )
+    result.about = with_checksums(result)
     problems = [*_scoring_problems(table, scores, toolkit, options), *table.problems]
     problems += design_problems(result, table.cells)
     problems.sort(key=_row_of)

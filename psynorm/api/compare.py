@@ -53,6 +53,7 @@ def compare(
     analysis = analyse(study, claims, names, bound)
 
     notes = [wording.design_sentence(study.design)]
+    notes += wording.missing_sentences(analysis, printed)
     notes += [f"Not compared: {slip}" for slip in study.measures.slips]
     notes += [
         f"{'Met' if holds else 'NOT MET'}: {text}"

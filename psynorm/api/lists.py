@@ -9,6 +9,8 @@ from typing import Any
 import pandas as pd
 
 from psynorm.api.study import Source, Study, TableSet, checked_output, open_study, require_count
+from psynorm.design.checks import problem_rows
+from psynorm.design.label_checks import lost_conditions
 from psynorm.design.latin_square import contrast_codes, imbalances, make_lists
 from psynorm.design.wording import counted
 from psynorm.errors import PsynormError
@@ -63,12 +65,14 @@ def lists(
     require_count(seed, "--seed", 0)
     path = checked_output(output, source)
     study = open_study(source, **design).require_conditions()
-    if study.item is None and design.get("item") != "none":
+    if study.item is None and not study.unpaired:
         raise PsynormError(
             "Lists need to know which rows are versions of one item. Add --item COL, or "
             "--item none if every participant reads every row."
         )
+    _require_labels(study)
     _require_texts(study)
+    _require_targets(study)
     trials = make_lists(study.design, max_run, seed)
     rows = study.design.rows.loc[trials.index]
     experimental = (rows["role"] == "experimental").to_numpy()
@@ -78,11 +82,10 @@ def lists(
     )
     counts = counts[list(dict.fromkeys([*study.design.conditions, *kinds]))]
 
-    per_list = counts.iloc[0]
     notes = [
-        f"{counted(len(counts), 'list')} of {counted(per_list.sum(), 'trial')}, "
-        f"with {counted((~experimental).sum() // len(counts), 'filler')} in each. Seed {seed}.",
+        f"{_sizes(rows['role'], len(counts))} Seed {seed}.",
         *imbalances(study.design),
+        *_target_notes(study),
     ]
     codes = contrast_codes(study.design)
     made = Lists(
@@ -97,12 +100,60 @@ def lists(
     return made
 
 
+def _sizes(roles: pd.Series, lists: int) -> str:
+    each = roles.value_counts() // lists
+    extras = counted(each.get("filler", 0), "filler")
+    if "practice" in each:
+        extras += f" and {counted(each['practice'], 'practice trial')}"
+    return f"{counted(lists, 'list')} of {counted(each.sum(), 'trial')}, with {extras} in each."
+
+
+def _require_labels(study: Study) -> None:
+    for check, row, problem in lost_conditions(study.design, study.scored):
+        raise PsynormError(
+            f"{study.name}, row {study.sheet_rows[row]}: {problem} Every list would hold "
+            f"it as a filler. {check.fix}"
+        )
+
+
 def _require_texts(study: Study) -> None:
     if study.scored and len(empty := study.sheet_rows[study.scored.scores["scored_text"].isna()]):
         raise PsynormError(
             f"Row {empty.iloc[0]} has no sentence, and would be a blank trial. "
             "Fill it in or delete it, and score the sheet again."
         )
+
+
+def _require_targets(study: Study) -> None:
+    """A row that lacks what the rest of its condition has was mistyped, or lacks the word."""
+    if not (study.scored and "target_text" in study.scored.scores):
+        return
+    conditions = study.design.experimental["condition"]
+    missing = study.scored.scores["target_text"].isna()[conditions.index]
+    missing &= missing.groupby(conditions).transform("mean") <= 0.5
+    if missing.any():
+        row = study.sheet_rows[missing.idxmax()]
+        why = _target_errors(study).loc[lambda errors: errors.index == row]
+        raise PsynormError(
+            f"{study.name}, row {row} has no target, unlike the rest of its condition. "
+            f"{' '.join([*why[:1], 'Mend'])} the row or delete its item, and score the sheet again."
+        )
+
+
+def _target_notes(study: Study) -> list[str]:
+    errors = _target_errors(study)
+    others = f" (and {len(errors) - 1:,} more in problems)" * (len(errors) > 1)
+    return [f"Check the trial of row {row}{others}: {error}" for row, error in errors[:1].items()]
+
+
+def _target_errors(study: Study) -> pd.Series:
+    """What `score` said of targets that it could not place, by the row in the sheet."""
+    if not study.scored:
+        return pd.Series(dtype="str")
+    problems, rows = study.scored.problems, problem_rows(study.scored.problems)
+    found = (problems["severity"] == "error") & problems["effect"].str.contains(r"\btarget\b")
+    found &= rows.isin(study.sheet_rows)
+    return problems["problem"][found].set_axis(rows[found].astype(int))
 
 
 def _presentation(study: Study) -> pd.DataFrame:

@@ -9,7 +9,9 @@ from typing import Any, ClassVar, TypeAlias, TypeGuard
 import pandas as pd
 
 from psynorm import sheets
+from psynorm.api.edits import require_unedited
 from psynorm.design.claims import Claims, read_claims
+from psynorm.design.label_checks import split_items
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design, as_text, find_design, stimulus_identity
 from psynorm.errors import PsynormError
@@ -28,6 +30,7 @@ class Study:
     item: str | None
     design: Design
     measures: Measures
+    unpaired: bool  # the user has said that no rows are versions of one item
 
     @property
     def sheet_rows(self) -> pd.Series:
@@ -39,7 +42,9 @@ class Study:
         factors, conditions = list(self.design.levels), self.design.conditions
         if not factors:
             columns = ", ".join(self.scored.user_columns if self.scored else self.table.columns)
-            return f"No conditions were named. Add --by with one or more of: {columns}."
+            fault = f"No conditions were named. Add --by with one or more of: {columns}."
+            unscored = f" Or first run psynorm score on {self.name}, which has no scores yet."
+            return fault + unscored * (not self.scored)
         if len(conditions) < 2:
             found = f"only one condition ({conditions[0]})" if conditions else "nothing but fillers"
             return (
@@ -51,6 +56,14 @@ class Study:
                 "Too few items: at least two conditions must have two items or more. "
                 "Add items, or check that --item and --by name the right columns."
             )
+        numbered = self.design.experimental["numbered"]
+        if numbered.any() and not numbered.all():
+            return (
+                f"{self.name}, row {self.sheet_rows[numbered.idxmin()]}: {self.item} is empty, so "
+                "the row's other versions are not known. Give every experimental row its item."
+            )
+        for check, _, problem in () if self.unpaired else split_items(self.design, self.scored):
+            return f"{problem} {check.fix}"
         return None
 
     def require_conditions(self) -> "Study":
@@ -80,16 +93,20 @@ def open_study(
 
     `file_options` are `header`, `encoding` and `delimiter`, for a file that is not normed.
     """
-    name = Path(source).name if is_path(source) else "Stimuli"
-    if is_path(source) and sheets.is_normed(Path(source), sheet):
-        source = sheets.load(Path(source), sheet)
+    path = Path(source) if is_path(source) else None
+    name = path.name if path else "Stimuli"
+    if path and sheets.is_normed(path, sheet):
+        source = sheets.load(path, sheet)
     scored = source if isinstance(source, Tables) else None
+    if scored:
+        require_unedited(scored, name, path)
     table = scored.sentences if scored else sheets.read_frame(source, sheet=sheet, **file_options)
     theirs = table[scored.user_columns] if scored else table
     settings = scored.settings if scored else {}
 
     item = item or settings.get("item")
-    item = sheets.find_column(theirs, item, "--item") if item and item != "none" else None
+    unpaired = item in ("none", "")
+    item = sheets.find_column(theirs, item, "--item") if item and not unpaired else None
     by = sheets.find_columns(theirs, by, "--by") if by else settings.get("by", [])
     if item in by:
         raise PsynormError(f"{item} cannot be both --item and --by. Name another column.")
@@ -98,7 +115,7 @@ def open_study(
         table = theirs = _without_headings(table, keys)
     marked = _filler_rows(theirs, listed(fillers))
     design = find_design(theirs, item, by, marked, stimulus_identity(scored) if scored else None)
-    return Study(name, table, scored, item, design, Measures(table, keys, scored))
+    return Study(name, table, scored, item, design, Measures(table, keys, scored, name), unpaired)
 
 
 def checked_output(output: PathLike | None, source: Source) -> Path | None:

@@ -9,6 +9,7 @@ from psynorm.design import findings as kinds
 from psynorm.design import value_checks
 from psynorm.design.claims import Claims
 from psynorm.design.findings import Finding, Findings
+from psynorm.design.label_checks import lost_conditions, split_items
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design, design_of
 from psynorm.design.text_checks import text_findings
@@ -23,7 +24,9 @@ def check_design(
     design: Design, measures: Measures, claims: Claims, scored: Tables | None
 ) -> list[Finding]:
     """Every finding. Without a scored sheet, the checks on the text are left out."""
-    found = list(cell_findings(design))
+    found = [*cell_findings(design), *lost_conditions(design, scored)]
+    if design.experimental["numbered"].any():
+        found += split_items(design, scored)
     for claim in claims.differ:
         found += value_checks.against_findings(claim, design, measures)
     if not claims.differ:
@@ -93,17 +96,20 @@ def findings_table(found: list[Finding], design: Design, sheet_rows: pd.Series) 
 
 def cell_findings(design: Design) -> Findings:
     """Items that lack a condition, or have two stimuli in one."""
-    firsts = design.experimental["item"].drop_duplicates()
-    first_row = dict(zip(firsts.tolist(), firsts.index.tolist(), strict=True))
     for family in design.families:
         counts = design.counts_in(family)
         # A condition that few items have is likelier a typing slip than a gap in all the others.
         rare = counts.gt(0).mean() < 0.25
+        rows = design.experimental[design.experimental["condition"].isin(family)]
+        slips = rows[rows["condition"].isin(counts.columns[rare])]
+        # An item is cited at its row with such a condition, or else at its first.
+        firsts = pd.concat([slips, rows])["item"].drop_duplicates()
+        first_row = dict(zip(firsts.tolist(), firsts.index.tolist(), strict=True))
         for condition in counts.columns[rare]:
-            items = counts.index[counts[condition] > 0]
+            items = slips["item"][slips["condition"] == condition].drop_duplicates()
             problem = f"The condition {condition} is in only {len(items)} of {len(counts)} items"
-            problem += f", such as item {items[0]}."
-            yield Finding(kinds.MISSING_CELL, first_row[items[0]], problem)
+            problem += f", such as item {items.iloc[0]}."
+            yield Finding(kinds.MISSING_CELL, items.index[0], problem)
         for check, cells, trouble in (
             (kinds.MISSING_CELL, counts.loc[:, ~rare] == 0, "has no row for"),
             (kinds.CROWDED_CELL, counts > 1, "has more than one stimulus in"),

@@ -74,6 +74,16 @@ class Analysis:
         order = order.round(9).sort_values(["rank", "p_equivalence", "size"], ascending=False)
         return pairs.loc[order.index[0]]
 
+    def as_tested(self, name: str) -> pd.DataFrame:
+        """`by_item`, less the items that the test of the least alike pair leaves out."""
+        values, pair = self.by_item[name].copy(), self.least_alike(name)
+        family = next(family for family in self.design.families if pair["a"] in family)
+        if pair["b"] in family and pair["result"] != "too few items":
+            # Where the pair is identical, so is every other, and it stands for them all.
+            tested = family if pair["result"] == "identical" else [pair["a"], pair["b"]]
+            values.loc[values[tested].isna().any(axis=1), family] = np.nan
+        return values
+
     def _test(self, name: str, a: Side, b: Side) -> dict[str, Any]:
         return compare_two(
             a.values(self.by_item[name]),

@@ -37,6 +37,19 @@ CROWDED_CELL = Check(
     "Tests use their mean, and lists cannot be made.",
     "Correct the item number or the condition, or add the column that tells them apart to --by.",
 )
+SPLIT_ITEMS = Check(
+    "versions numbered apart",
+    "warning",
+    "Tests would not be paired, and a list would hold every version.",
+    "Give the versions one item number, in the --item column; or, if they are meant as separate "
+    "items, add --item none.",
+)
+LOST_CONDITION = Check(
+    "no condition",
+    "warning",
+    "Such rows count as fillers: tests leave them out, and lists cannot be made.",
+    "Type the condition, or filler if that is what it is.",
+)
 SAME_SENTENCE = Check(
     "same sentence",
     "warning",

@@ -39,9 +39,13 @@ class Measures:
     """The columns of numbers in a table with one row a stimulus."""
 
     def __init__(
-        self, table: pd.DataFrame, design_columns: Collection[str], scored: Tables | None = None
+        self,
+        table: pd.DataFrame,
+        design_columns: Collection[str],
+        scored: Tables | None = None,
+        source: str = "The table",  # its name in messages
     ) -> None:
-        self._table = table
+        self._table, self._source = table, source
         self._rows = scored.scores["row"] if scored else table.index
         theirs = scored.user_columns if scored else table.columns
         self._theirs = [name for name in theirs if name not in design_columns]
@@ -149,11 +153,11 @@ class Measures:
     @cached_property
     def _typed(self) -> tuple[dict[str, pd.Series], dict[str, str]]:
         theirs = self._table[self._theirs].set_axis(self._rows)  # for messages that name a row
-        numbers, slips = _read_numbers(theirs)
+        numbers, slips = _read_numbers(theirs, self._source)
         return {name: each.set_axis(self._table.index) for name, each in numbers.items()}, slips
 
 
-def _read_numbers(table: pd.DataFrame) -> tuple[dict[str, pd.Series], dict[str, str]]:
+def _read_numbers(table: pd.DataFrame, source: str) -> tuple[dict[str, pd.Series], dict[str, str]]:
     """The columns of numbers; and for each that a slip keeps from being one, where the slip is."""
     typed = {
         name: cells if cells.dtype.kind in "if" else cells.astype("str").str.normalize("NFKC")
@@ -162,13 +166,13 @@ def _read_numbers(table: pd.DataFrame) -> tuple[dict[str, pd.Series], dict[str, 
         if cells.astype("str").str.match(r"\W{0,2}[0-9０-９]").any()
     }
     try:
-        columns = dict(read_values(pd.DataFrame(typed), "The table").items())
+        columns = dict(read_values(pd.DataFrame(typed), source).items())
     except PsynormError:
         columns = {}  # one column's slip must not cost the others
     numbers, slips = {}, {}
     for name, cells in typed.items():
         try:
-            column = columns[name] if columns else read_values(cells.to_frame(), "The table")[name]
+            column = columns[name] if columns else read_values(cells.to_frame(), source)[name]
         except PsynormError as error:
             slips[name] = str(error)
             continue
@@ -178,7 +182,7 @@ def _read_numbers(table: pd.DataFrame) -> tuple[dict[str, pd.Series], dict[str, 
         words = column[pd.to_numeric(column, errors="coerce").isna()].dropna()
         if 0 < 2 * len(words) < column.count():
             slips[name] = (
-                f"The table, row {words.index[0]}: {words.iloc[0]!r} is not a number, unlike most "
+                f"{source}, row {words.index[0]}: {words.iloc[0]!r} is not a number, unlike most "
                 f"of the column {name!r}. Correct such cells or leave them empty."
             )
     return {name: each for name, each in numbers.items() if each.count()}, slips

@@ -35,6 +35,8 @@ class Design:
 
     item, condition  text; a row with no item is an item of its own
     role             experimental, filler or practice
+    numbered         false for a row with no item
+    unlabelled       true for a filler that nothing but an empty condition makes one
     stimulus         a number that rows share if they are one stimulus repeated across lists
     repeat           true for all but the first of those rows
     """
@@ -128,14 +130,16 @@ def find_design(
     items = as_text(table[item]) if item else pd.Series("", table.index, dtype=str)
     factors = pd.DataFrame({name: _one_spelling(as_text(table[name]), items) for name in by})
     conditions = _condition_names(factors) if by else pd.Series("all", table.index)
-    role = _roles(table, by, items.mask(items == "", own_item), conditions, fillers)
+    role, unlabelled = _roles(table, by, items.mask(items == "", own_item), conditions, fillers)
 
     if identity is None:
         identity = _plain_identity(table.drop(columns=list(by)), numbered=item is not None)
     keys = [items, conditions, role, *(column for _, column in identity.items())]
     stimulus = items.groupby(keys, sort=False, dropna=False).ngroup()
-    items = items.mask(items == "", own_item.groupby(stimulus).transform("first"))
+    numbered = items != ""
+    items = items.where(numbered, own_item.groupby(stimulus).transform("first"))
     rows = pd.DataFrame({"item": items, "condition": conditions, "role": role})
+    rows = rows.assign(numbered=numbered, unlabelled=unlabelled)
     rows = rows.assign(stimulus=stimulus, repeat=stimulus.duplicated())
 
     firsts = conditions[role == "experimental"].drop_duplicates()
@@ -182,21 +186,22 @@ def _roles(
     items: pd.Series,
     conditions: pd.Series,
     fillers: pd.Series | None,
-) -> pd.Series:
+) -> tuple[pd.Series, pd.Series]:
+    """Each row's role, and whether it is a filler only for want of a condition."""
     kinds = [as_text(table[name]) for name in table if name in by or _KIND_HEADER.search(name)]
     kinds = [kind for kind in kinds if not _says(kind, _FILLER_GAP).any()]
 
     def labelled(pattern: str) -> pd.Series:
         return reduce(or_, (_says(kind, pattern) for kind in kinds), pd.Series(False, table.index))
 
-    practice = labelled(_PRACTICE)
+    practice, named, blank = labelled(_PRACTICE), labelled(_FILLER), conditions == ""
     if fillers is None:
-        fillers = (conditions == "") | labelled(_FILLER)
-        fillers |= _stand_alone(items, conditions, ~fillers & ~practice)
+        fillers = named | _stand_alone(items, conditions, ~(named | blank | practice))
     else:
         practice &= ~fillers & fillers.any()  # --fillers none leaves every row in
     role = pd.Series("experimental", table.index)
-    return role.mask(fillers | (conditions == ""), "filler").mask(practice, "practice")
+    role = role.mask(fillers | blank, "filler").mask(practice, "practice")
+    return role, blank & ~(named | fillers | practice)
 
 
 def _says(kind: pd.Series, pattern: str) -> pd.Series:

@@ -13,21 +13,46 @@ if TYPE_CHECKING:  # lists needs some of these words, and should not wait for Sc
     from psynorm.design.comparison import Analysis
 
 TEST_HEADERS = ["Pair", "t (df)", "p", "d [95% CI]", "TOST p"]
+_MEANS_NOTE = (
+    "Cells are M (SD) over n items. Inconclusive means that neither a difference nor a match "
+    "was shown."
+)
+_ITEMS_NAMED = 10
 _NO_TEST = ("identical", "constant difference")
 
 
 def matching_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
-    """Mean (SD) by condition, then the test of the two conditions that are least alike."""
-    means = analysis.means.set_index(["measure", "condition"])
+    """The test of the two conditions that are least alike, and means (SD) over its items."""
     conditions = analysis.design.conditions
     rows = []
     for name in names:
-        cells = [_mean_and_sd(means.loc[name, condition]) for condition in conditions]
-        pair = analysis.least_alike(name)
-        rows.append([analysis.measures.label(name), *cells, pair["result"], *_test_cells(pair)])
+        values, pair = analysis.as_tested(name), analysis.least_alike(name)
+        cells = [_mean_and_sd(column) for _, column in values.items()]
+        if pair["result"] == "identical":  # a model's rounding must not show as a difference
+            cells = cells[:1] * len(cells)
+        sizes = values.count().map(str).tolist()
+        n = sizes[0] if len(set(sizes)) == 1 else "/".join(sizes)
+        rows.append([analysis.measures.label(name), *cells, n, pair["result"], *_test_cells(pair)])
     # A condition may be called p.
-    headers = [name + " " * (name in ("Measure", "Result", *TEST_HEADERS)) for name in conditions]
-    return pd.DataFrame(rows, columns=["Measure", *headers, "Result", *TEST_HEADERS])
+    ours = ["n", "Result", *TEST_HEADERS]
+    headers = [name + " " * (name in ("Measure", *ours)) for name in conditions]
+    return pd.DataFrame(rows, columns=["Measure", *headers, *ours])
+
+
+def missing_sentences(analysis: Analysis, names: Sequence[str]) -> list[str]:
+    """Which items the matching table lacks. Measures that lack the same share a sentence."""
+    present = analysis.design.counts > 0
+    measures: dict[str, list[str]] = {}
+    for name in names:
+        lacking = (present & analysis.as_tested(name).isna()).any(axis=1)
+        if items := lacking.index[lacking].tolist():
+            more = f" and {len(items) - _ITEMS_NAMED:,} more" * (len(items) > _ITEMS_NAMED)
+            which = f"item{'s' * (len(items) > 1)} {', '.join(items[:_ITEMS_NAMED])}{more}"
+            measures.setdefault(which, []).append(analysis.measures.label(name))
+    return [
+        f"Left out for a missing value: {which}, from {'; '.join(labels)}."
+        for which, labels in measures.items()
+    ]
 
 
 def paper_tables(analysis: Analysis, names: Sequence[str]) -> list[tuple[str, pd.DataFrame, str]]:
@@ -39,8 +64,7 @@ def paper_tables(analysis: Analysis, names: Sequence[str]) -> list[tuple[str, pd
         (
             "Means by condition",
             matching.drop(columns=TEST_HEADERS),
-            "Cells are M (SD) over items. Inconclusive means that neither a difference nor a match "
-            "was shown.",
+            " ".join([_MEANS_NOTE, *missing_sentences(analysis, names)]),
         ),
         (
             "Tests of the two conditions that are least alike" if several else "Tests",
@@ -140,8 +164,8 @@ def _verdict(row: pd.Series) -> str:
     return f"{claim}. Means: {means}; {test}; {against}."
 
 
-def _mean_and_sd(row: pd.Series) -> str:
-    return _number(row["mean"]) + f" ({_number(row['sd'])})" * pd.notna(row["sd"])
+def _mean_and_sd(values: pd.Series) -> str:
+    return _number(values.mean()) + f" ({_number(values.std())})" * bool(values.count() > 1)
 
 
 def _test_cells(pair: pd.Series) -> list[str]:

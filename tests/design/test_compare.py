@@ -77,6 +77,30 @@ def test_identical_values_say_so():
     assert found.pairs[["t", "p", "p_equivalence"]].notna().all(axis=None)
 
 
+def test_the_matching_table_has_the_items_of_its_test():
+    # Over all their values, a is above b; in every complete item, it is below.
+    found = psynorm.compare(long(a=[1, 2, 4, 90], b=[2, 4, 6, None]), **DESIGN)
+    assert found.matching.loc[0, ["a", "b", "n"]].tolist() == ["2.33 (1.53)", "4.00 (2.00)", "3"]
+    assert found.notes[1] == "Left out for a missing value: item 4, from x."
+
+
+def test_identical_measures_show_one_mean():
+    table = long(a=[1, 2, 3, 9, 5], b=[1, 2, 3, None, 5], c=[1, 2, 3, 9, None])
+    row = psynorm.compare(table, **DESIGN).matching.iloc[0]
+    assert row["a":"Result"].tolist() == ["2.00 (1.00)"] * 3 + ["3", "identical"]
+
+
+def test_separate_items_each_have_their_n():
+    found = psynorm.compare(long(a=[1, 2, 4], b=[2, 4]).drop(columns="item"), by="cond")
+    assert found.matching["n"].item() == "3/2" and len(found.notes) == 1
+
+
+def test_a_bad_number_names_its_file_and_column(tmp_path):
+    long(a=[1, 2, "3?"], b=[1, 2, 4]).to_csv(tmp_path / "in.csv", index=False)
+    with pytest.raises(psynorm.PsynormError, match=r"in\.csv, row 4: '3\?' .* column 'x'"):
+        psynorm.compare(tmp_path / "in.csv", **DESIGN)
+
+
 @pytest.mark.parametrize(("items", "holds"), [(5, False), (200, True)])
 def test_a_large_p_is_not_yet_a_match(items, holds):
     found = psynorm.compare(crossed(items, cond="ab"), equal="x", **DESIGN)
@@ -118,7 +142,7 @@ def test_a_normed_file_needs_no_options(starter, tmp_path):
     ("table", "options", "message"),
     [
         (crossed(4, cond="ab"), {"by": "kond"}, "kond"),
-        (crossed(4, cond="ab"), {"by": None}, "Add --by"),
+        (crossed(4, cond="ab"), {"by": None}, "Add --by.* first run psynorm score"),
         (crossed(4, cond="ab"), {"by": "item"}, "both --item and --by"),
         (crossed(4, cond="a"), {}, r"only one condition \(a\)"),
         (crossed(1, cond="ab"), {}, "Too few items"),

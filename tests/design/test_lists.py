@@ -49,6 +49,7 @@ def test_two_experiments_share_the_lists_and_practice_comes_first():
     made = psynorm.lists(table, **DESIGN)
     assert made.counts.drop(columns="list").to_numpy().tolist() == [[2, 2, 2, 2, 2, 1]] * 6
     assert set(made.lists.query("position == 1")["item"]) == {"P1"}
+    assert "11 trials, with 0 fillers and 1 practice trial in each" in made.notes[0]
 
 
 def test_a_heading_between_the_rows_is_no_trial():
@@ -94,6 +95,25 @@ def test_a_normed_file_gives_unmarked_text_and_a_file_a_list(starter, run_comman
         pd.read_csv(tmp_path / "x.list2.csv")["chunks"].tolist() == trials["chunks"][12:].tolist()
     )
     assert len(pd.read_csv(tmp_path / "x.lme4.csv")) == 20
+
+
+@pytest.mark.parametrize(
+    ("new", "message"),
+    [("【骆驼", "row 4 has no target.* mark"), ("", "row 4 has no target, unlike the rest")],
+)
+def test_a_trial_that_has_lost_its_target_is_refused(starter, new, message):
+    table = sentences().replace("【骆驼】", new, regex=True)
+    with pytest.raises(psynorm.PsynormError, match=message):
+        psynorm.lists(starter.score(table, **LAYOUT))
+
+
+def test_a_fillers_slip_is_said_and_an_unknown_character_is_not(starter):
+    result = starter.score(
+        sentences().replace({"骆驼": "𠮷驼", "小雪": "【小雪"}, regex=True), **LAYOUT
+    )
+    assert result.problems["problem"].str.contains("lacks a character of 𠮷").any()
+    [_, note] = psynorm.lists(result).notes
+    assert note.startswith("Check the trial of row 21:")
 
 
 @pytest.mark.parametrize(
