@@ -93,6 +93,8 @@ def suggest(
             f"Item {item} has the targets {', '.join(slot.word for slot in slots)}. "
             "Say which one --use replaces, with --condition."
         )
+    if use is not None and not _is_rank(use):
+        chosen.require_distinct(slots[0], _typed_word(str(use), slots[0]))
     matching = read_matching(listed(match), chosen.lexical_measures)
     words = read_lexicon(lexicon)
 

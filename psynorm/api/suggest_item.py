@@ -7,12 +7,21 @@ from functools import cached_property
 import pandas as pd
 
 from psynorm import sheets
+from psynorm.api.edits import with_checksums
 from psynorm.api.result import Result
 from psynorm.api.study import Study
 from psynorm.design.checks import design_problems, problem_rows, without_design_problems
 from psynorm.design.structure import as_text
 from psynorm.design.suggest import Slot, fold
-from psynorm.design.suggest_edit import bare, retyped, stimulus_of, with_scores, with_word
+from psynorm.design.suggest_edit import (
+    article_before,
+    bare,
+    retyped,
+    stimulus_of,
+    suits,
+    with_scores,
+    with_word,
+)
 from psynorm.design.suggest_wishes import is_in, rows_in, wanted_surprisal
 from psynorm.errors import PsynormError
 from psynorm.scoring.options import RunOptions
@@ -87,6 +96,19 @@ class Item:
             slots.append(Slot(word, stimuli, {row: wanted[row] for row in rows}, *model))
         return slots
 
+    def require_distinct(self, slot: Slot, word: str) -> None:
+        """The word must not turn one of the item's conditions into another."""
+        others = {
+            self._stimulus(row)[:2]: condition
+            for row, condition in self._conditions.drop(list(slot.stimuli)).items()
+        }
+        for row, stimulus in slot.stimuli.items():
+            if twin := others.get(with_word(stimulus, word)[:2]):
+                raise PsynormError(
+                    f"--use {word} would make {self._conditions[row]} the same sentence as {twin}. "
+                    "Choose another word."
+                )
+
     def _to_match(self, like: str | None, row: int) -> tuple[str, str | None]:
         if like:
             rows = self._conditions.index[is_in(self._conditions, like)]
@@ -145,10 +167,18 @@ def replace_target(
     sheet_rows = list(dict.fromkeys(old.scores.loc[rows, "row"]))
     done = f"{word} replaces {slot.word} in row {', '.join(map(str, sheet_rows))}."
     notes += [done, *_empty_old_norms(item, new, rows, pairs)]
+    articles = {article_before(each) for each in stimuli if toolkit.language == "en"}
+    notes += [
+        f"The sentence now reads “{article} {word}”. If the article is wrong, change it and score "
+        "the file again."
+        for article in sorted(filter(None, articles))
+        if not suits(article, word)
+    ]
     if old.vectors:
         notes.append("The vectors were of the old text, and are left out.")
     record = pd.DataFrame({"section": ["suggest"], "name": "replacement", "value": done})
     new.about = pd.concat([old.about, record], ignore_index=True)
+    new.about = with_checksums(new)
     new.problems = _problems(new, scores, rows)
     return Result(
         **{name: value for name, value in vars(new).items() if name not in ("vectors", "source")}
@@ -162,7 +192,9 @@ def _empty_old_norms(item: Item, tables: Tables, rows: list[int], pairs: list[st
     for name in stale:
         tables.sentences[name] = tables.sentences[name].mask(tables.sentences.index.isin(rows))
     emptied = f"Emptied there, since they describe the old word: {', '.join(stale)}. " * bool(stale)
-    return [f"{emptied}Check any question or answer that mentions it."]
+    kept = [name for name in measures.own if name not in stale and measures[name][rows].count()]
+    left = f"Unchanged, and perhaps true only of the old word: {', '.join(kept)}. " * bool(kept)
+    return [f"{emptied}{left}Check any question or answer that mentions it."]
 
 
 def _problems(tables: Tables, scores: Scores, rows: list[int]) -> pd.DataFrame:

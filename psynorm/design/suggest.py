@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import regex
 
-from psynorm.design.suggest_edit import bare_target, with_word
+from psynorm.design.suggest_edit import article_before, bare_target, suits, with_word
 from psynorm.design.suggest_wishes import Matching, Wanted
 from psynorm.scoring.lexical import lexical_columns
 from psynorm.scoring.options import PER_NAT, RunOptions
@@ -23,7 +23,6 @@ _FINALISTS = 40  # the best of those, which are scored in the whole sentence
 _REST_BITS = 3.0  # added to the rest of the sentence
 _AIM_BITS = 6.0  # away from the best value within the wanted range
 _ROUNDING = 1e-9
-_ARTICLE = regex.compile(r"(?i)\b(an?) $")
 
 
 @dataclass(frozen=True)
@@ -147,10 +146,8 @@ class Finder:
             words = [traditional(word) for word in words]
         if slot.word[0].isupper():
             words = [word[0].upper() + word[1:] for word in words]
-        article = _ARTICLE.search(first.text[: bare_target(first)[0]])
-        if article and self._toolkit.language == "en":
-            takes_an = len(article[1]) == 2
-            words = [word for word in words if (word[0].lower() in "aeiou") == takes_an]
+        if self._toolkit.language == "en" and (article := article_before(first)):
+            words = [word for word in words if suits(article, word)]
         return list(dict.fromkeys(words))
 
     def _describe(self, words: list[str]) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from psynorm.scoring.stimulus import Region, Stimulus
 from psynorm.scoring.tables import Tables
 from psynorm.text.spans import Span
 
+_ARTICLE = regex.compile(r"(?i)\b(an?) $")
 _BARE = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?")
 
 
@@ -35,6 +36,17 @@ def bare(target: str) -> str:
 def bare_target(stimulus: Stimulus) -> Span:
     start, end = stimulus.target or (0, 0)
     return found.span() if (found := _BARE.search(stimulus.text, start, end)) else (start, end)
+
+
+def article_before(stimulus: Stimulus) -> str | None:
+    """The English a or an, if one stands just before the target."""
+    found = _ARTICLE.search(stimulus.text[: bare_target(stimulus)[0]])
+    return found[1] if found else None
+
+
+def suits(article: str, word: str) -> bool:
+    """By its spelling alone, so not of hour or unit."""
+    return (word[0].lower() in "aeiou") == (len(article) == 2)
 
 
 def with_word(stimulus: Stimulus, word: str) -> Stimulus:

@@ -156,6 +156,15 @@ def test_english(hub_model):
     found = psynorm.suggest(normed, 1, surprisal=0, match="none", lexicon=lexicon, scorer=scorer)
     assert set(found.words["word"][1:3]) == {"egg", "orange"}
     assert found.words["word"].tolist()[3:] == ["engine"]  # and no "an pear"
+    for word, wrong in (("pear", True), ("egg", False)):
+        notes = psynorm.suggest(normed, 1, use=word, scorer=scorer).notes
+        assert any(f"“an {word}”" in note for note in notes) == wrong
+
+
+def test_whole_numbers_that_may_describe_the_old_word_are_named(ngram):
+    normed = score(ngram, sheet().assign(rating=range(8)))
+    note = psynorm.suggest(normed, 1, condition="high", use="车票", scorer=ngram).notes[1]
+    assert "describe the old word: cloze." in note and "only of the old word: rating." in note
 
 
 @pytest.mark.parametrize(
@@ -168,6 +177,7 @@ def test_english(hub_model):
         ({"model": "bert"}, "--model cannot"),
         ({"use": "毛巾"}, "--condition"),
         ({"use": 99, "condition": "low", "lexicon": LEXICON}, "Give a rank or a word"),
+        ({"use": "雨伞", "condition": "low"}, "make low the same sentence as high"),
         ({"top": 0}, "--top"),
         ({"unit": "nats"}, "no option unit"),
     ],
