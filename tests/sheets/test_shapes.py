@@ -34,6 +34,44 @@ def test_a_wide_sheet_with_two_header_rows(tmp_path, suffix):
     assert (table.layout.item, table.layout.by) == ("item", ("condition",))
 
 
+BOTH, FIRST = ("It [[rose]].", "It [[fell]]."), ("He left.", None)
+
+
+@pytest.mark.parametrize(
+    ("rows", "conditions", "errors"),
+    [
+        ([BOTH, FIRST, FIRST], "ab--", []),
+        ([BOTH, FIRST, BOTH, FIRST, BOTH, FIRST], "ab-ab-ab-", []),
+        ([BOTH, (*FIRST, "filler")], "ab-", []),
+        ([BOTH, (None, "He left.", "填充句"), ("He left.", "He left.", "Filler 2")], "ab--", []),
+        ([BOTH, (*BOTH, "filler")], "abab", []),  # neither sentence may be lost
+        ([BOTH, FIRST], "abab", ["B2"]),
+        ([FIRST, BOTH, FIRST], "ababab", ["B1", "B3"]),
+        ([FIRST, BOTH, FIRST, FIRST], "abab--", ["B1"]),
+        ([BOTH, (BOTH[0], None), FIRST, FIRST], "abab--", ["B2"]),
+        ([BOTH, FIRST, FIRST, (*FIRST, "filler")], "ababab-", ["B2", "B3"]),
+    ],
+)
+def test_fillers_in_a_wide_sheet(rows, conditions, errors):
+    table = read(
+        pd.DataFrame([(*row, None)[:3] for row in rows], columns=["a", "b", "type"]), wide="a,b"
+    )
+    assert "".join(table.frame["condition"].fillna("-")) == conditions
+    assert problems(table) == [(cell, "error") for cell in errors]
+    assert sum(not stimulus.text for stimulus in table.stimuli) == len(errors)
+    assert any(choice.startswith("Fillers") for choice in table.choices) == ("-" in conditions)
+
+
+@pytest.mark.parametrize("name", ["{}cloze", "cloze_{}", "cloze ({})"])
+def test_a_wide_sheets_columns_for_each_condition_become_one(name):
+    high, low = name.format("expected"), name.format("unexpected")
+    frame = pd.DataFrame([BOTH, BOTH], columns=["expected", "unexpected"])
+    frame = frame.assign(**{low: [0, 1], high: [0.8, None], "expected_by": "me"})
+    table = read(frame, wide="expected,unexpected")
+    assert list(table.frame) == ["cloze", "expected_by", "item", "condition", "sentence"]
+    assert table.frame["cloze"].fillna(-1).tolist() == [0.8, 0, -1, 1]
+
+
 def test_a_column_of_theirs_with_one_of_our_names_is_kept():
     frame = pd.DataFrame({"condition": ["x"], "a": ["It rose."], "b": ["It fell."]})
     table = read(frame, wide="a,b")

@@ -21,6 +21,7 @@ from psynorm.sheets.reading.sheets import choose_sheets, header_rows, users_tabl
 from psynorm.sheets.reading.stimuli import Builder
 from psynorm.sheets.reading.styled_targets import with_styles_marked
 from psynorm.sheets.reading.table import Table, dividers, from_grid, from_memory
+from psynorm.sheets.reading.wide import wide
 from psynorm.sheets.reading.word_rows import word_rows
 
 _COLUMN_OPTIONS = ("text", "context", "regions", "wide", "frame", "fill", "word", "sentence_id")
@@ -164,7 +165,9 @@ def _read_table(plan: _Plan) -> StimulusTable:
     origin = origin._replace(table=table)
     if layout.target_style:
         table = with_styles_marked(table, origin.book, origin.sheet, text_columns, layout)
-    shaped, positions = word_rows(table, layout) if layout.word else (_shape(table, layout), [])
+    shaped, positions = (
+        word_rows(table, layout) if layout.word else (_shape(table, layout, choices), [])
+    )
     layout = _with_marks(shaped.drafts, layout, table.name, choices)
     letters = {name: table.letters.get(name, "") for name in shaped.frame}
     columns = Columns(letters | dict.fromkeys(shaped.made, ""), table.name)
@@ -186,11 +189,12 @@ def _read_table(plan: _Plan) -> StimulusTable:
     )
 
 
-def _shape(table: Table, layout: Layout) -> shapes.Shaped:
+def _shape(table: Table, layout: Layout, choices: list[str]) -> shapes.Shaped:
     if layout.text:
         return shapes.one_a_row(table, layout.text)
-    shape = shapes.wide if layout.wide else shapes.frames if layout.frame else shapes.regions
-    return shape(table, layout)
+    if layout.wide:
+        return wide(table, layout, choices)
+    return (shapes.frames if layout.frame else shapes.regions)(table, layout)
 
 
 def _divider_note(cell: str) -> Problem:

@@ -77,17 +77,6 @@ def one_a_row(table: Table, column: str) -> Shaped:
     return Shaped(table.frame(), drafts)
 
 
-def wide(table: Table, layout: Layout) -> Shaped:
-    drafts = [
-        Draft([Part(table.cells[name][at], name, at)])
-        for at in range(len(table.rows))
-        for name in layout.wide
-    ]
-    levels = [table.labels.get(name, ()) for name in layout.wide]
-    values = {"sentence": [draft.parts[0].text for draft in drafts]}
-    return _long_form(table, drafts, layout.wide, levels, values, layout.wide)
-
-
 def frames(table: Table, layout: Layout) -> Shaped:
     column = str(layout.frame)
     has_blanks = any(map(_BLANK.search, table.cells[column]))
@@ -107,7 +96,7 @@ def frames(table: Table, layout: Layout) -> Shaped:
                 fault = unscored(cell, "The cell is empty.", "Fill it in.")
             text = f"{OPEN}{filler}{CLOSE}".join(around)
             drafts.append(Draft([Part(text, name, at)], fault))
-    return _long_form(table, drafts, layout.fill, [], {"fill": fillers}, ())
+    return long_form(table, drafts, layout.fill, [], {"fill": fillers}, ())
 
 
 def regions(table: Table, layout: Layout) -> Shaped:
@@ -126,7 +115,7 @@ def regions(table: Table, layout: Layout) -> Shaped:
         for version in versions
     ]
     conditions = [" + ".join(level) for level in levels]
-    return _long_form(table, drafts, conditions, levels, {}, ())
+    return long_form(table, drafts, conditions, levels, {}, ())
 
 
 def _version(table: Table, at: int, version: list[tuple[Slot, str | None]]) -> Draft:
@@ -145,7 +134,7 @@ def _version(table: Table, at: int, version: list[tuple[Slot, str | None]]) -> D
     return Draft(parts)
 
 
-def _long_form(
+def long_form(
     table: Table,
     drafts: list[Draft],
     conditions: Sequence[str],
