@@ -38,7 +38,7 @@ def with_checksums(tables: Tables) -> pd.DataFrame:
 
 
 def require_unedited(tables: Tables, name: str, path: Path | None) -> None:
-    """Rows may be sorted or deleted, and other columns edited."""
+    """Rows may be sorted or deleted but not added, and other columns edited."""
     digits = "".join(value.removeprefix("crc32:") for value in _recorded(tables, "stimuli"))
     if not re.fullmatch("(?:[0-9a-f]{8})+", digits):
         return
@@ -53,8 +53,9 @@ def require_unedited(tables: Tables, name: str, path: Path | None) -> None:
     then = np.frombuffer(bytes.fromhex(digits), _CHECKSUM).astype(np.int64)
     now = _checksums(tables.sentences[columns], ours["scored_text"].tolist())
     edited = now != pd.Series(then, range(1, len(then) + 1)).reindex(ours[KEY]).to_numpy()
-    if path and not edited.any():
-        retyped = _checksums_in_own_sheet(path, tables.settings, columns)
+    own = _own_sheet(path, tables.settings) if path and not edited.any() else None
+    if own and _is_reshaped(tables.settings):
+        retyped = _checksums(own.frame.filter(columns), [each.text for each in own.stimuli])
         if not np.isin(retyped, then).all():
             edited = ~np.isin(now, retyped)
     if edited.any():
@@ -65,6 +66,21 @@ def require_unedited(tables: Tables, name: str, path: Path | None) -> None:
             f"{name}, row {row}{others} has been edited since it was scored{was}, so its values "
             "are those of the old text. Score it again."
         )
+    if own:
+        _require_nothing_added(own, set(ours["scored_text"]), then, name)
+
+
+def _require_nothing_added(
+    own: sheets.StimulusTable, scored: set[str], then: np.ndarray, name: str
+) -> None:
+    typed = [(row, each.text) for row, each in zip(own.rows, own.stimuli, strict=True) if each.text]
+    # A row that was deleted from our `sentences` sheet is still in the user's, and is not new.
+    if len(typed) > len(then) or not _is_reshaped(own.layout.settings()):
+        for row, text in typed:
+            if text not in scored:
+                raise PsynormError(
+                    f"{name}, row {row} was added after scoring, and has no values. Score it again."
+                )
 
 
 def _checksums(cells: pd.DataFrame, texts: Iterable[object]) -> np.ndarray:
@@ -86,19 +102,22 @@ def _source_columns(settings: dict[str, Any], theirs: list[str]) -> list[str]:
     return [name for name in theirs if name in named]
 
 
-def _checksums_in_own_sheet(path: Path, settings: dict[str, Any], columns: list[str]) -> np.ndarray:
-    """Where a row is not one stimulus, the user's sheet stays in the workbook beside ours."""
-    versions = any(re.search(r"\||[?？]$", spec) for spec in settings.get("regions", ()))
-    reshaped = versions or settings.keys() & {"wide", "frame", "word"}
-    if not (reshaped and "sheet" in settings):
-        return np.array([])
+def _own_sheet(path: Path, settings: dict[str, Any]) -> sheets.StimulusTable | None:
+    """The user's sheet as it now stands in a normed workbook."""
+    if "sheet" not in settings:
+        return None
     options = {field.name for field in fields(sheets.Layout)} - {"item", "by"}
     layout = sheets.Layout(**{name: settings[name] for name in options & settings.keys()})
     try:
-        [table] = sheets.read(path, layout)
+        return sheets.read(path, layout)[0]
     except PsynormError:  # the output was written without that sheet
-        return np.array([])
-    return _checksums(table.frame.filter(columns), [each.text for each in table.stimuli])
+        return None
+
+
+def _is_reshaped(settings: dict[str, Any]) -> bool:
+    """Where a row is not one stimulus, `sentences` is a sheet of ours, made from the user's."""
+    versions = any(re.search(r"\||[?？]$", spec) for spec in settings.get("regions", ()))
+    return versions or bool(settings.keys() & {"wide", "frame", "word"})
 
 
 def _recorded(tables: Tables, name: str) -> list[str]:

@@ -67,6 +67,21 @@ def test_every_command_refuses_an_edited_context(ngram, tmp_path, run_command, c
     assert status == 2 and "row 2 has been edited" in error
 
 
+@pytest.mark.parametrize(
+    ("shape", "row"),
+    [
+        ("long", [4, "a", "天黑了。", "他点起【蜡烛】。"]),
+        ("wide", ["他拿出【书】。", "他拿出【笔】。", 4]),
+    ],
+)
+def test_an_added_row_is_refused(ngram, tmp_path, shape, row):
+    book = openpyxl.load_workbook(path := normed(ngram, tmp_path, shape))
+    book.worksheets[0].append(row)
+    book.save(path)
+    with pytest.raises(PsynormError, match=f"row {book.worksheets[0].max_row} was added"):
+        psynorm.lists(path)
+
+
 def test_a_moved_target_is_an_edit(ngram):
     result = ngram.score(LONG, **SHEETS["long"][1])
     result.sentences.loc[1, "sentence"] = "他【拿出】椅子就走了。"
