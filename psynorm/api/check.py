@@ -51,7 +51,7 @@ def check(source: Any, **options: Any) -> Check:
 
     Those that are not about the layout, such as `preset`, are ignored.
     """
-    return Check(sheets.read(source, layout_of(options)))
+    return Check(sheets.read(source, *layout_of(options)))
 
 
 def _lines(table: sheets.StimulusTable) -> Iterator[str]:

@@ -14,6 +14,7 @@ from psynorm.text.decoding import read_text
 
 _KINDS = (ModelOptions, RunOptions, sheets.Layout)
 _FILE_OPTIONS = ("output", "format", "scheduler", "watch")
+_PLACE = "recorded_place"
 _OWNER = {option.name: kind for kind in _KINDS for option in fields(kind)}
 _SWITCHES = {option.name for kind in _KINDS for option in fields(kind) if option.default is False}
 
@@ -22,6 +23,7 @@ class Options(NamedTuple):
     models: ModelOptions
     run: RunOptions
     layout: sheets.Layout
+    place: sheets.Place | None = None  # the sheet and header of a normed --config
 
 
 def with_config(keywords: dict[str, Any], for_files: bool = False) -> dict[str, Any]:
@@ -37,20 +39,20 @@ def with_config(keywords: dict[str, Any], for_files: bool = False) -> dict[str, 
 
 def sort_options(keywords: dict[str, Any]) -> Options:
     given = _checked(with_config(keywords))
-    options = Options(*(_of_kind(kind, given) for kind in _KINDS))
+    options = Options(*(_of_kind(kind, given) for kind in _KINDS))._replace(place=given.get(_PLACE))
     _require_models(options)
     return options
 
 
-def layout_of(keywords: dict[str, Any]) -> sheets.Layout:
-    """The layout alone, from any of the options of `score`."""
+def layout_of(keywords: dict[str, Any]) -> tuple[sheets.Layout, sheets.Place | None]:
+    """What reading a file needs, from any of the options of `score`."""
     given = with_config({k: v for k, v in keywords.items() if k not in _FILE_OPTIONS})
-    return _of_kind(sheets.Layout, _checked(given))
+    return _of_kind(sheets.Layout, _checked(given)), given.get(_PLACE)
 
 
 def _checked(given: dict[str, Any]) -> dict[str, Any]:
     for name, value in given.items():
-        if name not in _OWNER:
+        if name not in _OWNER and not isinstance(value, sheets.Place):
             near = get_close_matches(name, _OWNER, 1)
             fix = f"Did you mean {near[0]}?" if near else "See psynorm score --help."
             raise PsynormError(f"There is no option {name}. {fix}")
@@ -60,7 +62,7 @@ def _checked(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _of_kind(kind: type, given: dict[str, Any]) -> Any:
-    return kind(**{name: value for name, value in given.items() if _OWNER[name] is kind})
+    return kind(**{name: value for name, value in given.items() if _OWNER.get(name) is kind})
 
 
 def model_keywords(keywords: dict[str, Any]) -> list[str]:
@@ -86,6 +88,7 @@ def _read_config(path: Path) -> dict[str, Any]:
         settings = sheets.load(path).settings
         # A file that someone sent must never be what lets a model's code run.
         settings.pop("trust_remote_code", None)
+        settings[_PLACE] = sheets.Place(settings.pop("sheet", None), settings.pop("header", None))
         return settings | {
             name: "none" for name in ("item", "by") if settings.get(name) in ("", [])
         }

@@ -54,7 +54,7 @@ def score(source: Any, **options: Any) -> Result:
 
 
 def read_stimuli(source: Any, options: Options) -> list[sheets.StimulusTable]:
-    tables = sheets.read(source, options.layout)
+    tables = sheets.read(source, options.layout, options.place)
     for table in tables:
         require_script(table.stimuli, options.models.language_code, table.name)
     return tables
@@ -68,4 +68,5 @@ def _read_one(source: Any, options: Options) -> sheets.StimulusTable:
 
 
 def _score(table: sheets.StimulusTable, toolkit: Toolkit, options: Options) -> Result:
-    return assemble(table, score_stimuli(table.stimuli, toolkit, options.run), toolkit, options)
+    scores = score_stimuli(table.stimuli, toolkit, options.run)
+    return assemble(table, scores, toolkit, options._replace(layout=table.asked))

@@ -21,7 +21,7 @@ _OPTIONS = (
     ("--word", "COL", "One word a row. The values come back on the same rows."),
     ("--sentence-id", "COLS", "With --word: the columns that tell sentences apart."),
     ("--word-order", "COL|none", "With --word: each word's position. Default: by header."),
-    ("--target", "COL", "The column that names each sentence's target word."),
+    ("--target", "COL|none", "The column that names each sentence's target word."),
     ("--occurrence", "first|last", "Which to take where the --target word occurs twice."),
     ("--target-region", "NAME|N", "The region that is the target; -1 is the last."),
     ("--target-style", "STYLE", "The target is in bold, italic, underline or color."),

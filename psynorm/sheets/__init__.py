@@ -1,6 +1,7 @@
 """Users' tables on disk: files become stimuli, and result tables become files."""
 
 from psynorm.sheets.layout import Layout
+from psynorm.sheets.reading.again import Place
 from psynorm.sheets.reading.books import READABLE
 from psynorm.sheets.reading.columns import find_column, find_columns
 from psynorm.sheets.reading.read import StimulusTable, read, read_frame
@@ -11,6 +12,7 @@ from psynorm.sheets.writing.write import Written, write, write_tables
 __all__ = [
     "READABLE",
     "Layout",
+    "Place",
     "StimulusTable",
     "Written",
     "check_output",

@@ -74,13 +74,7 @@ class Layout:
 
     def as_options(self) -> str:
         """The same as they would be typed after a command, in any shell."""
-        words = []
-        for name, value in self.settings().items():
-            listed = [",".join(value)] if isinstance(value, list) else [str(value)]
-            for text in value if name == "strip" else listed:
-                text = "tab" if text == "\t" else text
-                words += [flag(name), text if re.fullmatch(r"[\w:./-]+", text) else f'"{text}"']
-        return " ".join(words)
+        return as_options(self.settings())
 
     def _normalized(self) -> dict[str, Any]:
         values: dict[str, Any] = {name: as_list(getattr(self, name)) for name in _LISTS}
@@ -138,6 +132,16 @@ class Layout:
 
 def flag(keyword: str) -> str:
     return "--" + keyword.replace("_", "-")
+
+
+def as_options(settings: dict[str, Any]) -> str:
+    words = []
+    for name, value in settings.items():
+        listed = [",".join(value)] if isinstance(value, list) else [str(value)]
+        for text in value if name == "strip" else listed:
+            text = "tab" if text == "\t" else text
+            words += [flag(name), text if re.fullmatch(r"[\w:./-]+", text) else f'"{text}"']
+    return " ".join(words)
 
 
 def as_list(value: object) -> tuple[str, ...]:

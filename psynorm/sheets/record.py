@@ -2,6 +2,8 @@
 
 import json
 import re
+import zlib
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -32,9 +34,12 @@ class Record:
     siblings: list[str] = field(default_factory=list)  # sheets scored into files of their own
     types: dict[str, dict[str, Any]] = field(default_factory=dict)  # table -> column -> type
     vectors_checksum: int | None = None
+    checksums: dict[str, int] = field(default_factory=dict)  # of a `sentences` sheet, by column
+    settings: dict[str, Any] = field(default_factory=dict)  # from the rows of that section
 
     def rows(self, notes: list[str]) -> list[tuple[str, str, str]]:
-        contents = json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":"))
+        stored = {name: value for name, value in asdict(self).items() if name != "settings"}
+        contents = json.dumps(stored, ensure_ascii=False, separators=(",", ":"))
         chunks = [contents[at : at + _CHUNK] for at in range(0, len(contents), _CHUNK)]
         return [
             *((SECTION, "note", note) for note in notes),
@@ -55,12 +60,19 @@ def find_record(rows: list[list[str]], file_name: str) -> Record | None:
             f"{FORMAT}. Upgrade psynorm, or score the original sheet again."
         )
     try:
-        return Record(**json.loads("".join(row[2] for row in ours if row[1] == "contents")))
+        contents = json.loads("".join(row[2] for row in ours if row[1] == "contents"))
+        settings = {row[1]: json.loads(row[2]) for row in rows if row[0] == "settings"}
+        return Record(**contents, settings=settings)
     except (ValueError, TypeError) as error:
         raise PsynormError(
-            f"The last rows of the about table of {file_name} have been changed. "
+            f"The settings or the last rows of the about table of {file_name} have been changed. "
             "Score the original sheet again."
         ) from error
+
+
+def column_checksum(cells: Iterable[str]) -> int:
+    """The same in any order of rows."""
+    return sum(zlib.crc32(cell.encode(errors="replace")) for cell in cells)
 
 
 def unguarded(cell: str) -> str:

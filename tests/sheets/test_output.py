@@ -282,7 +282,7 @@ def test_another_layout_clears_the_earlier_columns_and_sheets(tmp_path, starter,
     starter.score(source).save(tmp_path / "a.xlsx")
     starter.score(tmp_path / "a.xlsx", regions="condition?,sentence").save(tmp_path / "b.xlsx")
     assert header_of(tmp_path / "b.xlsx") == HEADER
-    starter.score(tmp_path / "b.xlsx").save(tmp_path / "c.xlsx")
+    starter.score(tmp_path / "b.xlsx", text="sentence").save(tmp_path / "c.xlsx")
     names = [openpyxl.load_workbook(tmp_path / f"{name}.xlsx").sheetnames for name in "ac"]
     assert names[0] == names[1]
 

@@ -26,6 +26,8 @@ def resolve(table: Table, layout: Layout, choices: list[str]) -> Layout:
     """The layout with the columns that make up the text named in full."""
     columns = Columns(table.letters, table.name)
     named: dict[str, Any] = {}
+    if layout.target == NONE and NONE not in table.cells:
+        layout = replace(layout, target=None, occurrence=None)
     for option in ("text", "frame", "word", "target", "context", "word_order"):
         value = getattr(layout, option)
         if value is not None and (value != NONE or option not in ("context", "word_order")):

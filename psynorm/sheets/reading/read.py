@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -11,13 +12,13 @@ import regex
 from psynorm.errors import PsynormError
 from psynorm.scoring.stimulus import Problem, Stimulus
 from psynorm.sheets.layout import NONE, Layout
-from psynorm.sheets.reading import choose, marks, shapes
+from psynorm.sheets.reading import again, choose, marks, shapes
 from psynorm.sheets.reading.audit import audit, trim_labels
 from psynorm.sheets.reading.books import Book, open_book
 from psynorm.sheets.reading.columns import Columns
 from psynorm.sheets.reading.earlier import Earlier, our_columns
 from psynorm.sheets.reading.header import is_doubtful
-from psynorm.sheets.reading.sheets import choose_sheets, header_rows, users_table
+from psynorm.sheets.reading.sheets import choose_sheets, header_rows, users_sheets, users_table
 from psynorm.sheets.reading.stimuli import Builder
 from psynorm.sheets.reading.styled_targets import with_styles_marked
 from psynorm.sheets.reading.table import Table, dividers, from_grid, from_memory
@@ -49,6 +50,7 @@ class StimulusTable:
     layout: Layout  # with every automatic choice filled in
     choices: list[str]  # those choices, as lines to print
     origin: Origin
+    asked: Layout  # before those choices: as given, over the layout of an earlier run
     # One word a row: for each row of the user's table, its sentence (from 1), start and end.
     word_places: dict[int, tuple[int, int, int]] = field(default_factory=dict)
 
@@ -65,9 +67,12 @@ class _Plan(NamedTuple):
     origin: Origin
     layout: Layout
     choices: list[str]
+    asked: Layout
 
 
-def read(source: Any, layout: Layout | None = None) -> list[StimulusTable]:
+def read(
+    source: Any, layout: Layout | None = None, place: again.Place | None = None
+) -> list[StimulusTable]:
     """Read a path, a DataFrame or a sequence of sentences; `sheet="all"` may give several."""
     given = layout or Layout()
     if not isinstance(source, str | os.PathLike):
@@ -76,8 +81,13 @@ def read(source: Any, layout: Layout | None = None) -> list[StimulusTable]:
             source = source.drop(columns=list(ours)) if ours else source
         return [_read_table(_plan(Origin(from_memory(source)), given, []))]
     book = open_book(source, given.encoding, given.delimiter)
-    plans, choices = choose_sheets(book, given.sheet, lambda sheet: _plan_sheet(book, sheet, given))
-    plans[0].choices[:0] = choices
+    place = place or again.Place()
+    likely = [place.sheet, again.scored_sheet(book, given)] if len(book.sheets) > 1 else []
+    known = next((sheet for sheet in likely if sheet in users_sheets(book)), None)
+    plans, choices = choose_sheets(
+        book, given.sheet or known, lambda sheet: _plan_again(book, sheet, given, place.header)
+    )
+    plans[0].choices[:0] = [f"Sheet: {known}."] if known and not given.sheet else choices
     return [_read_table(plan) for plan in plans]
 
 
@@ -113,6 +123,24 @@ def read_frame(
     return frame
 
 
+def _plan_again(book: Book, sheet: str, layout: Layout, header: int | str | None) -> _Plan:
+    """A sheet's plan, in the light of any earlier run. `header` is where that run found one."""
+    notes: list[str] = []
+    if record := again.record_of(book, sheet):
+        layout, notes = again.with_recorded(layout, record, book.title(sheet))
+        header = again.recorded_header(record)
+    plan = None
+    if header and layout.header is None:
+        with suppress(PsynormError):
+            plan = _plan_sheet(book, sheet, replace(layout, header=header))
+    try:
+        plan = plan or _plan_sheet(book, sheet, layout)
+    except PsynormError as error:
+        raise type(error)(" ".join([str(error), *notes])) from None
+    plan.choices[:0] = notes
+    return plan
+
+
 def _plan_sheet(book: Book, sheet: str, layout: Layout) -> _Plan:
     settings = layout.settings()
     named = [settings.get(option, []) for option in (*_COLUMN_OPTIONS, "target", "item", "by")]
@@ -140,7 +168,8 @@ def _plan_sheet(book: Book, sheet: str, layout: Layout) -> _Plan:
 
 
 def _plan(origin: Origin, layout: Layout, choices: list[str]) -> _Plan:
-    return _Plan(origin, choose.resolve(_require_rows(origin.table), layout, choices), choices)
+    resolved = choose.resolve(_require_rows(origin.table), layout, choices)
+    return _Plan(origin, resolved, choices, layout)
 
 
 def _require_rows(table: Table) -> Table:
@@ -157,7 +186,7 @@ def _without(table: Table, skipped: dict[int, str]) -> Table:
 
 
 def _read_table(plan: _Plan) -> StimulusTable:
-    origin, layout, choices = plan
+    origin, layout, choices, asked = plan
     text_columns = choose.text_columns(origin.table, layout)
     skipped = dividers(origin.table, text_columns)
     problems = [_divider_note(origin.table.address(name, at)) for at, name in skipped.items()]
@@ -176,6 +205,10 @@ def _read_table(plan: _Plan) -> StimulusTable:
     builder = Builder(table, layout, shaped.drafts)
     stimuli, cells = map(list, zip(*map(builder.build, shaped.drafts), strict=True))
     problems = list(dict.fromkeys([*audit(table, layout), *problems, *builder.problems]))
+    if origin.book:
+        made = shaped.made[-1:] if layout.wide or layout.frame else []
+        texts = [*text_columns, *made, layout.context, layout.target]
+        problems += again.edits_at_risk(origin.book, origin.sheet, shaped.frame, texts)
     rows = [table.rows[draft.parts[0].at] for draft in shaped.drafts]
     places = {
         at: (number, *span)
@@ -184,9 +217,8 @@ def _read_table(plan: _Plan) -> StimulusTable:
         for at in same
         if span
     }
-    return StimulusTable(
-        table.name, shaped.frame, stimuli, rows, cells, problems, layout, choices, origin, places
-    )
+    found = (stimuli, rows, cells, problems)
+    return StimulusTable(table.name, shaped.frame, *found, layout, choices, origin, asked, places)
 
 
 def _shape(table: Table, layout: Layout, choices: list[str]) -> shapes.Shaped:

@@ -39,7 +39,7 @@ def choose_sheets(
     """Apply `attempt` to the sheets that are meant; also say what was chosen or left out."""
     if wanted is not None and (wanted != ALL or ALL in book.sheets):
         return [attempt(named_sheet(book, wanted))], []
-    sheets = _users_sheets(book)
+    sheets = users_sheets(book)
     if len(sheets) == 1:
         return [attempt(sheets[0])], [f"Sheet: {sheets[0]}."] if len(book.sheets) > 1 else []
     found, refusals = {}, {}
@@ -84,7 +84,7 @@ def header_rows(grid: Grid, header: int | str | None, wanted: Collection[str]) -
     return range(int(first_row) - 1, int(last_row or first_row))
 
 
-def _users_sheets(book: Book) -> list[str]:
+def users_sheets(book: Book) -> list[str]:
     if not isinstance(book, Workbook):
         return book.sheets
     if not book.sheets:

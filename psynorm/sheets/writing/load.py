@@ -1,6 +1,5 @@
 """Read an output back as the tables that were written."""
 
-import json
 import warnings
 from pathlib import Path
 from typing import Any
@@ -80,10 +79,8 @@ def flat_record(path: Path) -> tuple[Record, pl.DataFrame]:
 
 def _tables(frames: dict[str, pd.DataFrame], record: Record, path: Path) -> Tables:
     about = frames["about"]
-    frames["about"] = about = about[about["section"] != SECTION].reset_index(drop=True)
-    stored = about[about["section"] == "settings"]
-    with refusing_damage(path):
-        settings = dict(zip(stored["name"], map(json.loads, stored["value"]), strict=True))
+    frames["about"] = about[about["section"] != SECTION].reset_index(drop=True)
+    settings = record.settings
     # Columns that the user has added since are theirs too.
     sentences = frames["sentences"]
     ours = [n for n in record.types["sentences"] if n in sentences and n not in record.user_columns]

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import polars as pl
 
+from psynorm.sheets.grid import as_text
 from psynorm.sheets.reading.books import Book, Workbook, refusing_damage
 from psynorm.sheets.reading.read import Origin
+from psynorm.sheets.record import column_checksum
 from psynorm.sheets.writing.frames import plain
 from psynorm.sheets.writing.output import Output
 from psynorm.sheets.xlsx import cells
@@ -47,6 +49,9 @@ class Builder:
         reused = self._earlier_sheets(record.source)
         if reused:
             output.notes.append("The columns and sheets of the earlier run are replaced.")
+        if "sentences" in reused:
+            made = reused["sentences"]
+            output.notes.append(f"The sheet {made} is made anew from {record.source}.")
         tables = dict(output.tables)
         if self._host(output):
             if record.hosted == "sentences":
@@ -55,6 +60,8 @@ class Builder:
             if record.hosted == "words":
                 tables = {"word_rows": output.main} | tables
             record.host, record.hosted, record.added = "", "", []
+        for name in record.user_columns if "sentences" in tables else ():
+            record.checksums[name] = column_checksum(map(as_text, tables["sentences"][name]))
         for name, frame in tables.items():
             if cells.fits(frame):
                 record.sheets[name] = reused.pop(name, "") or self._free_name(name, qualifier)
