@@ -61,6 +61,16 @@ def test_given_options_outrank_the_recorded_ones(starter, source):
     assert "layout is set aside" in repr(psynorm.check(path, sheet="1", text="x"))
 
 
+def test_a_target_region_given_by_letter_outlives_an_inserted_column(starter, tmp_path):
+    source = workbook(tmp_path / "in.xlsx", TABLE)
+    first = starter.score(source, regions="C:D", target_region="D")
+    first.save(path := tmp_path / "out.xlsx")
+    book = openpyxl.load_workbook(path)
+    book["Main"].insert_cols(1)
+    book.save(path)
+    assert psynorm.check(path).tables[0].stimuli == first.source.stimuli
+
+
 def test_a_column_that_was_turned_off_stays_off(starter, source):
     path = scored(starter, source, text="x", item="none")[1]
     starter.score(path).save(again := path.with_name("again.xlsx"))

@@ -34,7 +34,12 @@ def resolve(table: Table, layout: Layout, choices: list[str]) -> Layout:
             named[option] = columns.one(value, flag(option))
     for option in ("wide", "fill", "sentence_id"):
         named[option] = columns.many(getattr(layout, option), flag(option))
-    named["regions"] = [slot.spec for slot in region_slots(layout.regions, columns)]
+    slots = region_slots(layout.regions, columns)
+    named["regions"] = [slot.spec for slot in slots]
+    # Recorded as a letter, it would mean another region once a column is inserted.
+    region = columns.get(str(layout.target_region)) if layout.target_region else None
+    if any(region in slot.columns for slot in slots):
+        named["target_region"] = region
     layout = replace(layout, **named)
     if not text_columns(table, layout):
         layout = replace(layout, text=_choose_text(table, layout, columns))
