@@ -12,6 +12,7 @@ import pandas as pd
 
 from psynorm.errors import PsynormError
 from psynorm.scoring.tables import Tables
+from psynorm.text.labels import FILLER, FILLER_GAP, PRACTICE
 
 JOINER = "/"  # between the levels in a condition's name, as in match/high
 MAX_CONDITIONS = 36
@@ -23,10 +24,6 @@ LIST_HEADER = re.compile(
     re.IGNORECASE,
 )
 _KIND_HEADER = re.compile("type|kind|exp|cond|categ|类型|類型|类别|類別|条件|條件|实验|實驗", re.I)
-_FILLER = r"(?:.*[ _-])?fillers?(?:[ _-]?\w+)?|fill|(?:填充|填料)\w{0,3}"
-_PRACTICE = r"practi[cs]e(?:[ _-]?\d+)?|(?:练习|練習)\w{0,2}"
-# In a study of filler-gap dependencies, "filler" and "no filler" are conditions.
-_FILLER_GAP = r"(?:no|non|without|-)[ _-]?filler.*|.*filler[ _-]?gap.*"
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,12 +186,12 @@ def _roles(
 ) -> tuple[pd.Series, pd.Series]:
     """Each row's role, and whether it is a filler only for want of a condition."""
     kinds = [as_text(table[name]) for name in table if name in by or _KIND_HEADER.search(name)]
-    kinds = [kind for kind in kinds if not _says(kind, _FILLER_GAP).any()]
+    kinds = [kind for kind in kinds if not _says(kind, FILLER_GAP).any()]
 
     def labelled(pattern: str) -> pd.Series:
         return reduce(or_, (_says(kind, pattern) for kind in kinds), pd.Series(False, table.index))
 
-    practice, named, blank = labelled(_PRACTICE), labelled(_FILLER), conditions == ""
+    practice, named, blank = labelled(PRACTICE), labelled(FILLER), conditions == ""
     if fillers is None:
         fillers = named | _stand_alone(items, conditions, ~(named | blank | practice))
     else:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import regex
 
+from psynorm.text.labels import FILLER, FILLER_GAP, PRACTICE
 from psynorm.text.script import UNSPACED
 
 _NUMBERED = r"(?:id|no|nr|num|number|index|编号|編號|序号|序號|号|號)"
@@ -35,7 +36,7 @@ _SYLLABLE_OR_WORD = regex.compile(rf"[{UNSPACED}]|[^\W\d_{UNSPACED}]+(?:[_'’\d
 _SENTENCE_END = regex.compile(r"[.!?。！？…][\s\p{Pe}\p{Pf}\"'*/|]*$")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _DITTO = regex.compile(r"""(?i)[(（]?(?:同上|同前|〃+|ditto|same as above|["“”＂″]|'')[.。)）]*""")
-_FILLER = regex.compile(r"(?:fillers?|practi[cs]e)\d*|(?:填充|填料|练习|練習)\w{0,3}")
+_FILLER = regex.compile(f"(?i)(?!(?:{FILLER_GAP})$)(?:{FILLER}|{PRACTICE})")
 
 
 def folded(name: str) -> str:
@@ -60,7 +61,7 @@ def is_ditto(cell: str) -> bool:
 
 def says_filler(cell: str) -> bool:
     """True for the label of a filler or a practice trial, which stand outside the design."""
-    return len(cell) < 20 and _FILLER.fullmatch(folded(cell)) is not None
+    return len(cell) < 20 and _FILLER.fullmatch(cell.strip()) is not None
 
 
 def ends_sentence(cell: str) -> bool:
