@@ -9,7 +9,7 @@ from psynorm.api.options import Options
 from psynorm.parallel import run_tasks
 from psynorm.progress import progress_bar
 from psynorm.scoring.pipeline import plan_batches, score_batch
-from psynorm.scoring.scores import Scores
+from psynorm.scoring.scores import Scores, gather
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
 
@@ -27,7 +27,7 @@ def score_on_cluster(stimuli: Sequence[Stimulus], options: Options, scheduler: s
         for number, scores in tasks:
             parts[number] = scores
             bar.update(len(scores))
-    return Scores.concat([parts[number] for number in sorted(parts)]).select(places)
+    return gather([parts[number] for number in sorted(parts)], places)
 
 
 def _score_task(options: Options, task: tuple[int, list[Stimulus]]) -> tuple[int, Scores]:

@@ -15,7 +15,7 @@ from psynorm.errors import PsynormError
 from psynorm.files import PathLike
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.pipeline import score_stimuli
-from psynorm.scoring.scores import Scores
+from psynorm.scoring.scores import Scores, gather
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
 
@@ -63,7 +63,7 @@ class _Memory:
         if new := [each for each in dict.fromkeys(stimuli) if each not in known]:
             self._scores.append(score_stimuli(new, self._toolkit, self._options))
         place = {each: i for i, each in enumerate([*self._stimuli, *new])}
-        scores = Scores.concat(self._scores).select(np.array([place[each] for each in stimuli]))
+        scores = gather(self._scores, np.array([place[each] for each in stimuli]))
         self._stimuli, self._scores = stimuli, [scores]
         return scores, len(new)
 

@@ -14,7 +14,7 @@ from psynorm.scoring.meaning import Similarity, exported_vectors, wanted_layers
 from psynorm.scoring.measures import Measures
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.problems import problem_table
-from psynorm.scoring.scores import Scores
+from psynorm.scoring.scores import Scores, gather
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.scoring.units import Units
@@ -30,7 +30,7 @@ def score_stimuli(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOpt
         for batch in batches:
             parts.append(score_batch(batch, toolkit, options))
             bar.update(len(batch))
-    return Scores.concat(parts).select(places)
+    return gather(parts, places)
 
 
 def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptions) -> Scores:

@@ -1,13 +1,16 @@
 """Our tables for a list of stimuli, before they meet the user's own columns."""
 
+import ctypes
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from psynorm.ragged import expand, ranges_of
+from psynorm.ragged import expand, ranges_of, starts_of
 
 KEY = "sentence_index"
 
@@ -29,34 +32,54 @@ class Scores:
 
     def select(self, chosen: np.ndarray) -> "Scores":
         """The scores of these stimuli, in this order, repeats and all."""
-        if np.array_equal(chosen, np.arange(len(self))):
-            return self
+        tables = {name: table.copy(deep=False) for name, table in self.tables.items()}
+        return gather([Scores(tables, self.vectors)], chosen)
 
-        def rows_and_owners(owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            first, stop = ranges_of(owners, chosen)
-            return expand(first, stop), np.repeat(np.arange(len(chosen)), stop - first)
 
-        selected = Scores({})
-        for name, table in self.tables.items():
-            rows, owners = rows_and_owners(table[KEY].to_numpy())
-            selected.tables[name] = table.take(rows).reset_index(drop=True).assign(**{KEY: owners})
-        for name, vectors in self.vectors.items():
-            rows, owners = rows_and_owners(vectors.stimulus)
-            selected.vectors[name] = Vectors(owners, vectors.values[rows])
-        return selected
+def gather(parts: Sequence[Scores], chosen: np.ndarray) -> Scores:
+    """Select from the parts as if they lay end to end.
 
-    @classmethod
-    def concat(cls, parts: Sequence["Scores"]) -> "Scores":
-        if len(parts) == 1:
-            return parts[0]
-        shifted = list(zip(parts, np.cumsum([0, *map(len, parts[:-1])]), strict=True))
-        whole = cls({})
-        for name in parts[0].tables:
-            tables = [p.tables[name].assign(**{KEY: p.tables[name][KEY] + n}) for p, n in shifted]
-            whole.tables[name] = pd.concat(tables, ignore_index=True)
-        for name in parts[0].vectors:
-            whole.vectors[name] = Vectors(
-                np.concatenate([part.vectors[name].stimulus + n for part, n in shifted]),
-                np.concatenate([part.vectors[name].values for part in parts]),
-            )
-        return whole
+    This uses them up, a column at a time, so that a large run never holds its tables twice.
+    """
+    if len(parts) == 1 and np.array_equal(chosen, np.arange(len(parts[0]))):
+        return parts[0]
+    shifts = starts_of(np.array([len(part) for part in parts]))
+
+    def rows_and_owners(owners: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+        shifted = np.concatenate([each + n for each, n in zip(owners, shifts, strict=True)])
+        first, stop = ranges_of(shifted, chosen)
+        return expand(first, stop), np.repeat(np.arange(len(chosen)), stop - first)
+
+    whole = Scores({})
+    for name in parts[0].tables:
+        tables = [part.tables[name] for part in parts]
+        # Only a part with targets has their columns.
+        fullest = max(tables, key=lambda table: table.shape[1]).head(0).copy()
+        rows, owners = rows_and_owners([table.pop(KEY).to_numpy() for table in tables])
+        columns = {
+            column: owners if column == KEY else _take(tables, empty, rows)
+            for column, empty in fullest.items()
+        }
+        whole.tables[name] = pd.DataFrame(columns, copy=False)
+        if len(parts) > 1:
+            _return_freed_memory()
+    for name in parts[0].vectors:
+        rows, owners = rows_and_owners([part.vectors[name].stimulus for part in parts])
+        values = np.concatenate([part.vectors[name].values for part in parts])
+        whole.vectors[name] = Vectors(owners, values[rows])
+    return whole
+
+
+def _take(tables: Sequence[pd.DataFrame], empty: pd.Series, rows: np.ndarray) -> pd.Series:
+    pieces = [
+        table.pop(empty.name) if empty.name in table else empty.reindex(table.index)
+        for table in tables
+    ]
+    return pd.Series(pd.concat(pieces, ignore_index=True).array.take(rows), copy=False)
+
+
+def _return_freed_memory() -> None:
+    """Arrow and glibc keep freed blocks for themselves: at 100,000 sentences, nearly a gigabyte."""
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)

@@ -122,7 +122,7 @@ def _unguarded(column: pl.Series) -> pl.Series:
 
 def _plain(column: pd.Series) -> pl.Series:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        codes = pl.Series(column.cat.codes.to_numpy()).cast(pl.Int64).replace(-1, None)
+        codes = pl.Series(column.cat.codes.to_numpy()).replace(-1, None).cast(pl.UInt32)
         return _plain(column.cat.categories.to_series()).gather(codes)
     if column.dtype == object:
         column = column.infer_objects()
