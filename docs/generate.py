@@ -43,7 +43,7 @@ def commands_page():
         "Each option is a Python keyword of the same name: `--target-region` is `target_region`.",
         "The exit status is 0 if the output was written, and 2 if anything was refused.",
     ]
-    root = click.Context(cli, info_name="psynorm", terminal_width=100)
+    root = click.Context(cli, info_name="psynorm", terminal_width=100, **cli.context_settings)
     for name in COMMANDS:
         command = cli.get_command(root, name)
         text = command.get_help(click.Context(command, info_name=name, parent=root))
