@@ -64,6 +64,9 @@ def swap_layers(network: nn.Module) -> None:
     weight = next(network.parameters())
     on_cpu = weight.device.type == "cpu" and weight.dtype == torch.float32
     kernel = next(filter(_works, KERNELS), None) if on_cpu else None
+    # glibc keeps freed memory up to twice the largest block that it has freed (of at most 32 MB).
+    # With less, each layer's output is faulted in afresh, which costs up to a quarter of a product.
+    torch.empty(31 << 20, dtype=torch.uint8)
     for parent in list(network.modules()):
         # GPT-2 spells its GELU out in six passes over memory.
         gelu = type(getattr(parent, "act", None)).__name__ in _TANH_GELUS

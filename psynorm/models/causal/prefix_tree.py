@@ -66,7 +66,7 @@ class Blocks:
         if tree.depth[-1] == count - 1:
             return None
         # Wider blocks for deeper trees, or the same ancestors are copied too many times.
-        width = 32 * (1 + int(tree.depth.max()) // 96)
+        width = 24 * (1 + int(tree.depth.max()) // 72)
         heads = np.arange(0, count, width)
         steps = np.arange(-(-int(tree.depth[heads].max()) // 8) * 8)
         is_ancestor = steps < tree.depth[heads, None]
