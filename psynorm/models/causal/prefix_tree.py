@@ -78,7 +78,8 @@ class Blocks:
         stops = np.where(np.hstack([is_ancestor, queries < count]), tree.subtree_stop[keys], 0)
         query, key, stop = (to_device(each, device) for each in (own, keys, stops))
         visible = (key[:, None] <= query[..., None]) & (query[..., None] < stop[:, None])
-        return cls(key, torch.where(visible, 0.0, -torch.inf).to(dtype)[:, None])
+        # Not -inf, which GPU kernels can turn into NaN where a whole tile of keys is hidden.
+        return cls(key, torch.where(visible, 0.0, -1e9).to(dtype)[:, None])
 
 
 def attend(
