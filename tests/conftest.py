@@ -59,6 +59,15 @@ def hub_model():
 
 
 @pytest.fixture
+def chinese_font():
+    """Skip on a machine, such as a bare Linux server, where plots cannot show Chinese."""
+    from psynorm.reporting.fonts import families_for
+
+    if families_for("雨伞")[1]:
+        pytest.skip("no font for Chinese is installed")
+
+
+@pytest.fixture
 def run_command(capsys):
     """Run a psynorm command in this process, and return (status, output, error output)."""
     from psynorm.cli import main

@@ -103,6 +103,7 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.usefixtures("in_a_clone")
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+@pytest.mark.usefixtures("chinese_font")
 def test_notebooks_run(path):
     notebook = nbformat.read(path, as_version=4)
     Path("notebooks").mkdir()

@@ -180,6 +180,7 @@ def test_a_prepared_corpus_keeps_its_own_words(tmp_path):
     assert counted(description).keys() >= {"老鼠", "爷爷", "雨伞"}
 
 
+@pytest.mark.usefixtures("chinese_font")
 def test_the_command_writes_the_users_table_with_the_rest_beside_it(sheet, tmp_path, capsys):
     ITEMS.assign(topic="theirs").to_csv(sheet, index=False)
     arguments = ["describe", str(sheet), "--preset", "starter", "-o", str(tmp_path / "x.csv")]

@@ -49,6 +49,7 @@ def test_places_are_aligned_on_the_target(starter, old, new, expected):
     )
 
 
+@pytest.mark.usefixtures("chinese_font")
 def test_the_word_plot_shows_the_chosen_item(result):
     texts = [text.get_text() for text in psynorm.plot(result, "words", show=2).axes[0].texts]
     words = result.words.query("item == 2")
