@@ -25,7 +25,7 @@ from psynorm.text.typography import tidy
 def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Options) -> Result:
     """`scores` are those of `table.stimuli`, in order."""
     rows = np.array(table.rows, np.int64)
-    keys = list(dict.fromkeys(filter(None, [table.layout.item, *table.layout.by])))
+    keys = table.layout.label_columns
     ours = _sentence_columns(table, scores.tables["sentences"], toolkit)
     ours = ours.drop(columns=KEY).assign(row=rows, **{KEY: ours[KEY] + 1})
     words, regions, tokens = (
@@ -35,8 +35,8 @@ def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Op
     if table.layout.word:
         words["row"] = table.word_rows(words[KEY].to_numpy(), words["start"].to_numpy())
     settings = options.models.settings() | options.run.settings() | table.layout.settings()
-    settings |= {"item": ""} if options.layout.item == "none" else {}
-    settings |= {"by": []} if options.layout.by == ("none",) else {}
+    settings |= {"item": ""} if table.asked.item == "none" else {}
+    settings |= {"by": []} if table.asked.by == ("none",) else {}
     named = [*ours, *scores.tables["words"], *scores.tables["regions"], *tokens]
     result = Result(
         beside(table.frame, ours),

@@ -55,7 +55,7 @@ class Outcome:
         """`places` says where in `scores` each stimulus of the tables lies, end to end."""
         ends = np.cumsum([len(table.stimuli) for table in tables])
         self.results = [
-            assemble(table, scores.select(chosen), toolkit, options._replace(layout=table.asked))
+            assemble(table, scores.select(chosen), toolkit, options)
             for table, chosen in zip(tables, np.split(places, ends[:-1]), strict=True)
         ]
         written = sheets.write([(each, each.source) for each in self.results], self.output)

@@ -116,8 +116,8 @@ def _read(source: Any, options: Options) -> tuple[pd.DataFrame, list[Stimulus], 
     table, *others = read_stimuli(source, options)
     if others:
         raise PsynormError("predict takes one sheet. Name it with --sheet.")
-    names = dict.fromkeys(filter(None, [table.layout.item, *table.layout.by]))
-    keys = giving_way(table.frame[list(names)].reset_index(drop=True), _OUR_COLUMNS, THEIR_SUFFIX)
+    labels = table.frame[table.layout.label_columns].reset_index(drop=True)
+    keys = giving_way(labels, _OUR_COLUMNS, THEIR_SUFFIX)
     keys.insert(0, "row", table.rows)
     errors = [f"{each.cell}: {each.problem}" for each in table.problems if each.severity == "error"]
     return keys, table.stimuli, [*table.choices, *errors]

@@ -69,4 +69,4 @@ def _read_one(source: Any, options: Options) -> sheets.StimulusTable:
 
 def _score(table: sheets.StimulusTable, toolkit: Toolkit, options: Options) -> Result:
     scores = score_stimuli(table.stimuli, toolkit, options.run)
-    return assemble(table, scores, toolkit, options._replace(layout=table.asked))
+    return assemble(table, scores, toolkit, options)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from psynorm.errors import PsynormError, require_choice
+from psynorm.errors import PsynormError, require_choice, require_range
 from psynorm.semantics.neighbours import METRICS
 
 _RANGES = {
@@ -39,11 +39,7 @@ class DescribeOptions:
             value = getattr(self, name)
             if value is None and name in _OPTIONAL:
                 continue
-            if not (isinstance(value, Integral) and low <= int(value) <= high):
-                raise PsynormError(
-                    f"--{name.replace('_', '-')} cannot be {value!r}. "
-                    f"Use a whole number from {low} to {high:,}."
-                )
+            require_range(name, int(value) if isinstance(value, Integral) else value, low, high)
         if not (isinstance(self.duplicate_similarity, Real) and 0 < self.duplicate_similarity <= 1):
             raise PsynormError(
                 f"--duplicate-similarity cannot be {self.duplicate_similarity!r}. "

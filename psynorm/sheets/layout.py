@@ -63,6 +63,11 @@ class Layout:
         self._check_values()
         self._check_combinations()
 
+    @property
+    def label_columns(self) -> list[str]:
+        """The item and condition columns, once each, of a layout that has been filled in."""
+        return list(dict.fromkeys(filter(None, [self.item, *self.by])))
+
     def settings(self) -> dict[str, Any]:
         """The options that are set, as TOML and JSON can hold them."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}

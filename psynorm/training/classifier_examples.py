@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from psynorm.errors import PsynormError
+from psynorm.errors import PsynormError, require_range
 from psynorm.models.classifier import prepare_text
 from psynorm.text.script import main_script
 
@@ -31,10 +31,7 @@ class ClassifierSettings:
                 f"--validation cannot be {self.validation}. Use a share of up to 0.5, such as 0.1."
             )
         for option, least in (("epochs", 1), ("patience", 1), ("seed", 0)):
-            if not isinstance(value := getattr(self, option), int) or not least <= value < 2**32:
-                raise PsynormError(
-                    f"--{option} cannot be {value!r}. Use a whole number from {least}."
-                )
+            require_range(option, getattr(self, option), least, 2**32 - 1)
 
 
 class LabelledTexts:

@@ -8,7 +8,7 @@ from typing import Any
 
 import regex
 
-from psynorm.errors import PsynormError
+from psynorm.errors import PsynormError, require_range
 from psynorm.lexicon.vector_files import Block
 from psynorm.progress import progress_bar
 from psynorm.training.corpus import RESERVED, read_sentences
@@ -33,12 +33,7 @@ class Word2VecSettings:
     def __post_init__(self) -> None:
         limits = {"dimensions": (2, 4096), "seed": (0, 2**32 - 1), "workers": (1, 512)}
         for name, value in asdict(self).items():
-            least, most = limits.get(name, (1, 10**6))
-            if not isinstance(value, int) or not least <= value <= most:
-                raise PsynormError(
-                    f"--{name.replace('_', '-')} cannot be {value!r}. "
-                    f"Use a whole number from {least} to {most:,}."
-                )
+            require_range(name, value, *limits.get(name, (1, 10**6)))
 
 
 def train_word2vec(

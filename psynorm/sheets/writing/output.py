@@ -77,7 +77,7 @@ def _word_values(tables: Tables, source: StimulusTable, theirs: pd.DataFrame) ->
     """The words table, row for row with a sheet that has one word a row."""
     keys = ["sentence_index", "start", "end"]
     places = [source.word_places.get(at, (0, 0, 0)) for at in range(len(theirs))]
-    labels = [name for name in (source.layout.item, *source.layout.by) if name]
+    labels = source.layout.label_columns
     copied = [
         name + THEIR_SUFFIX if name + THEIR_SUFFIX in tables.words else name for name in labels
     ]
