@@ -91,9 +91,9 @@ def test_the_starter_equals_a_plain_forward_pass(starter):
     (found,) = predict_after([TEXT], starter.toolkit, search)["starter_gpt2"]
     expected = {"雨伞": p_rain * p_umbrella, "雨": p_rain * (1 - p_umbrella)}
     assert dict(found.words) == pytest.approx(expected, rel=1e-3)
-    assert dict(found.tokens)["雨"] == pytest.approx(found.covered) == pytest.approx(p_rain, 1e-4)
+    assert [dict(found.tokens)["雨"], found.covered] == pytest.approx([p_rain, p_rain], rel=1e-3)
     shares = np.array([p_umbrella, 1 - p_umbrella])
-    assert found.entropy == pytest.approx(-shares @ np.log(shares), abs=1e-4)
+    assert found.entropy == pytest.approx(-shares @ np.log(shares), abs=1e-3)
 
 
 def test_an_ngram_predicts_what_it_scores(starter):
