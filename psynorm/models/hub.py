@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from psynorm.errors import PsynormError, first_line, unobtainable
+from psynorm.errors import PsynormError, first_line
 from psynorm.files import content_hash
+from psynorm.models.hub_client import using_hub
 from psynorm.models.manifest import read_manifest
 from psynorm.provenance import Card
 
@@ -42,10 +43,8 @@ def locate(source: str, with_code: bool = False) -> Path:
             f"{source} is not a model folder. Give the folder that holds config.json, "
             "or a hub name such as openai-community/gpt2."
         )
-    try:
+    with using_hub(source):
         return _download(source, with_code)
-    except Exception as error:
-        raise unobtainable(f"the model {source}", first_line(error)) from error
 
 
 def _download(name: str, with_code: bool) -> Path:
