@@ -9,16 +9,18 @@ import pandas as pd
 
 from psynorm.design.structure import LIST_HEADER
 from psynorm.errors import PsynormError
-from psynorm.lexicon.word_table import read_values
 from psynorm.scoring.tables import Tables
+from psynorm.text.numbers import Doubt, NumberColumn, read_numbers
 
 # Two rows' values for the same words may differ by this much, through rounding in the model.
 MODEL_PRECISION = 1e-3
 
 _POSITIONS = ("row", "sentence_index", "target_start", "target_end")
 _LABEL_HEADER = re.compile(
-    r"(.*[ _.])?(id|no\.?|type|answer|key|code|cond|condition)|item|index|correct|#"
-    r"|[序编編][号號]|答案|条件|條件|" + LIST_HEADER.pattern,
+    r"(.*[ _.])?(id|no\.?|type|answer|key|code|cond|condition)|(?-i:.*[a-z]I[Dd])"
+    r"|(items?|sentence|sent|stimulus|stim|trial|set)[ _.-]?(id|no|nr|num|number|index|#)\.?"
+    r"|items?|(item[ _.-]?)?set|index|nr|num|number|correct|#"
+    r"|.*[序编編题題][号號]|[项項条條]目[号號]?|항목|答案|条件|條件|" + LIST_HEADER.pattern,
     re.IGNORECASE,
 )
 _MEAN_SURPRISAL = re.compile(r"(.+)_mean_((?:pseudo_)?surprisal_(?:bits|nats|log10))")
@@ -68,7 +70,7 @@ class Measures:
     def __getitem__(self, name: str) -> pd.Series:
         if name in self._ours.values():
             return self._table[name].astype(float)
-        return self._typed[0][name]
+        return self._usable[name]
 
     @property
     def names(self) -> list[str]:
@@ -100,12 +102,21 @@ class Measures:
     @property
     def own(self) -> list[str]:
         """The user's columns of numbers, less those that only label items, lists or answers."""
-        return [name for name in self._typed[0] if not _LABEL_HEADER.fullmatch(name)]
+        return [name for name in self._usable if not _LABEL_HEADER.fullmatch(name)]
+
+    @property
+    def doubts(self) -> dict[str, list[Doubt]]:
+        """By column: the doubtful cells that keep it from being a measure."""
+        return {
+            name: column.doubts
+            for name, column in self._typed.items()
+            if column.doubts and not _LABEL_HEADER.fullmatch(name)
+        }
 
     @property
     def slips(self) -> list[str]:
-        """Where a typing slip keeps a column of the user's from being a measure."""
-        return [slip for name, slip in self._typed[1].items() if not _LABEL_HEADER.fullmatch(name)]
+        """A message on the first doubtful cell of each such column."""
+        return [doubts[0].message(self._source) for doubts in self.doubts.values()]
 
     def precision(self, name: str) -> float:
         """Differences no larger than this are no differences."""
@@ -133,10 +144,10 @@ class Measures:
             wanted = f"{short[1] or ''}{next(iter(self.models))}_{short[2]}_{self.unit}"
         if wanted not in known:
             wanted = next((each for each in known if each.lower() == wanted.lower()), wanted)
-        if wanted in self._typed[0] or wanted in self._ours.values():
+        if wanted in self._usable or wanted in self._ours.values():
             return wanted
-        if wanted in self._typed[1]:
-            raise PsynormError(self._typed[1][wanted])
+        if wanted in self._typed and (doubts := self._typed[wanted].doubts):
+            raise PsynormError(doubts[0].message(self._source))
         fault = "holds no numbers to compare" if wanted in known else "is not a column"
         close = [each for each in self.names if wanted.lower() in each.lower()]
         close = close or difflib.get_close_matches(wanted, self.names) or self.headline
@@ -151,38 +162,14 @@ class Measures:
         return [self._ours[name] for name in names if name in self._ours]
 
     @cached_property
-    def _typed(self) -> tuple[dict[str, pd.Series], dict[str, str]]:
-        theirs = self._table[self._theirs].set_axis(self._rows)  # for messages that name a row
-        numbers, slips = _read_numbers(theirs, self._source)
-        return {name: each.set_axis(self._table.index) for name, each in numbers.items()}, slips
+    def _typed(self) -> dict[str, NumberColumn]:
+        """The user's columns of numbers, indexed by the rows of the sheet, which messages name."""
+        return read_numbers(self._table[self._theirs].set_axis(self._rows))
 
-
-def _read_numbers(table: pd.DataFrame, source: str) -> tuple[dict[str, pd.Series], dict[str, str]]:
-    """The columns of numbers; and for each that a slip keeps from being one, where the slip is."""
-    typed = {
-        name: cells if cells.dtype.kind in "if" else cells.astype("str").str.normalize("NFKC")
-        for name, cells in table.items()
-        # Sentences are slow to rule out cell by cell.
-        if cells.astype("str").str.match(r"\W{0,2}[0-9０-９]").any()
-    }
-    try:
-        columns = dict(read_values(pd.DataFrame(typed), source).items())
-    except PsynormError:
-        columns = {}  # one column's slip must not cost the others
-    numbers, slips = {}, {}
-    for name, cells in typed.items():
-        try:
-            column = columns[name] if columns else read_values(cells.to_frame(), source)[name]
-        except PsynormError as error:
-            slips[name] = str(error)
-            continue
-        if column.dtype == float:
-            numbers[name] = column
-            continue
-        words = column[pd.to_numeric(column, errors="coerce").isna()].dropna()
-        if 0 < 2 * len(words) < column.count():
-            slips[name] = (
-                f"{source}, row {words.index[0]}: {words.iloc[0]!r} is not a number, unlike most "
-                f"of the column {name!r}. Correct such cells or leave them empty."
-            )
-    return {name: each for name, each in numbers.items() if each.count()}, slips
+    @cached_property
+    def _usable(self) -> dict[str, pd.Series]:
+        return {
+            name: column.values.set_axis(self._table.index)
+            for name, column in self._typed.items()
+            if column.values.count() and not column.doubts
+        }

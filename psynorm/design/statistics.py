@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.stats.weightstats import CompareMeans, DescrStatsW
 
 ALPHA = 0.05
 TEST_COLUMNS = [
@@ -78,23 +77,28 @@ def _constant_difference(difference: float, margin: float) -> dict[str, Any]:
 
 
 def _paired_test(differences: np.ndarray, margin: float) -> dict[str, Any]:
-    sample = DescrStatsW(differences)
-    t, p, df = sample.ttest_mean()
-    low, high = sample.tconfint_mean(ALPHA)
-    equivalence = sample.ttost_mean(-margin, margin)[0]
-    dz = differences.mean() / differences.std(ddof=1)
-    return {"t": t, "p": p, "df": df, "ci_low": low, "ci_high": high} | {
-        "p_equivalence": equivalence,
-        "dz": dz,
-    }
+    mean, sd, n = differences.mean(), differences.std(ddof=1), len(differences)
+    return _t_test(mean, sd / np.sqrt(n), n - 1, margin) | {"dz": mean / sd}
 
 
 def _welch_test(a: np.ndarray, b: np.ndarray, margin: float) -> dict[str, Any]:
-    samples = CompareMeans.from_data(a, b)
-    t, p, df = samples.ttest_ind(usevar="unequal")
-    low, high = samples.tconfint_diff(ALPHA, usevar="unequal")
-    equivalence = samples.ttost_ind(-margin, margin, usevar="unequal")[0]
-    return {"t": t, "p": p, "df": df, "ci_low": low, "ci_high": high, "p_equivalence": equivalence}
+    of_a, of_b = a.var(ddof=1) / len(a), b.var(ddof=1) / len(b)  # the variances of the means
+    df = (of_a + of_b) ** 2 / (of_a**2 / (len(a) - 1) + of_b**2 / (len(b) - 1))
+    return _t_test(a.mean() - b.mean(), np.sqrt(of_a + of_b), df, margin)
+
+
+def _t_test(difference: float, error: float, df: float, margin: float) -> dict[str, Any]:
+    """Test a difference with this standard error against 0, and (TOST) against ±margin."""
+    t, half_width = difference / error, stats.t.ppf(1 - ALPHA / 2, df) * error
+    return {
+        "t": t,
+        "p": 2 * stats.t.sf(abs(t), df),
+        "df": float(df),
+        "ci_low": difference - half_width,
+        "ci_high": difference + half_width,
+        # Of the two one-sided tests, that against the nearer bound has the larger p.
+        "p_equivalence": stats.t.sf((margin - abs(difference)) / error, df),
+    }
 
 
 def _effect_size(a: np.ndarray, b: np.ndarray, paired: bool) -> dict[str, float]:

@@ -14,11 +14,11 @@ from psynorm.lexicon.word_table import (
     column_named,
     header_key,
     is_traditional,
-    read_values,
     spelling,
     split_words,
 )
 from psynorm.provenance import Card
+from psynorm.text.numbers import require_numbers
 from psynorm.text.script import HAN, simplified, traditional
 
 # Headers as `header_key` spells them.
@@ -93,10 +93,9 @@ def _shares(words: pd.Series, table: pd.DataFrame, title: str, file: str) -> tup
     """Each entry's share of the corpus, and how it was found."""
     named = [column_named(table, keys) for keys in (_COUNT, _PER_MILLION, _ZIPF)]
     count, per_million, zipf = named
-    values = read_values(
-        table[[name for name in named if name] or table.columns], file, counts=True
-    )
-    numbers = values.select_dtypes(float)
+    table = table[[name for name in named if name] or table.columns]
+    counted = [name for name in table if name not in (per_million, zipf)]
+    numbers = pd.DataFrame(require_numbers(table, file, counted), table.index)
     if not any(named):
         count = _only_count_column(numbers, file)
     if per_million not in numbers:

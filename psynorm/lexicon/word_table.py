@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import pandas as pd
 
 from psynorm.errors import PsynormError
+from psynorm.text.numbers import require_numbers
 from psynorm.text.script import simplified, traditional
 from psynorm.text.typography import tidy
 
@@ -27,10 +28,6 @@ _WORD_HEADERS = (
     *CHARACTER_HEADERS,
     *("wort", "mot", "ortho", "woord", "palabra", "lemma", "term", "token"),
 )
-_MISSING = re.compile(r"n\.?/?a\.?|nan|null|none|#[\w/]+[!?]?|[\W_]*", re.IGNORECASE)
-_GROUPED = r"[1-9]\d{{0,2}}(?:{}\d{{3}})+"
-_WITH_POINT = rf"[+-]?(?:(?:{_GROUPED.format(',')}|\d+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?"
-_WITH_COMMA = rf"[+-]?(?:{_GROUPED.format('[.]')}|\d+)(?:,\d+)?(?:[eE][+-]?\d+)?"
 
 
 def header_key(header: object) -> str:
@@ -77,47 +74,12 @@ def _as_text(cells: pd.Series) -> pd.Series:
     return cells.astype("str").fillna("").str.strip()
 
 
-def read_values(frame: pd.DataFrame, file: str, *, counts: bool = False) -> pd.DataFrame:
-    """Columns of numbers as floats, and the others as text. Missing is NaN in both.
-
-    1,234 could be read either way. The rest of its column decides, then the rest of the table;
-    failing both, it is refused, unless the table holds `counts`.
-    """
-    numbers = frame.select_dtypes("number").astype(float)
+def read_values(frame: pd.DataFrame, file: str) -> pd.DataFrame:
+    """Columns of numbers as floats, and the others as text. Missing is NaN in both."""
+    numbers = require_numbers(frame, file)
     texts = {name: _as_text(frame[name]) for name in frame if name not in numbers}
-    point = {name: _digits(cells).str.fullmatch(_WITH_POINT) for name, cells in texts.items()}
-    comma = {name: _digits(cells).str.fullmatch(_WITH_COMMA) for name, cells in texts.items()}
-    votes = {name: comma[name].sum() - point[name].sum() for name in texts}
-    table_vote = sum(votes.values()) - (numbers % 1 > 0).sum().sum() or -counts
-    columns = dict(numbers.items())
-    for name, cells in texts.items():
-        vote = votes[name] or table_vote
-        columns[name] = _read_column(cells, (comma if vote > 0 else point)[name], vote > 0, file)
-        unclear = cells[cells.str.contains(r"\d,\d")]
-        if not vote and columns[name].dtype == float and len(unclear):
-            raise PsynormError(
-                f"{file}, row {unclear.index[0]}: the comma in {unclear.iloc[0]} could mark "
-                "decimals or thousands. Write the numbers without commas, or save them as xlsx."
-            )
+    columns = numbers | {name: cells.where(cells != "") for name, cells in texts.items()}
     return pd.DataFrame(columns, index=frame.index, columns=frame.columns)
-
-
-def _digits(cells: pd.Series) -> pd.Series:
-    return cells.str.normalize("NFKC").str.replace("−", "-").str.replace("[ '%]", "", regex=True)
-
-
-def _read_column(cells: pd.Series, fits: pd.Series, decimal_comma: bool, file: str) -> pd.Series:
-    others = cells[~fits]
-    strays = others[[not _MISSING.fullmatch(cell) for cell in others]]
-    if len(strays) > max(1, fits.sum() / 20) or len(strays) >= fits.sum():
-        return cells.where(cells != "")
-    if len(strays):
-        raise PsynormError(
-            f"{file}, row {strays.index[0]}: {strays.iloc[0]!r} is not a number, unlike the rest "
-            f"of the column {cells.name!r}. Correct that cell or leave it empty."
-        )
-    digits = _digits(cells.where(fits)).str.replace("." if decimal_comma else ",", "")
-    return digits.str.replace(",", ".").astype(float)
 
 
 def is_traditional(words: Sequence[str]) -> bool:
