@@ -75,6 +75,10 @@ def _weight_files(folder: Path) -> list[Path]:
     return []
 
 
+class NoOutputLayerError(Exception):
+    """The files are whole, but the model was saved for another task. Holds a missing weight."""
+
+
 @contextmanager
 def loading(source: str) -> Iterator[None]:
     """Keep transformers quiet, and turn whatever it raises into one line."""
@@ -87,6 +91,12 @@ def loading(source: str) -> Iterator[None]:
         yield
     except PsynormError:
         raise
+    except NoOutputLayerError as error:
+        raise PsynormError(
+            f"{source} has no output layer for this task (it lacks {error}). It was saved for "
+            "another use, as a sentence encoder is. Choose a model that was trained for this "
+            "task, such as google-bert/bert-base-chinese for --masked-lm."
+        ) from error
     except Exception as error:
         if "trust_remote_code" in str(error):
             raise PsynormError(
@@ -125,6 +135,9 @@ def load_weights(auto_class: Any, folder: Path, **options: Any) -> Any:
     options = {"dtype": torch.float32, "trust_remote_code": False, **options}
     network, report = auto_class.from_pretrained(folder, output_loading_info=True, **options)
     if missing := sorted(report["missing_keys"]):
+        body = f"{network.base_model_prefix}."
+        if network.base_model is not network and not any(key.startswith(body) for key in missing):
+            raise NoOutputLayerError(missing[0])
         raise ValueError(f"its files lack weights, such as {missing[0]}")
     return network.eval().requires_grad_(False)
 

@@ -7,12 +7,13 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
 
 from psynorm import PsynormError
 from psynorm.models import kernels
 from psynorm.models.causal import load_causal
 from psynorm.models.causal.readout import windows
+from psynorm.models.masked import MaskedModel
 from psynorm.models.protocol import Flag, Passage, Request
 from tests.tiny_models import ARCHITECTURES, save_causal, save_masked
 
@@ -171,6 +172,14 @@ def test_a_cut_inside_a_token_follows_the_chain_rule(model, folder):
 def test_a_masked_model_is_refused(tmp_path):
     with pytest.raises(PsynormError, match="--masked-lm"):
         load_causal(save_masked(tmp_path))
+
+
+def test_a_model_saved_without_its_output_layer_is_not_called_damaged(tmp_path):
+    encoder, decoder = save_masked(tmp_path / "a"), save_causal(tmp_path / "b", "llama")
+    for load, folder in [(MaskedModel, encoder), (load_causal, decoder)]:
+        AutoModel.from_pretrained(folder).save_pretrained(folder)
+        with pytest.raises(PsynormError, match=r"no output layer.*sentence encoder"):
+            load(folder)
 
 
 def edit_config(folder, **changes):
