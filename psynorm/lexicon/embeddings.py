@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
+from psynorm.checksums import is_intact, seal
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike, cache_folder, content_hash
 from psynorm.folders import FolderFormat
@@ -129,12 +130,14 @@ def save_embeddings(
 
 
 def cached_embeddings(identity: object, blocks: Iterator[Block], card: Card) -> StaticVectors:
-    """The vectors kept in the cache under `identity`. `blocks` is read only the first time."""
+    """The vectors kept in the cache under `identity`. `blocks` is read if none are intact."""
     key = hashlib.sha256(ascii((identity, FOLDER.version)).encode()).hexdigest()[:16]
     folder = cache_folder() / f"vectors-{key}"
     with FileLock(folder.with_suffix(".lock")):
-        if not FOLDER.holds(folder):
+        if not is_intact(folder):
+            shutil.rmtree(folder, ignore_errors=True)
             save_embeddings(folder, blocks, card)
+            seal(folder)
     return StaticVectors(folder)
 
 

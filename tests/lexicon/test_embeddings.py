@@ -203,3 +203,12 @@ def test_a_hanlp_name_is_fetched_from_the_mirror(tmp_path):
         run = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
         server.shutdown()
     assert run.stdout.decode().strip() == str(MATRIX[3:4].tolist()), run.stderr.decode()
+
+
+@pytest.mark.parametrize("name", ["vectors.float32", "words.json", "vectors.json"])
+def test_a_damaged_copy_in_the_cache_is_converted_again(tmp_path, name):
+    (tmp_path / "mine.vec").write_text(TEXT, "utf-8")
+    damaged = load_embeddings(tmp_path / "mine.vec").folder / name
+    content = damaged.read_bytes()
+    damaged.write_bytes(content[: len(content) // 2].ljust(len(content), b"\0"))
+    np.testing.assert_array_equal(load_embeddings(tmp_path / "mine.vec").look_up(WORDS), MATRIX)

@@ -11,9 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from psynorm import checksums
 from psynorm.errors import PsynormError
 from psynorm.models.manifest import Manifest
-from psynorm.models.ngram import arpa, cache, indexing
+from psynorm.models.ngram import arpa, indexing
 from psynorm.models.protocol import Passage, Request
 from psynorm.text.preparation import Preparation
 from tests.tiny_arpa import Backoff, load, open_model
@@ -78,12 +79,15 @@ def test_the_size_of_a_block_changes_nothing(tmp_path, own_cache, monkeypatch, s
     ("text", "cause"),
     [
         ("", "neither ARPA text"),
-        ("sentence,item\n他来了,1\n", "neither ARPA text"),
+        ("sentence,item\n他来了,1\n", "neither ARPA text.*Give --ngram"),
         (CLEAN[: CLEAN.index("\\2-grams")], "cut short"),
         (CLEAN.replace("\\end\\", ""), "cut short"),
         (CLEAN.replace("2=3", "2=4"), "announces 4 2-grams but holds 3"),
         (CLEAN.replace("ngram 3=1\n", ""), "does not announce its 3-grams"),
-        (CLEAN.replace("3=1", "3=1\nngram 7=1"), "KenLM stops at 6"),
+        (
+            CLEAN.replace("3=1", "3=1\nngram 7=1"),
+            "KenLM stops at 6. Train it with an order of 6 or less.$",
+        ),
         (CLEAN.replace("-0.75", "oops"), "2-grams is not a number"),
         (CLEAN.replace("-0.75", "nan"), "'我们 学习' lacks"),
         (CLEAN.replace("-0.75", "0.75"), "'我们 学习' lacks"),
@@ -153,7 +157,7 @@ def test_a_binary_gives_surprisal_and_says_why_it_has_no_entropy(tmp_path, struc
 
 @pytest.mark.parametrize("quick_to_hash", [0, 1 << 24])
 def test_the_cache_follows_content(tmp_path, own_cache, monkeypatch, quick_to_hash):
-    monkeypatch.setattr(cache, "_QUICK_TO_HASH", quick_to_hash)
+    monkeypatch.setattr(checksums, "_QUICK_TO_HASH", quick_to_hash)
     first = values(load(tmp_path, CLEAN))
     written = (tmp_path / "tiny.arpa").stat().st_mtime_ns
     shutil.copy(tmp_path / "tiny.arpa", tmp_path / "copy.arpa")
@@ -165,10 +169,10 @@ def test_the_cache_follows_content(tmp_path, own_cache, monkeypatch, quick_to_ha
     assert values(open_model(tmp_path / "tiny.arpa"))[0] == pytest.approx(first[0] * 6 / 5)
 
 
-def test_a_large_file_is_hashed_once(tmp_path, own_cache, monkeypatch):
-    monkeypatch.setattr(cache, "_QUICK_TO_HASH", 0)
+def test_a_large_file_and_its_index_are_hashed_once(tmp_path, own_cache, monkeypatch):
+    monkeypatch.setattr(checksums, "_QUICK_TO_HASH", 0)
     revision = load(tmp_path, CLEAN).card.revision
-    monkeypatch.setattr(cache, "content_hash", None)
+    monkeypatch.setattr(checksums, "content_hash", None)
     assert open_model(tmp_path / "tiny.arpa").card.revision == revision
 
 
@@ -179,3 +183,27 @@ def test_a_damaged_cache_is_rebuilt_once_for_many_users(tmp_path, own_cache):
     with ThreadPoolExecutor(4) as pool:
         for model in pool.map(open_model, [tmp_path / "tiny.arpa"] * 4):
             np.testing.assert_array_equal(values(model), expected)
+
+
+@pytest.mark.parametrize("quick_to_hash", [0, 1 << 24])
+def test_any_half_zeroed_cache_file_is_noticed(tmp_path, own_cache, monkeypatch, quick_to_hash):
+    monkeypatch.setattr(checksums, "_QUICK_TO_HASH", quick_to_hash)
+    expected = values(load(tmp_path, CLEAN))
+    files = [path for path in own_cache.rglob("*") if path.is_file()]
+    assert len(files) > 7
+    for path in files:
+        content = path.read_bytes()
+        header = content.index(b"\n") + 1 if path.suffix == ".npy" else 0
+        path.write_bytes(content[: (header + len(content)) // 2].ljust(len(content), b"\0"))
+        np.testing.assert_array_equal(values(open_model(tmp_path / "tiny.arpa")), expected)
+
+
+def test_damage_that_leaves_a_large_files_dates_alone_is_noticed(tmp_path, own_cache, monkeypatch):
+    monkeypatch.setattr(checksums, "_QUICK_TO_HASH", 0)
+    path = tmp_path / "large"
+    path.write_bytes(b"x" * 100_000)
+    status, stat = path.stat(), type(path).stat
+    monkeypatch.setattr(type(path), "stat", lambda p, **k: status if p == path else stat(p, **k))
+    whole = checksums.remembered_hash(path)
+    path.write_bytes(b"x" * 60_000 + bytes(2_000) + b"x" * 38_000)
+    assert checksums.remembered_hash(path) != whole

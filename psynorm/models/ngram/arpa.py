@@ -20,7 +20,11 @@ _ROUNDING = 1e-3  # IRSTLM writes some certainties as slightly more than 1
 
 
 class ArpaError(Exception):
-    """What is wrong with the file, as a clause."""
+    """What is wrong with the file, as a clause, and what the user can do about it."""
+
+    def __init__(self, cause: str, fix: str = "Copy it again, or train it again.") -> None:
+        super().__init__(cause)
+        self.fix = fix
 
 
 def read_ngrams(path: Path) -> Iterator[tuple[int, pl.DataFrame]]:
@@ -47,7 +51,10 @@ def _counts(header: str) -> dict[int, int]:
     if not counts.get(1):
         raise ArpaError("its header announces no 1-grams")
     if max(counts) > MAX_ORDER:
-        raise ArpaError(f"its order is {max(counts)}, and KenLM stops at {MAX_ORDER}")
+        raise ArpaError(
+            f"its order is {max(counts)}, and KenLM stops at {MAX_ORDER}",
+            f"Train it with an order of {MAX_ORDER} or less.",
+        )
     return counts
 
 
@@ -56,7 +63,10 @@ def _blocks(path: Path) -> Iterator[bytes]:
     with open_text(path) as file:
         block = file.read(_BLOCK)
         if not (start := _DATA.search(block)):
-            raise ArpaError("it is neither ARPA text, which has a \\data\\ line, nor a binary")
+            raise ArpaError(
+                "it is neither ARPA text, which has a \\data\\ line, nor a KenLM binary",
+                "Give --ngram a folder that train-ngram wrote, or a model in ARPA format.",
+            )
         block = block[start.end() :]
         while block:
             yield _single_spaced(f"\n{block}{file.readline()}\n".encode())

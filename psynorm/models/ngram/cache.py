@@ -1,37 +1,18 @@
 """Keep each ARPA file's trie on disk under the file's hash, so that only its first use is slow."""
 
-import hashlib
-from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
 
+from psynorm.checksums import is_intact, seal
 from psynorm.errors import PsynormError
-from psynorm.files import atomic, cache_folder, content_hash
+from psynorm.files import cache_folder
 from psynorm.models.ngram.trie import Trie
 from psynorm.models.ngram.vocabulary import Vocabulary
 
 _FOLDER = "ngrams-1"  # renumber when the arrays change
 _ARRAYS = ("words", *(field.name for field in fields(Trie)))
-_QUICK_TO_HASH = 1 << 24
-_DIGEST_LENGTH = 64
-
-
-def remembered_hash(path: Path) -> str:
-    """The file's SHA-256. A large file is read again only once it has been touched."""
-    status = path.stat()
-    if status.st_size < _QUICK_TO_HASH:
-        return content_hash([path])
-    stamp = (path.resolve(), status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
-    note = cache_folder() / f"{hashlib.sha256(ascii(stamp).encode()).hexdigest()}.hash"
-    with suppress(OSError, ValueError):
-        if len(digest := note.read_text("ascii")) == _DIGEST_LENGTH:
-            return digest
-    digest = content_hash([path])
-    with suppress(PsynormError), atomic(note) as scratch:
-        scratch.write_text(digest, "ascii")
-    return digest
 
 
 def open_trie(arpa: Path, digest: str) -> tuple[Vocabulary, Trie]:
@@ -53,14 +34,13 @@ def open_trie(arpa: Path, digest: str) -> tuple[Vocabulary, Trie]:
 
 
 def _open(folder: Path) -> tuple[Vocabulary, Trie] | None:
-    """None if any array is absent or cut short."""
-    try:
-        words, *arrays = (
-            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS
-        )
-        return Vocabulary(words.tobytes().decode()), Trie(*arrays)
-    except (OSError, ValueError, EOFError):
+    """None if the index is absent or damaged."""
+    if not is_intact(folder):
         return None
+    words, *arrays = (
+        np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS
+    )
+    return Vocabulary(words.tobytes().decode()), Trie(*arrays)
 
 
 def _build(arpa: Path, folder: Path) -> tuple[Vocabulary, Trie]:
@@ -70,9 +50,7 @@ def _build(arpa: Path, folder: Path) -> tuple[Vocabulary, Trie]:
     try:
         words, trie = index_arpa(arpa)
     except ArpaError as error:
-        raise PsynormError(
-            f"Cannot read the n-gram model {arpa}: {error}. Copy it again, or train it again."
-        ) from error
+        raise PsynormError(f"Cannot read the n-gram model {arpa}: {error}. {error.fix}") from error
     for leftover in folder.iterdir():
         leftover.unlink()
     lines = "\n".join(words)
@@ -80,4 +58,5 @@ def _build(arpa: Path, folder: Path) -> tuple[Vocabulary, Trie]:
         scratch = folder / "partial.npy"
         np.save(scratch, array)
         scratch.replace(folder / f"{name}.npy")
+    seal(folder)
     return _open(folder) or (Vocabulary(lines), trie)

@@ -9,11 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
+from psynorm.checksums import remembered_hash
 from psynorm.errors import PsynormError
 from psynorm.models.manifest import Manifest, read_manifest
 from psynorm.models.ngram.backend import Backend
 from psynorm.models.ngram.binary import BinaryBackend, is_binary
-from psynorm.models.ngram.cache import open_trie, remembered_hash
+from psynorm.models.ngram.cache import open_trie
 from psynorm.models.ngram.excerpt import ArpaBackend
 from psynorm.models.ngram.tokens import Stream, Tokenizer
 from psynorm.models.ngram.vocabulary import BOS, EOS, LOG10_IMPOSSIBLE, NO_WORD, SPECIAL, UNK
