@@ -3,8 +3,12 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-# No test may reach HanLP's host. This is read when HanLP is imported; nothing listens on port 9.
-os.environ["HANLP_URL"] = "http://127.0.0.1:9/"
+from tests import network_guard
+from tests.mirror import serving
+
+for address in ("HANLP_URL", "HF_ENDPOINT"):
+    os.environ.pop(address, None)  # the developer's own mirrors
+network_guard.install()
 os.environ["HANLP_VERBOSE"] = "0"
 
 settings.register_profile(
@@ -26,6 +30,43 @@ def private_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def no_outside_hosts():
+    yield
+    hosts = network_guard.reached_for.copy()
+    network_guard.reached_for.clear()
+    assert not hosts, "tests must stay on this machine"
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    """An empty mirror that this process downloads from, into empty caches, with short waits."""
+    from huggingface_hub import constants, hf_api
+
+    (tmp_path / "site").mkdir()
+    with serving(tmp_path / "site") as server:
+        monkeypatch.setenv("HANLP_URL", f"{server.url}/hanlp/")
+        monkeypatch.setenv("HANLP_HOME", str(tmp_path / "hanlp"))
+        # The hub's client has read its variables already.
+        template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, server.url)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "ENDPOINT", server.url)
+        monkeypatch.setattr(hf_api.api, "endpoint", server.url)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr("psynorm.downloads.WAIT_SECONDS", (1, 2, 2, 2, 2))
+        monkeypatch.setattr("psynorm.downloads.PAUSE_SECONDS", 0)
+        yield server
+
+
+@pytest.fixture(scope="session")
+def default_site(tmp_path_factory, tiny_hanlp):
+    """A folder that holds look-alikes of all that the default preset downloads."""
+    from tests.default_models import build_site
+
+    return build_site(tmp_path_factory.mktemp("site"), tiny_hanlp)
+
+
 @pytest.fixture(scope="session")
 def tiny_hanlp(tmp_path_factory):
     """A real HanLP tokenizer and tagger, fitted on a few sentences: `.tok` and `.pos` folders."""
@@ -44,18 +85,17 @@ def starter():
 
 @pytest.fixture(scope="session")
 def hub_model():
-    """Fetch a public model, or skip where the hub cannot be reached."""
-    from psynorm import PsynormError
+    """Give back the name of a real hub model, or skip if it has not been downloaded."""
     from psynorm.models import hub
+    from tests.hub_models import NAMES
 
-    def fetch(name):
-        try:
-            hub.locate(name)
-        except PsynormError as error:
-            pytest.skip(str(error))
+    def require(name):
+        assert name in NAMES, "list it in tests/hub_models.py, so that CI fetches it"
+        if not hub.on_disk(name):
+            pytest.skip(f"{name} is not on this machine; run python -m tests.hub_models")
         return name
 
-    return fetch
+    return require
 
 
 @pytest.fixture

@@ -140,4 +140,4 @@ def fit_hanlp(folder):
             seed=1,
             logger=quiet,
         )
-    return SimpleNamespace(tok=folder / "tok", pos=folder / "pos")
+    return SimpleNamespace(tok=folder / "tok", pos=folder / "pos", encoder=encoder)

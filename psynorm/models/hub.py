@@ -1,6 +1,5 @@
 """Find, fetch and load a transformers model, from a folder or the Hugging Face hub."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,70 +8,34 @@ from typing import Any
 
 from psynorm.errors import PsynormError, first_line
 from psynorm.files import content_hash
-from psynorm.models.hub_client import using_hub
+from psynorm.models.hub_files import HubModel, cached, download, weight_files
 from psynorm.models.manifest import read_manifest
 from psynorm.provenance import Card
 
-_ANSWER_SECONDS = 8
-_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 _POSITION_SETTINGS = ("max_position_embeddings", "max_seq_len", "seq_length")
 _POSITIONS_IF_UNSTATED = 2048
-_HUB_NAME = re.compile(r"\w[\w.-]*(/[\w.-]+)?", re.ASCII)
 _LICENCE = re.compile(r"^license: *(\S+)", re.MULTILINE)
 
 
-def on_disk(source: str) -> Path | None:
+def on_disk(source: str, with_code: bool = False) -> Path | None:
     """The model's folder if it is all here. What is here is used with no call to the hub."""
     if Path(source).is_dir():
         return Path(source)
-    if not _HUB_NAME.fullmatch(source):
-        return None
-    from huggingface_hub import try_to_load_from_cache
-
-    config = try_to_load_from_cache(source, "config.json")
-    folder = Path(config).parent if isinstance(config, str) else None
-    return folder if folder and _weight_files(folder) else None
+    model = HubModel.parse(source)
+    return cached(model, with_code) if model else None
 
 
 def locate(source: str, with_code: bool = False) -> Path:
-    """The model's folder, downloaded if need be."""
-    if folder := on_disk(source):
+    """The folder of `source`, which is a folder, NAME or NAME@REVISION. Downloads if need be."""
+    if folder := on_disk(source, with_code):
         return folder
-    if not _HUB_NAME.fullmatch(source) or Path(source).exists():
+    model = HubModel.parse(source)
+    if not model or Path(source).exists():
         raise PsynormError(
             f"{source} is not a model folder. Give the folder that holds config.json, "
             "or a hub name such as openai-community/gpt2."
         )
-    with using_hub(source):
-        return _download(source, with_code)
-
-
-def _download(name: str, with_code: bool) -> Path:
-    from huggingface_hub import hf_hub_download, model_info
-
-    info = model_info(name, timeout=_ANSWER_SECONDS)
-    files = [each.rfilename for each in info.siblings or () if "/" not in each.rfilename]
-    endings = (".json", ".txt", ".model", "README.md", *([".py"] if with_code else []))
-    weights = [file for file in files if re.fullmatch(r"model.*\.safetensors", file)] or [
-        file for file in files if re.fullmatch(r"pytorch_model.*\.bin", file)
-    ]
-    if not weights:
-        raise ValueError("it has no PyTorch weights")
-    # The weights come last, so a download that was cut short is never taken for a whole one.
-    wanted = [file for file in files if file.endswith(endings)] + weights
-    paths = [hf_hub_download(name, file) for file in wanted]
-    return Path(paths[-1]).parent
-
-
-def _weight_files(folder: Path) -> list[Path]:
-    for name in _WEIGHTS:
-        files = [folder / name]
-        if (index := folder / f"{name}.index.json").is_file():
-            shards = set(json.loads(index.read_bytes())["weight_map"].values())
-            files = [folder / shard for shard in sorted(shards)]
-        if all(file.is_file() for file in files):
-            return files
-    return []
+    return download(model, with_code)
 
 
 class NoOutputLayerError(Exception):
@@ -157,7 +120,7 @@ def load_tokenizer(folder: Path, trust_remote_code: bool = False) -> Any:
 
 def model_card(source: str, folder: Path, unit: str = "", details: str = "") -> Card:
     from_hub = folder.parent.name == "snapshots"
-    revision = folder.name if from_hub else f"sha256 {content_hash(_weight_files(folder))[:12]}"
+    revision = folder.name if from_hub else f"sha256 {content_hash(weight_files(folder))[:12]}"
     if manifest := read_manifest(folder):
         return Card(manifest.name, revision, manifest.licence, unit, manifest.citation, details)
     readme = folder / "README.md"

@@ -1,85 +1,90 @@
-"""Fetch and load HanLP's resources, failing in seconds and in one line.
+"""Fetch HanLP's models, and the other archives that their configs name.
 
-HanLP's own loader retries a dead host for minutes, asks PyPI for its latest version, hides the
-cause of an error, and accepts a file that lacks weights. These functions go round it.
+HanLP's own downloader retries a dead host for minutes, asks PyPI for its latest version, and sends
+only some addresses to the mirror that HANLP_URL names. These functions take its place, and keep its
+layout of HANLP_HOME. Nothing here imports torch, so that a dead host is reported at once.
 """
 
 import json
 import os
+import shutil
+import tempfile
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
+from urllib.parse import urljoin
 
-import requests
+from filelock import FileLock
 
+from psynorm.downloads import DownloadError, download
 from psynorm.errors import PsynormError, first_line, unobtainable
-from psynorm.files import atomic
-from psynorm.progress import progress_bar
+from psynorm.files import writable_folder
 
-_CONNECT_SECONDS, _READ_SECONDS = 4, 10
-_SECOND_HOST = "http://download.hanlp.com/"
+_HANLP_SITE = "https://file.hankcs.com/hanlp/"
+# Each of HanLP's addresses, and where its files lie on a mirror, relative to HANLP_URL.
+_PLACE_ON_MIRROR = {
+    _HANLP_SITE: "",
+    "https://file.hankcs.com/": "../",
+    "http://download.hanlp.com/": "",
+}
+_SCHEMES = ("http://", "https://")
+_MODEL_FILES = ("config.json", "vocabs.json", "model.pt")
 
 
 def on_disk(name: str) -> bool:
-    from hanlp.pretrained import ALL
-    from hanlp.utils import io_util
-
-    if name not in ALL:
-        return Path(name).is_dir()
-    unpacked, _ = io_util.split_if_compressed(io_util.path_from_url(ALL[name].partition("#")[0]))
-    return Path(unpacked).exists()
+    """Whether the model can be loaded with no network."""
+    url = _address_of(name)
+    folder = _unpacked_path(url) if url else Path(name)
+    with failing_in_one_line(name):
+        return _holds_model(folder) and all(
+            _unpacked_path(each).exists() for each in _addresses_needed(folder)
+        )
 
 
 def fetch(name: str) -> Path:
-    """The local path of a HanLP name, downloaded if need be. A folder is its own path."""
-    from hanlp.pretrained import ALL
-    from hanlp.utils import io_util
-
-    if name not in ALL and not Path(name).is_dir():
+    """The folder of a HanLP name, after getting all that it needs. A folder is its own path."""
+    url = _address_of(name)
+    if not url and not Path(name).is_dir():
         raise PsynormError(
             f"{name} is neither a folder nor the name of a HanLP model. "
             "Names look like FINE_ELECTRA_SMALL_ZH."
         )
-    with _our_downloads(name):
-        return Path(io_util.get_resource(name, verbose=False))
-
-
-def load_component(name: str, device: str, role: str) -> Any:
-    """The HanLP model `name`, whose class must live in a package called `role`."""
-    folder = fetch(name)
-    import torch
-    from hanlp_common.reflection import object_from_classpath
-
-    with _our_downloads(name):
-        classpath = json.loads((folder / "config.json").read_bytes())["classpath"]
-        if not classpath.startswith(f"hanlp.components.{role}.transformer"):
-            raise PsynormError(
-                f"{name} is not one of HanLP's transformer {role}. "
-                "Check --hanlp-tok and --hanlp-pos."
-            )
-        component = object_from_classpath(classpath)
-        component.load(str(folder), devices=-1, verbose=False)
-        saved = torch.load(folder / "model.pt", map_location="cpu", weights_only=True)
-        if missing := [key for key, _ in component.model.named_parameters() if key not in saved]:
-            raise ValueError(f"model.pt lacks {missing[0]}")
-    component.model.to(device)
-    return component
+    with failing_in_one_line(name):
+        folder = _unpacked_path(url) if url else Path(name)
+        if url and not _holds_model(folder):
+            _fetch_resource(url, replace=folder.exists())
+        for each in _addresses_needed(folder):
+            _fetch_resource(each)
+    return folder
 
 
 @contextmanager
-def _our_downloads(name: str) -> Iterator[None]:
+def our_resources() -> Iterator[None]:
+    """Inside the block, HanLP finds each address already fetched, and downloads nothing itself."""
+
+    def fetched(url: str, *_: Any) -> str:
+        _fetch_resource(url)
+        return str(_saved_path(url))
+
+    def refused(url: str, **_: Any) -> None:
+        raise ValueError(f"{url} is not in its archive")
+
+    with patch.multiple("hanlp.utils.io_util", path_from_url=fetched, download=refused):
+        yield
+
+
+@contextmanager
+def failing_in_one_line(name: str) -> Iterator[None]:
     try:
-        with patch("hanlp.utils.io_util.download", _download):
-            yield
+        yield
+    except DownloadError as error:
+        raise unobtainable(f"the HanLP model {name}", str(error)) from error
     except PsynormError:
         raise
-    except requests.RequestException as error:
-        url = str(error.request.url) if error.request else "its host"
-        status = error.response.status_code if error.response is not None else None
-        cause = f"answered {status}" if status else f"gave no answer: {type(error).__name__}"
-        raise unobtainable(f"the HanLP model {name}", f"{url} {cause}") from error
     except Exception as error:
         raise PsynormError(
             f"Cannot load the HanLP model {name} ({first_line(error)}). "
@@ -87,19 +92,104 @@ def _our_downloads(name: str) -> Iterator[None]:
         ) from error
 
 
-def _download(url: str, save_path: str, **_: Any) -> str:
-    path = Path(save_path)
-    # A few resources live on a second host, which HanLP does not send to the user's mirror.
-    url = url.replace(_SECOND_HOST, os.environ.get("HANLP_URL", _SECOND_HOST))
-    with requests.get(url, stream=True, timeout=(_CONNECT_SECONDS, _READ_SECONDS)) as response:
-        response.raise_for_status()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        size = int(response.headers.get("content-length", 0)) or None
-        with (
-            atomic(path) as scratch,
-            scratch.open("wb") as file,
-            progress_bar(f"Downloading {path.name}", size, "bytes") as bar,
-        ):
-            for block in response.iter_content(1 << 20):
-                bar.update(file.write(block))
-    return save_path
+def objects_in(value: Any) -> Iterator[dict[str, Any]]:
+    """Every JSON object inside `value`, at any depth, leaving out `value` itself."""
+    if isinstance(value, dict | list):
+        for child in value.values() if isinstance(value, dict) else value:
+            if isinstance(child, dict):
+                yield child
+            yield from objects_in(child)
+
+
+def _address_of(name: str) -> str | None:
+    from hanlp.pretrained import ALL
+    from hanlp_common.constant import HANLP_URL
+
+    if not HANLP_URL.startswith(_SCHEMES):
+        raise PsynormError(
+            f"HANLP_URL cannot be {HANLP_URL!r}. Give an address that starts with https://, "
+            "or unset it."
+        )
+    return ALL.get(name)
+
+
+def _holds_model(folder: Path) -> bool:
+    return all((folder / file).is_file() for file in _MODEL_FILES)
+
+
+def _addresses_needed(folder: Path) -> list[str]:
+    """What loading the model reads besides its folder, such as an encoder's vocabulary."""
+    from hanlp.layers.transformers.resource import model_mirrors, tokenizer_mirrors
+
+    config = json.loads((folder / "config.json").read_bytes())
+    values = [value for part in objects_in(config) for value in part.values()]
+    values += [each.get(config.get("transformer")) for each in (tokenizer_mirrors, model_mirrors)]
+    return [value for value in values if isinstance(value, str) and value.startswith(_SCHEMES)]
+
+
+def _without_mirror(url: str) -> str:
+    """The file's own address. HanLP builds its addresses on HANLP_URL when it is imported."""
+    from hanlp_common.constant import HANLP_URL
+
+    url = url.partition("#")[0]
+    if url.startswith(HANLP_URL) and not url.startswith(_HANLP_SITE):
+        return _HANLP_SITE + url.removeprefix(HANLP_URL).lstrip("/")
+    return url
+
+
+def _on_mirror(url: str) -> str:
+    url, mirror = _without_mirror(url), os.environ.get("HANLP_URL")
+    for site, place in _PLACE_ON_MIRROR.items():
+        if mirror and url.startswith(site):
+            return urljoin(mirror.rstrip("/") + "/", place + url.removeprefix(site))
+    return url
+
+
+def _saved_path(url: str) -> Path:
+    """Where HanLP saves the file when no mirror is set, so that it is the same for any mirror."""
+    from hanlp.utils.io_util import hanlp_home
+
+    url, home = _without_mirror(url), Path(hanlp_home()).expanduser().resolve()
+    if url.startswith(_HANLP_SITE):
+        relative = url.removeprefix(_HANLP_SITE)
+    else:
+        relative = "thirdparty/" + url.partition("://")[2]
+    path = Path(os.path.normpath(home / relative))
+    if home not in path.parents:
+        raise ValueError(f"the address {url} leads out of HANLP_HOME")
+    return path
+
+
+def _unpacked_path(url: str) -> Path:
+    path = _saved_path(url)
+    return path.with_suffix("") if path.suffix == ".zip" else path
+
+
+def _fetch_resource(url: str, replace: bool = False) -> None:
+    saved, unpacked = _saved_path(url), _unpacked_path(url)
+    if unpacked.exists() and not replace:
+        return
+    writable_folder(saved.parent, "Set HANLP_HOME to a folder that you can write to.")
+    with FileLock(saved.with_name(f".{saved.name}.unpacking")):
+        if unpacked.exists() and not replace:  # another process has just fetched it
+            return
+        download(_on_mirror(url), saved)
+        try:
+            if saved != unpacked:
+                _unzip(saved, unpacked)
+        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+            saved.unlink()
+            raise DownloadError(f"{_on_mirror(url)} sent a damaged archive") from error
+
+
+def _unzip(archive: Path, target: Path) -> None:
+    """`target` appears all at once, so a run that is killed leaves no half of a model."""
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=archive.parent) as scratch:
+        contents = Path(scratch) / "contents"
+        with zipfile.ZipFile(archive) as file:
+            file.extractall(contents)
+        # An archive holds one folder, one file, or the files of a folder.
+        entries = [entry for entry in contents.iterdir() if entry.name != "__MACOSX"]
+        shutil.rmtree(target, ignore_errors=True)
+        (entries[0] if len(entries) == 1 else contents).replace(target)
+    archive.unlink()

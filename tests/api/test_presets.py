@@ -1,67 +1,59 @@
-"""The default preset, with stand-ins served on loopback, and with nothing to be had."""
+"""The default preset, with look-alikes served on loopback, and with nothing to be had."""
 
-import http.server
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import threading
-from contextlib import contextmanager
-from functools import partial
+from pathlib import Path
 
 import pytest
-from hanlp.pretrained import ALL
 
 import psynorm
-from psynorm.files import BUNDLED
+from tests.default_models import CHARACTER_TABLE, ENCODER, GPT2, TOKENIZER
+from tests.mirror import COMMIT, serving
+from tests.network_guard import CLOSED_PORT
 
-# The run fails the test if it so much as looks up any other host, PyPI included.
-ONLY_LOOPBACK = """
-import os, sys
-def guard(event, arguments):
-    if event == "socket.getaddrinfo" and arguments[0] != "127.0.0.1":
-        print("reached for", arguments[0], flush=True)
-        os._exit(99)
-sys.addaudithook(guard)
+GUARDED_COMMAND = f"""
+import sys
+sys.path.insert(0, {str(Path(__file__).parents[2])!r})
+from tests import network_guard
+network_guard.install()
 from psynorm.cli import main
-main()
+try:
+    main()
+finally:
+    assert not network_guard.reached_for
 """
 
 
+@pytest.fixture
+def items(tmp_path):
+    (tmp_path / "items.csv").write_text("sentence\n妹妹昨天买了【西瓜】。\n", encoding="utf-8")
+    return tmp_path / "items.csv"
+
+
 def run_psynorm(folder, url, *arguments):
-    (folder / "items.csv").write_text("sentence\n妹妹昨天买了【西瓜】。\n", encoding="utf-8")
-    environment = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
-    environment |= {"HANLP_URL": url, "HF_ENDPOINT": url.rstrip("/"), "PYTHONUTF8": "1"}
-    environment |= {"HANLP_HOME": str(folder / "hanlp"), "HF_HUB_CACHE": str(folder / "hub")}
-    command = [sys.executable, "-c", ONLY_LOOPBACK, *map(str, arguments)]
+    """Run in a new process, which reads the addresses as it does for a user."""
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("HF_")}
+    environment |= {"HANLP_URL": f"{url}/hanlp", "HF_ENDPOINT": url, "PYTHONUTF8": "1"}
+    environment |= {"HANLP_HOME": str(folder / "hanlp"), "HF_HOME": str(folder / "hub")}
+    command = [sys.executable, "-c", GUARDED_COMMAND, *map(str, arguments)]
     return subprocess.run(
         command, cwd=folder, env=environment, capture_output=True, encoding="utf-8", timeout=300
     )
 
 
-@contextmanager
-def serving(folder):
-    handler = partial(http.server.SimpleHTTPRequestHandler, directory=folder)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
+def test_models_download_from_a_mirror_and_then_score_offline(default_site, items, tmp_path):
+    with serving(default_site) as mirror:
+        mirror.faults[f"{Path(TOKENIZER).name}.zip"] = ["cut"]
+        mirror.faults["pytorch_model.bin"] = ["cut"]
+        run = run_psynorm(tmp_path, mirror.url, "models", "--download", "--preset", "chinese")
+    assert (run.returncode, run.stderr) == (0, "")
+    assert run.stdout.count("on this machine") == 5
+    assert "tf_model.h5" not in dict(mirror.sent)
 
-
-def test_the_default_preset_runs_through_hanlps_own_code(tiny_hanlp, tmp_path):
-    names = {"COARSE_ELECTRA_SMALL_ZH": tiny_hanlp.tok, "CTB9_POS_ELECTRA_SMALL": tiny_hanlp.pos}
-    for name, folder in names.items():
-        archive = tmp_path / "site" / ALL[name].removeprefix(os.environ["HANLP_URL"])
-        shutil.make_archive(archive.with_suffix(""), "zip", folder)
-    # The starter has the real model's architecture and kind of tokenizer, so it stands in for it.
-    cached = tmp_path / "hub" / "models--uer--gpt2-chinese-cluecorpussmall"
-    shutil.copytree(BUNDLED / "starter_gpt2", cached / "snapshots" / ("0" * 40))
-    (cached / "refs").mkdir()
-    (cached / "refs" / "main").write_text("0" * 40)
-    with serving(tmp_path / "site") as url:
-        run = run_psynorm(tmp_path, url, "score", "items.csv")
-    assert run.returncode == 0, run.stdout + run.stderr
+    run = run_psynorm(tmp_path, CLOSED_PORT, "score", items)
+    assert (run.returncode, run.stderr) == (0, "")
     result = psynorm.load(tmp_path / "items.normed.xlsx")
     row = result.sentences.iloc[0]
     assert (row["words"], row["pos"]) == ("妹妹 昨天 买 了 西瓜 。", "NN NT VV AS NN PU")
@@ -69,26 +61,46 @@ def test_the_default_preset_runs_through_hanlps_own_code(tiny_hanlp, tmp_path):
     assert result.about["value"].str.contains("CC BY-NC-SA").any()
 
 
-@pytest.mark.parametrize("host", ["has no such file", "never answers"])
+@pytest.mark.parametrize("part", [CHARACTER_TABLE, f"{TOKENIZER}/model.pt", ENCODER])
+def test_a_model_that_lacks_a_part_is_not_listed_as_present(default_site, mirror, tmp_path, part):
+    shutil.copytree(default_site, mirror.root, dirs_exist_ok=True)
+    assert psynorm.list_models("chinese", download=True)["present"].all()
+    (tmp_path / "hanlp" / part).rename(tmp_path / "lost")
+    assert not psynorm.list_models("chinese")["present"].all()
+    mirror.sent.clear()
+    assert psynorm.list_models("chinese", download=True)["present"].all()
+    assert len(mirror.sent) == 1
+
+
+def test_about_records_a_pinned_revision(default_site, mirror, items):
+    shutil.copytree(default_site / GPT2, mirror.root / GPT2)
+    mirror.branches = {"v1": COMMIT}
+    about = psynorm.score(items, preset="starter", lm=f"zh={GPT2}@v1", ngram="none").about
+    values = about.set_index(["section", "name"])["value"]
+    assert values["zh", "revision"] == COMMIT
+    assert f"{GPT2}@v1" in values["settings", "lm"]
+
+
+@pytest.mark.parametrize("fault", [404, "silent"])
 @pytest.mark.parametrize(
-    ("options", "missing"),
-    [([], "uer/gpt2-chinese-cluecorpussmall"), (["--lm", "none"], "COARSE_ELECTRA_SMALL_ZH")],
+    ("options", "missing"), [([], GPT2), (["--lm", "none"], "COARSE_ELECTRA_SMALL_ZH")]
 )
-def test_a_model_that_cannot_be_had_ends_the_run_in_one_line(host, options, missing, tmp_path):
-    with serving(tmp_path) as url, socket.create_server(("127.0.0.1", 0)) as silent:
-        if host == "never answers":
-            url = f"http://127.0.0.1:{silent.getsockname()[1]}/"
-        run = run_psynorm(tmp_path, url, "score", "items.csv", *options)
-    assert (run.returncode, run.stdout) == (2, "")
-    [message] = run.stderr.splitlines()
+def test_a_model_that_cannot_be_had_ends_the_run_in_one_line(
+    fault, options, missing, mirror, items, run_command
+):
+    for file in (Path(GPT2).name, f"{Path(TOKENIZER).name}.zip"):
+        mirror.faults[file] = [fault, fault]
+    status, output, error = run_command("score", items, *options)
+    assert (status, output) == (2, "")
+    [message] = error.splitlines()
     assert all(
         part in message for part in (missing, "HF_ENDPOINT", "HANLP_URL", "--preset starter")
     )
-    assert not list(tmp_path.glob("*normed*"))
+    assert not list(items.parent.glob("*normed*"))
 
 
-def test_the_starter_needs_no_network(tmp_path):
-    run = run_psynorm(tmp_path, "http://127.0.0.1:9/", "score", "items.csv", "--preset", "starter")
+def test_the_starter_needs_no_network(items, tmp_path):
+    run = run_psynorm(tmp_path, CLOSED_PORT, "score", items, "--preset", "starter")
     assert (run.returncode, run.stderr) == (0, "")
 
 

@@ -10,6 +10,7 @@ from psynorm.files import content_hash
 from psynorm.progress import progress_bar
 from psynorm.provenance import Card
 from psynorm.text import hanlp_hub
+from psynorm.text.hanlp_loading import load_component
 from psynorm.text.script import is_punctuation
 from psynorm.text.segmenters import Segmenter, SegmenterSpec
 from psynorm.text.spans import Span, cover
@@ -22,8 +23,10 @@ class HanLPSegmenter(Segmenter):
         self._spec = spec
         # Fetching comes before torch is imported, so that a dead host is reported at once.
         folder = hanlp_hub.fetch(spec.hanlp_tok)
-        self._device = str(choose_device(device))
-        self._tokenizer = hanlp_hub.load_component(spec.hanlp_tok, self._device, "tokenizers")
+        chosen = choose_device(device)
+        # HanLP has turned off its own use of Apple GPUs, as unreliable.
+        self._device = "cpu" if chosen.type == "mps" else str(chosen)
+        self._tokenizer = load_component(spec.hanlp_tok, self._device, "tokenizers")
         self._tokenizer.config.output_spans = True
         if spec.user_words:
             self._tokenizer.dict_force = set(spec.user_words)
@@ -38,7 +41,7 @@ class HanLPSegmenter(Segmenter):
     @cached_property
     def _tagger(self) -> Any:
         """Loaded apart, because preparing a corpus needs no tags."""
-        return hanlp_hub.load_component(self._spec.hanlp_pos, self._device, "taggers")
+        return load_component(self._spec.hanlp_pos, self._device, "taggers")
 
     def cut(self, texts: Sequence[str]) -> list[list[Span]]:
         # HanLP fails on a leading space, and on a text in which it finds no token.
