@@ -8,7 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from psynorm.destination import back_up_if_edited, remember
 from psynorm.errors import PsynormError, first_line
+
+_EDITABLE = (".csv", ".png")  # the parts that people open, and may annotate
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,12 @@ class FolderFormat:
                     {"format_version": self.version, **settings}, ensure_ascii=False, indent=2
                 )
                 (scratch / self.settings_name).write_text(text + "\n", "utf-8")
+                editable = [folder / part.name for part in parts if part.suffix in _EDITABLE]
+                for path in editable:
+                    back_up_if_edited([path])
                 _move_in([*parts, scratch / self.settings_name], folder)
+                for path in editable:
+                    remember([path])
 
     @contextmanager
     def reading(self, folder: Path) -> Iterator[dict[str, Any]]:

@@ -20,9 +20,11 @@ from psynorm.errors import PsynormError, require_choice
 from psynorm.files import PathLike, writable_folder
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.scores import Scores
+from psynorm.scoring.tables import TABLE_NAMES
 from psynorm.scoring.toolkit import Toolkit
 
 FORMATS = ("xlsx", "csv", "tsv", "parquet")
+_SIDE_TABLES = [name for name in TABLE_NAMES if name != "sentences"]
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Outcome:
     written: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     error: str | None = None
+    inputs: list[Path] = field(default_factory=list, repr=False)  # all that the run reads
 
     @contextmanager
     def catching(self) -> Iterator[None]:
@@ -58,7 +61,10 @@ class Outcome:
             assemble(table, scores.select(chosen), toolkit, options)
             for table, chosen in zip(tables, np.split(places, ends[:-1]), strict=True)
         ]
-        written = sheets.write([(each, each.source) for each in self.results], self.output)
+        for result in self.results:
+            result.inputs = self.inputs
+        scored = [(each, each.source) for each in self.results]
+        written = sheets.write(scored, self.output, self.inputs)
         self.written = list(written)
         self.notes = [choice for table in tables for choice in table.choices] + written.notes
 
@@ -113,9 +119,11 @@ def plan_run(
         outcomes = _default_outputs(
             paths, writable_folder(Path(output)) if output else None, suffix
         )
+    read = [*(path.absolute() for path in paths), *options.inputs]
     for outcome in outcomes:
+        outcome.inputs = read
         with outcome.catching():
-            sheets.check_output(outcome.output, paths)
+            sheets.check_output(outcome.output, read, _SIDE_TABLES)
     return outcomes, options
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from psynorm.api.result import files_behind
 from psynorm.api.study import Names, Source, Study, TableSet, checked_output, listed, open_study
 from psynorm.design import wording
 from psynorm.design.checks import check_design, findings_table
@@ -70,9 +71,7 @@ def compare(
         design_check(study, claims),
         model_agreement(study.design, study.measures, manipulations),
     )
-    if path:
-        comparison.written = comparison.save(path)
-    return comparison
+    return comparison.deliver(path, files_behind(source))
 
 
 def printed_measures(study: Study, claims: Claims, measures: Names) -> list[str]:

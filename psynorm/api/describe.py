@@ -1,10 +1,8 @@
 """What is in a stimulus set or a corpus: its words, its likenesses and its themes."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import asdict, fields
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +12,7 @@ from psynorm import __version__, sheets
 from psynorm.api.describe_input import Sentences, read_input
 from psynorm.api.describe_words import SEGMENTER_OPTIONS, Cutter
 from psynorm.api.description import Description, check_destination
+from psynorm.api.result import files_behind
 from psynorm.errors import PsynormError, require_extra
 from psynorm.files import PathLike
 from psynorm.scoring.stimulus import Problem
@@ -45,9 +44,10 @@ def describe(
     """
     require_extra("sklearn", "semantics")
     chosen, layout, segmenting = _sort_options(options)
-    path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
+    read = (source, stopwords, segmenting.get("user_dict"))
+    inputs = [path for each in read for path in files_behind(each)]
     if output is not None:
-        check_destination(output, plots, path)
+        check_destination(output, plots, inputs)
     sentences = read_input(source, layout, corpus)
     cutter = Cutter(sentences, chosen.tokens, segmenting)
     is_stop, stop_list = cutter.stop_words(stopwords)
@@ -87,7 +87,7 @@ def describe(
         about=_about(sentences, asdict(chosen) | segmenting | method),
         _space=space,
         _stimulus=stimulus,
-        _input=path,
+        inputs=inputs,
     )
     matched = set() if description.matches is None else set(description.matches["query"])
     description.notes += _cautions(sentences, space, [q for q in queries if q not in matched])

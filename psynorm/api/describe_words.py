@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from psynorm.api.describe_input import Sentences
+from psynorm.api.options import recorded_options
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
 from psynorm.lexicon.stopwords import listed_word_test, stop_word_test
@@ -41,9 +42,8 @@ class Cutter:
     def __init__(self, sentences: Sentences, tokens: str, given: dict[str, Any]) -> None:
         self._sentences, self._by_character = sentences, tokens == "char"
         settings = sentences.settings
-        scored = ModelOptions(
-            **{key: settings[key] for key in SEGMENTER_OPTIONS if key in settings}
-        )
+        cutting = {key: settings[key] for key in SEGMENTER_OPTIONS if key in settings}
+        scored = ModelOptions(**recorded_options(cutting, ModelOptions))
         self.options = ModelOptions(**given) if "preset" in given else replace(scored, **given)
         self._as_scored = sentences.scored is not None and _cuts_alike(self.options, scored)
         self._given_words = settings.get("spaces") == "words" and (

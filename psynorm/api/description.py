@@ -10,6 +10,7 @@ from scipy import sparse
 
 from psynorm import sheets
 from psynorm.api.study import TableSet
+from psynorm.destination import Writers, refuse_input
 from psynorm.errors import PsynormError, require_choice
 from psynorm.files import PathLike
 from psynorm.scoring.tables import beside
@@ -43,7 +44,6 @@ class Description(TableSet):
     about: pd.DataFrame
     _space: SentenceSpace
     _stimulus: np.ndarray  # of each sentence, its row in the space
-    _input: Path | None
 
     shown = ("summary", "word_counts", "near_duplicates")
 
@@ -83,13 +83,13 @@ class Description(TableSet):
 
     def save(self, path: PathLike, plots: str = "png") -> list[Path]:
         """Write a workbook, or x.csv with the other tables beside it. Plots go beside either."""
-        path = check_destination(path, plots, self._input)
-        written = sheets.write_tables(path, self.tables | self._wide_matrices())
+        path = check_destination(path, plots, self.inputs)
+        tables = self.tables | self._wide_matrices()
+        written = sheets.write_tables(path, tables, self.inputs, beside=self._plots(path, plots))
         self.notes += written.notes
-        paths = [*written, *self._save_plots(path, plots)]
-        if stale := [old.name for old in _side_files(path) if old not in paths and old.exists()]:
+        if stale := [old.name for old in _side_files(path) if old not in written and old.exists()]:
             self.notes.append(f"Not part of this output, though beside it: {', '.join(stale)}.")
-        return paths
+        return written
 
     def _wide_matrices(self) -> dict[str, pd.DataFrame]:
         words = self.vocabulary
@@ -101,28 +101,25 @@ class Description(TableSet):
             for name in _MATRICES
         }
 
-    def _save_plots(self, path: Path, plots: str) -> list[Path]:
+    def _plots(self, path: Path, plots: str) -> Writers:
         if plots == "none":
-            return []
-        from psynorm.reporting.figures import save_figure
+            return {}
+        from psynorm.reporting.figures import figure_writer
 
-        saved = []
+        writers = {}
         try:
             for name, figure in self.figures().items():
-                save_figure(figure, file := path.with_name(f"{path.stem}.{name}.{plots}"))
-                saved.append(file)
+                writers[path.with_name(f"{path.stem}.{name}.{plots}")] = figure_writer(figure)
         except PsynormError as error:  # a missing font must not cost the tables
-            self.notes.append(f"Only {len(saved)} of the plots were saved. {error}")
-        return saved
+            self.notes.append(f"Only {len(writers)} of the plots were saved. {error}")
+        return writers
 
 
-def check_destination(path: PathLike, plots: str, source: Path | None) -> Path:
+def check_destination(path: PathLike, plots: str, inputs: list[Path]) -> Path:
     require_choice("--plots", plots, PLOT_FORMATS)
-    inputs = [source] if source else []
     path = sheets.check_output(path, inputs)
     for side in _side_files(path):
-        if side.suffix == path.suffix:
-            sheets.check_output(side, inputs)
+        refuse_input(side, inputs)
     return path
 
 

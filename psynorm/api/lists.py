@@ -1,13 +1,12 @@
 """Latin-square lists for an experiment, and the table to join to its data afterwards."""
 
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from psynorm.api.result import files_behind
 from psynorm.api.study import Source, Study, TableSet, checked_output, open_study, require_count
 from psynorm.design.checks import problem_rows
 from psynorm.design.label_checks import lost_conditions
@@ -28,6 +27,7 @@ class Lists(TableSet):
     contrasts: pd.DataFrame  # the codes of each condition
 
     shown = ("counts", "lists")
+    for_programs = True
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -37,14 +37,11 @@ class Lists(TableSet):
         }
 
     def save(self, path: PathLike) -> list[Path]:
-        """Also delete the further lists of an earlier run, which no participant should get."""
-        written, path = super().save(path), Path(path)
-        if len(written) > 1:
-            for number in count(len(self.counts) + 1):
-                if not (stale := path.with_suffix(f".list{number}{path.suffix}")).is_file():
-                    break
-                with suppress(OSError):
-                    stale.unlink()
+        """Also name any list of an earlier run that is left, which no participant should get."""
+        written = super().save(path)
+        further = written[0].with_suffix(f".list{len(self.counts) + 1}{written[0].suffix}")
+        if len(written) > 1 and further.is_file():
+            self.notes.append(f"{further.name} is not one of these lists, though beside them.")
         return written
 
 
@@ -95,9 +92,7 @@ def lists(
         counts.reset_index(allow_duplicates=True),
         codes.reset_index(),
     )
-    if path:
-        made.written = made.save(path)
-    return made
+    return made.deliver(path, files_behind(source))
 
 
 def _sizes(roles: pd.Series, lists: int) -> str:

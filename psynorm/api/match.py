@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from psynorm.api.compare import analyse
-from psynorm.api.result import Result
+from psynorm.api.result import Result, files_behind
 from psynorm.api.study import (
     Names,
     Source,
@@ -83,9 +83,10 @@ def match(
     notes += selection.notes
     result = _subset(study.scored, kept, study, notes) if study.scored else None
     found = Match(notes, study.table[kept], wording.balance_table(before, after), items, result)
-    if path:
-        found.written = found.save(path)
-    return found
+    inputs = files_behind(source)
+    if result:
+        result.inputs = inputs
+    return found.deliver(path, inputs)
 
 
 def _with_defaults(claims: Claims, study: Study) -> Claims:

@@ -1,6 +1,8 @@
 """Sort a call's keywords, and those of its --config file, into the three kinds of option."""
 
+import re
 import tomllib
+from collections.abc import Collection
 from dataclasses import fields
 from difflib import get_close_matches
 from pathlib import Path
@@ -8,15 +10,25 @@ from typing import Any, NamedTuple
 
 from psynorm import sheets
 from psynorm.errors import PsynormError
-from psynorm.models.presets import ModelOptions
+from psynorm.models.presets import ModelOptions, as_list
 from psynorm.scoring.options import RunOptions
 from psynorm.text.decoding import read_text
 
 _KINDS = (ModelOptions, RunOptions, sheets.Layout)
 _FILE_OPTIONS = ("output", "format", "scheduler", "watch")
-_PLACE = "recorded_place"
+# What a --config leaves among the keywords, beside its options.
+_PLACE, _CONFIGS = "recorded place", "config files"
 _OWNER = {option.name: kind for kind in _KINDS for option in fields(kind)}
 _SWITCHES = {option.name for kind in _KINDS for option in fields(kind) if option.default is False}
+# A normed file may come from anyone, so of the options that load things it gives only these.
+# None of them writes a file, connects to an address of its choice, or lets a model's code run.
+_RECORDED_SOURCES = ("lm", "ngram", "masked_lm", "classifier", "frequency", "norms")
+_RECORDED_MODELS = (
+    *_RECORDED_SOURCES,
+    *("preset", "segmenter", "language", "hanlp_tok", "hanlp_pos", "user_dict", "embeddings"),
+    *("device", "dtype"),
+)
+_ON_A_NETWORK = re.compile(r"://|(?:^|=)\s*[\\/]{2}")  # a URL, or a share such as //host/folder
 
 
 class Options(NamedTuple):
@@ -24,6 +36,18 @@ class Options(NamedTuple):
     run: RunOptions
     layout: sheets.Layout
     place: sheets.Place | None = None  # the sheet and header of a normed --config
+    configs: tuple[Path, ...] = ()
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that these options have a run read, which it must not overwrite."""
+        return [*self.configs, *model_files(self.models)]
+
+
+def model_files(models: ModelOptions) -> list[Path]:
+    named = [models.user_dict, models.embeddings, *models.sources("ngram").values()]
+    named += [*as_list(models.frequency), *as_list(models.norms)]
+    return [Path(each).expanduser().absolute() for each in named if each]
 
 
 def with_config(keywords: dict[str, Any], for_files: bool = False) -> dict[str, Any]:
@@ -33,13 +57,16 @@ def with_config(keywords: dict[str, Any], for_files: bool = False) -> dict[str, 
     """
     given = {name: value for name, value in keywords.items() if value is not None}
     config = given.pop("config", None)
-    stored = _read_config(Path(config)) if config else {}
+    stored = _read_config(Path(config), given) if config else {}
+    if config:
+        given[_CONFIGS] = (*given.get(_CONFIGS, ()), Path(config).expanduser().absolute())
     return {k: v for k, v in stored.items() if for_files or k not in _FILE_OPTIONS} | given
 
 
 def sort_options(keywords: dict[str, Any]) -> Options:
     given = _checked(with_config(keywords))
-    options = Options(*(_of_kind(kind, given) for kind in _KINDS))._replace(place=given.get(_PLACE))
+    options = Options(*(_of_kind(kind, given) for kind in _KINDS))
+    options = options._replace(place=given.get(_PLACE), configs=given.get(_CONFIGS, ()))
     _require_models(options)
     return options
 
@@ -52,7 +79,7 @@ def layout_of(keywords: dict[str, Any]) -> tuple[sheets.Layout, sheets.Place | N
 
 def _checked(given: dict[str, Any]) -> dict[str, Any]:
     for name, value in given.items():
-        if name not in _OWNER and not isinstance(value, sheets.Place):
+        if name not in _OWNER and name not in (_PLACE, _CONFIGS):
             near = get_close_matches(name, _OWNER, 1)
             fix = f"Did you mean {near[0]}?" if near else "See psynorm score --help."
             raise PsynormError(f"There is no option {name}. {fix}")
@@ -83,11 +110,29 @@ def _require_models(options: Options) -> None:
         raise PsynormError("--pair needs word vectors. Add --embeddings, --lm or --masked-lm.")
 
 
-def _read_config(path: Path) -> dict[str, Any]:
+def recorded_options(
+    settings: dict[str, Any], kind: type, given: Collection[str] = ()
+) -> dict[str, Any]:
+    """The options of one kind that a normed file's settings may give, less those `given`."""
+    names = [name for name in settings if _OWNER.get(name) is kind and name not in given]
+    if kind is not ModelOptions:
+        return {name: settings[name] for name in names}
+    recorded = {name: settings[name] for name in names if name in _RECORDED_MODELS}
+    for name, value in recorded.items():
+        values = value if name in _RECORDED_SOURCES and isinstance(value, list) else [value]
+        if any(not isinstance(each, str) or _ON_A_NETWORK.search(each) for each in values):
+            raise PsynormError(
+                f"The normed file records {name} = {value!r}, which is not a name or a local path. "
+                f"If you trust it, give --{name.replace('_', '-')} yourself."
+            )
+    return recorded
+
+
+def _read_config(path: Path, given: Collection[str]) -> dict[str, Any]:
     if path.suffix.lower() != ".toml":
-        settings = sheets.load(path).settings
-        # A file that someone sent must never be what lets a model's code run.
-        settings.pop("trust_remote_code", None)
+        recorded, settings = sheets.load(path).settings, {}
+        for kind in _KINDS:
+            settings |= recorded_options(recorded, kind, given)
         settings[_PLACE] = sheets.Place(settings.pop("sheet", None), settings.pop("header", None))
         return settings | {
             name: "none" for name in ("item", "by") if settings.get(name) in ("", [])

@@ -13,6 +13,7 @@ import regex
 from psynorm import sheets
 from psynorm.api.loading import load_toolkit
 from psynorm.api.options import Options, sort_options
+from psynorm.api.result import files_behind
 from psynorm.api.scorer import Scorer, read_stimuli
 from psynorm.api.study import TableSet, require_count
 from psynorm.design.wording import counted
@@ -72,8 +73,9 @@ def predict(
         raise PsynormError("predict needs a model. Give one with --lm or --ngram.")
     search = Search(top, not chosen.run.no_bos, read_lexicon(lexicon), beam)
     is_file = _names_a_file(source)
+    inputs = [*files_behind(source if is_file else None), *files_behind(lexicon), *chosen.inputs]
     if output:
-        sheets.check_output(Path(output), [Path(source)] if is_file else [])
+        sheets.check_output(output, inputs)
     keys, stimuli, notes = _read(
         [source] if isinstance(source, str) and not is_file else source, chosen
     )
@@ -84,9 +86,7 @@ def predict(
         notes.append(f"Left out, having no text or no target: {counted(skipped, 'row')}.")
     found = predict_after(places["text"].tolist(), toolkit, search)
     predictions = _tabulate(keys.join(places, how="inner"), found, chosen.run.unit, notes)
-    if output:
-        predictions.written = predictions.save(output)
-    return predictions
+    return predictions.deliver(output, inputs)
 
 
 def read_lexicon(lexicon: Lexicon) -> tuple[str, ...] | None:

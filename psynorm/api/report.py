@@ -8,10 +8,12 @@ from matplotlib.figure import Figure
 from psynorm.api import plots as draw
 from psynorm.api.compare import analyse, printed_measures
 from psynorm.api.report_page import plain_page, vocabulary_figures, with_analysis
+from psynorm.api.result import files_behind
 from psynorm.api.study import Names, Source, Study, is_path, open_study
 from psynorm.design.comparison import Analysis
+from psynorm.destination import check_files, write_files
 from psynorm.errors import PsynormError, require_choice
-from psynorm.files import PathLike, atomic, writable_folder
+from psynorm.files import PathLike, writable_folder
 from psynorm.reporting import figures
 
 KINDS = ("distributions", "differences", "regions", "words")
@@ -52,9 +54,8 @@ def report(
     else:
         page.notes.append(f"There is no matching table. {study.fault}")
     if plots:
-        _save_plots(drawn | vocabulary, Path(plots), plot_format)
-    with atomic(path) as scratch:
-        scratch.write_text(page.html(), encoding="utf-8")
+        _save_plots(drawn | vocabulary, Path(plots), plot_format, path)
+    write_files({path: lambda file: file.write_text(page.html(), "utf-8")}, files_behind(source))
     return path
 
 
@@ -112,7 +113,9 @@ def _report_path(output: PathLike | None, source: Source) -> Path:
     return path
 
 
-def _save_plots(drawn: dict[str, Figure], folder: Path, suffix: str) -> None:
+def _save_plots(drawn: dict[str, Figure], folder: Path, suffix: str, report: Path) -> None:
     writable_folder(folder, "Change --plots.")
-    for name, figure in drawn.items():
-        figures.save_figure(figure, folder / f"{name}.{suffix}")
+    files = {folder / f"{name}.{suffix}": figure for name, figure in drawn.items()}
+    check_files([report, *files])
+    for path, figure in files.items():
+        figures.save_figure(figure, path)

@@ -1,7 +1,9 @@
 """The result of scoring a sheet, and the way back to one from a file."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from psynorm import sheets
 from psynorm.files import PathLike
@@ -13,10 +15,17 @@ class Result(Tables):
     """The DataFrames `sentences`, `words`, `regions`, `tokens`, `problems` and `about`."""
 
     source: sheets.StimulusTable | None = None  # None for a result that was loaded
+    inputs: list[Path] = field(default_factory=list)  # the files that `save` must not replace
+    loaded_from: tuple[Path, str | None] | None = None  # the file, and the sheet if one was named
 
     def save(self, path: PathLike) -> list[Path]:
-        """Write a workbook, or CSV, TSV or Parquet files, by the suffix. Returns what it wrote."""
-        return sheets.write([(self, self.source)], Path(path))
+        """Write a workbook, or CSV, TSV or Parquet files, by the suffix. Returns what it wrote.
+
+        A workbook keeps the other sheets, charts and formatting of the one that was read.
+        """
+        if self.loaded_from:
+            return sheets.resave(self, *self.loaded_from, path)
+        return sheets.write([(self, self.source)], path, self.inputs)
 
     def __repr__(self) -> str:
         counts = {name: len(getattr(self, name)) for name in ("sentences", "words", "problems")}
@@ -30,4 +39,12 @@ class Result(Tables):
 
 def load(path: PathLike, sheet: str | None = None) -> Result:
     """Read what `score` wrote, in any of its formats."""
-    return Result(**vars(sheets.load(Path(path), sheet)))
+    home = Path(path).expanduser().absolute()
+    return Result(**vars(sheets.load(path, sheet)), loaded_from=(home, sheet))
+
+
+def files_behind(source: Any) -> list[Path]:
+    """The files that a path or a Result stands for, which no output made from it may replace."""
+    if isinstance(source, Result):
+        return [*source.inputs, *(source.loaded_from or ())[:1]]
+    return [Path(source).expanduser().absolute()] if isinstance(source, str | os.PathLike) else []

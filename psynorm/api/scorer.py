@@ -6,7 +6,7 @@ from psynorm import sheets
 from psynorm.api.assemble import assemble
 from psynorm.api.loading import load_toolkit
 from psynorm.api.options import Options, model_keywords, sort_options, with_config
-from psynorm.api.result import Result
+from psynorm.api.result import Result, files_behind
 from psynorm.errors import PsynormError
 from psynorm.scoring.fit import require_script
 from psynorm.scoring.pipeline import score_stimuli
@@ -69,4 +69,6 @@ def _read_one(source: Any, options: Options) -> sheets.StimulusTable:
 
 def _score(table: sheets.StimulusTable, toolkit: Toolkit, options: Options) -> Result:
     scores = score_stimuli(table.stimuli, toolkit, options.run)
-    return assemble(table, scores, toolkit, options)
+    result = assemble(table, scores, toolkit, options)
+    result.inputs = [*files_behind(table.origin.book and table.origin.book.path), *options.inputs]
+    return result

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 from pathlib import Path
-from typing import Any, ClassVar, TypeAlias, TypeGuard
+from typing import Any, ClassVar, Self, TypeAlias, TypeGuard
 
 import pandas as pd
 
 from psynorm import sheets
 from psynorm.api.edits import require_unedited
+from psynorm.api.result import files_behind
 from psynorm.design.claims import Claims, read_claims
 from psynorm.design.label_checks import split_items
 from psynorm.design.measures import Measures
@@ -119,8 +120,7 @@ def open_study(
 
 
 def checked_output(output: PathLike | None, source: Source) -> Path | None:
-    inputs = [source] if is_path(source) else []
-    return None if output is None else sheets.check_output(output, inputs)
+    return None if output is None else sheets.check_output(output, files_behind(source))
 
 
 def require_count(value: int, option: str, least: int) -> int:
@@ -177,6 +177,8 @@ class TableSet:
     notes: list[str]
     written: list[Path] = field(default_factory=list, kw_only=True)  # the files of `output`
     shown: ClassVar[tuple[str, ...]]  # the tables that a notebook shows
+    inputs: list[Path] = field(default_factory=list, kw_only=True)  # `save` never replaces these
+    for_programs: ClassVar[bool] = False  # if so, a CSV file holds the exact text, or is refused
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -184,9 +186,15 @@ class TableSet:
 
     def save(self, path: PathLike) -> list[Path]:
         """Write a sheet for each table; or the first as x.csv, and the others beside it."""
-        return sheets.write_tables(
-            Path(path), self.tables | {"notes": pd.DataFrame({"note": self.notes})}
-        )
+        tables = self.tables | {"notes": pd.DataFrame({"note": self.notes})}
+        return sheets.write_tables(path, tables, self.inputs, exact=self.for_programs)
+
+    def deliver(self, output: PathLike | None, inputs: list[Path]) -> Self:
+        """End a command: note the files that it read, and write its `output` if there is one."""
+        self.inputs = inputs
+        if output:
+            self.written = self.save(output)
+        return self
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{name} ({len(table):,} rows)" for name, table in self.tables.items())

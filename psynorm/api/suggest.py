@@ -1,15 +1,15 @@
 """Replacement targets that keep an item's lexical match and reach a wanted surprisal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from psynorm.api.options import model_keywords
+from psynorm.api.options import model_files, model_keywords, recorded_options
 from psynorm.api.predict import Lexicon, read_lexicon
-from psynorm.api.result import Result
+from psynorm.api.result import Result, files_behind
 from psynorm.api.scorer import Scorer
 from psynorm.api.study import (
     Names,
@@ -98,9 +98,10 @@ def suggest(
     matching = read_matching(listed(match), chosen.lexical_measures)
     words = read_lexicon(lexicon)
 
-    toolkit = _scorer(scorer, tables.settings, models).toolkit
+    scorer = _scorer(scorer, tables.settings, models)
+    toolkit = scorer.toolkit
     require_choice("--model", chosen.label, [*toolkit.causal, *toolkit.ngrams])
-    run = RunOptions(**_recorded(RunOptions, tables.settings))
+    run = RunOptions(**recorded_options(tables.settings, RunOptions))
     finder = Finder(toolkit, chosen.label, run)
 
     notes: list[str] = []
@@ -115,12 +116,12 @@ def suggest(
         parts.append(_tables(finder.score(slot, [slot.word, *found]), slot, chosen, matching))
     listing, balance = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
     suggestions = Suggestions(notes, listing, balance)
+    inputs = [*files_behind(source), *files_behind(lexicon), *model_files(scorer.options)]
     if use is not None:
         word = _word_of_rank(int(use), found) if _is_rank(use) else found[0]
         suggestions.result = replace_target(chosen, slots[0], word, toolkit, run, notes)
-    if path:
-        suggestions.written = suggestions.save(path)
-    return suggestions
+        suggestions.result.inputs = inputs
+    return suggestions.deliver(path, inputs)
 
 
 def _label(study: Study, model: str | None) -> str:
@@ -135,18 +136,12 @@ def _label(study: Study, model: str | None) -> str:
     return model or labels[0]
 
 
-def _recorded(kind: type, settings: dict[str, Any]) -> dict[str, Any]:
-    # A file that someone sent must never be what lets a model's code run.
-    names = {option.name for option in fields(kind)} - {"trust_remote_code"}
-    return {name: value for name, value in settings.items() if name in names}
-
-
 def _scorer(scorer: Scorer | None, settings: dict[str, Any], models: dict[str, Any]) -> Scorer:
     if others := [name for name in models if name not in model_keywords(models)]:
         raise PsynormError(f"suggest has no option {others[0]}. See psynorm suggest --help.")
     if scorer and models:
         raise PsynormError(f"Give a scorer or {', '.join(models)}, not both.")
-    return scorer or Scorer(**_recorded(ModelOptions, settings) | models)
+    return scorer or Scorer(**recorded_options(settings, ModelOptions, models) | models)
 
 
 def _require_same_model(finder: Finder, slot: Slot, item: Item) -> None:

@@ -38,7 +38,7 @@ def watch(path: PathLike, **options: Any) -> Iterator[Outcome]:
     toolkit = load_toolkit(chosen.models)
     memory = _Memory(toolkit, chosen.run)
     while True:
-        outcome = Outcome(first.path, first.output)
+        outcome = Outcome(first.path, first.output, inputs=first.inputs)
         with outcome.catching():
             tables = read_stimuli(outcome.path, chosen)
             stimuli = [each for table in tables for each in table.stimuli]

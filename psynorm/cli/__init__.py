@@ -3,13 +3,14 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 
 import click
 
 from psynorm import __version__
-from psynorm.errors import PsynormError
+from psynorm.errors import PsynormError, first_line
 
 COMMANDS = (
     "check",
@@ -74,7 +75,24 @@ def main(arguments: list[str] | None = None) -> None:
     except PsynormError as error:
         click.echo(f"Error: {error}", err=True)
         status = REFUSED
+    except OSError as error:
+        click.echo(f"Error: {_system_failure(error)}", err=True)
+        status = REFUSED
     except click.Abort:
         click.echo("Stopped.", err=True)
         status = 130
     sys.exit(status or 0)
+
+
+def _system_failure(error: OSError) -> str:
+    """One line for what the system refused, such as a name that is too long or a full disk."""
+    cause = error.strerror or first_line(error)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would try to print the rest as it exits, and report that with a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return f"Cannot print to standard output: {cause}. Free some space, or send it elsewhere."
+    if error.filename:
+        return f"Cannot use {error.filename}: {cause}. Check its name and folder."
+    return f"{cause}."

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
+from psynorm.destination import write_files
 from psynorm.errors import PsynormError
-from psynorm.files import atomic
 from psynorm.reporting.fonts import families_for, require_glyphs
 
 FORMATS = (".png", ".svg", ".pdf")
@@ -73,11 +73,14 @@ def require_fonts(figure: Figure) -> None:
 
 
 def save_figure(figure: Figure, path: Path) -> None:
-    """Write a PNG (300 dpi), SVG or PDF that looks the same on a computer without our fonts."""
     check_figure_path(path)
+    write_files({path: figure_writer(figure)})
+
+
+def figure_writer(figure: Figure) -> Callable[[Path], object]:
+    """Writes a PNG (300 dpi), SVG or PDF that looks the same on a computer without our fonts."""
     require_fonts(figure)
-    with atomic(path) as scratch:
-        scratch.write_bytes(_render(figure, path.suffix.lower()[1:], dpi=300))
+    return lambda path: path.write_bytes(_render(figure, path.suffix.lower()[1:], dpi=300))
 
 
 def data_url(figure: Figure) -> str:

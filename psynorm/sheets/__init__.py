@@ -7,6 +7,7 @@ from psynorm.sheets.reading.columns import find_column, find_columns
 from psynorm.sheets.reading.read import StimulusTable, read, read_frame
 from psynorm.sheets.writing.load import is_normed, load
 from psynorm.sheets.writing.paths import check_output, default_output
+from psynorm.sheets.writing.resave import resave
 from psynorm.sheets.writing.write import Written, write, write_tables
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "load",
     "read",
     "read_frame",
+    "resave",
     "write",
     "write_tables",
 ]

@@ -15,10 +15,13 @@ SECTION = "file"
 _FORMAT_NAME = "psynorm format"
 _CHUNK = 30_000  # an Excel cell holds 32,767 characters
 
-# Excel runs such a cell of a CSV file as a formula, unless an apostrophe stands before it.
-# Signed numbers and bare dashes are harmless, and stay as they are.
-FORMULA_LIKE = r"^'*[\t\r]*(?:[=@].|[+-].*[^\d.,\s+=—-]|[+-].*\d[\s+=-]+\d)"
-_GUARDED = re.compile("'" + FORMULA_LIKE[1:], re.DOTALL)
+# The cells of a CSV file that a spreadsheet would run: a formula such as =A1, or a sign before a
+# call or a link, such as +SUM(A1) or -cmd|'x'!A0. Text such as -anim or "- Where?" runs nothing.
+_CALL = r"""[A-Za-z][A-Za-z0-9._]*(?:\(|\s+\(\s*["'])"""
+_LINK = r"(?:![A-Za-z0-9'$]|\|\s*'.*'\s*!)"
+RUNNABLE = rf"^[\t\r]*(?s:=.|[+@-].*(?:{_CALL}|{_LINK}))"
+# The cells whose first apostrophe is ours. Version 0.1.0 also gave one to text such as -anim.
+GUARDED = r"^'+[\t\r]*(?s:[=@].|[+-].*[^\d.,\s+=—-]|[+-].*\d[\s+=-]+\d)"
 
 
 @dataclass
@@ -62,6 +65,8 @@ def find_record(rows: list[list[str]], file_name: str) -> Record | None:
     try:
         contents = json.loads("".join(row[2] for row in ours if row[1] == "contents"))
         settings = {row[1]: json.loads(row[2]) for row in rows if row[0] == "settings"}
+        if not all(map(_is_setting, settings.values())):
+            raise TypeError("a setting holds what no option takes")
         return Record(**contents, settings=settings)
     except (ValueError, TypeError) as error:
         raise PsynormError(
@@ -70,10 +75,16 @@ def find_record(rows: list[list[str]], file_name: str) -> Record | None:
         ) from error
 
 
+def _is_setting(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(isinstance(each, str) for each in value)
+    return isinstance(value, str | int | float)
+
+
 def column_checksum(cells: Iterable[str]) -> int:
     """The same in any order of rows."""
     return sum(zlib.crc32(cell.encode(errors="replace")) for cell in cells)
 
 
 def unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and _GUARDED.match(cell) else cell
+    return cell[1:] if cell[:1] == "'" and re.match(GUARDED, cell) else cell

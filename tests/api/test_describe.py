@@ -193,7 +193,7 @@ def test_the_command_writes_the_users_table_with_the_rest_beside_it(sheet, tmp_p
     assert pd.read_csv(tmp_path / "x.bag_of_words.csv")["猫"].tolist() == [0, 0, 1, 1, 1, 0]
     printed = capsys.readouterr().out
     assert "猫 3" in printed
-    assert "x.frequency.svg, x.cloud.svg, x.similarity.svg, x.topics.csv." in printed  # stale
+    assert not [*tmp_path.glob("x.*.svg"), *tmp_path.glob("x.topics.csv")]  # of the first run
 
 
 def test_the_plots_show_the_counts_and_cosines():

@@ -148,7 +148,7 @@ def test_text_never_becomes_a_formula(tmp_path):
     ]
     written = sheets.write_tables(tmp_path / "x.csv", {"a": frame, "b": frame})
     assert [path.name for path in written] == ["x.csv", "x.b.csv"]
-    expected = ["\ufefftext", "'=1+1", "'+cmd", "'-2+3", "'@SUM(A1)", "-3", "-"]
+    expected = ["\ufefftext", "'=1+1", "+cmd", "-2+3", "'@SUM(A1)", "-3", "-"]
     assert written[0].read_text("utf-8").split() == expected
 
 
@@ -397,7 +397,7 @@ def test_an_output_that_excel_has_locked_is_named_and_left_whole(tmp_path, resul
 def test_outputs_that_are_refused(tmp_path, name, message):
     (tmp_path / "folder.xlsx").mkdir()
     with pytest.raises(PsynormError, match=message):
-        sheets.check_output(tmp_path / name, [text_file(tmp_path / "x.words.csv", "好")])
+        sheets.check_output(tmp_path / name, [text_file(tmp_path / "x.words.csv", "好")], ["words"])
 
 
 def test_an_edited_csv_in_a_folder_with_brackets(tmp_path, result):

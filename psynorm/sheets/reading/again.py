@@ -97,7 +97,7 @@ def edits_at_risk(
     ours = record.sheets.get("sentences") if record else None
     if not record or not ours or ours == sheet or ours not in book.sheets:
         return
-    effect = f"The sheet {ours} is made again from {sheet}, without this."
+    effect = f"The sheet {ours} is made again from {sheet}. Yours is kept under another name."
     for at, (name, *cells) in enumerate(zip(*book.grid(ours).cells, strict=True)):
         computed = name in record.types["sentences"] and name not in record.user_columns
         if computed or not any(cells) or record.checksums.get(name) == column_checksum(cells):
@@ -114,4 +114,4 @@ def edits_at_risk(
                 f"{sheet}, or delete the sheet {ours}."
             )
         problem = f"The sheet {ours} has an edit in column {name or letter(at)} (see {where})."
-        yield Problem("", "warning", problem, effect, f"To keep it, type it in {sheet}.")
+        yield Problem("", "warning", problem, effect, f"To have it used, type it in {sheet}.")

@@ -7,15 +7,14 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
-from psynorm.errors import first_line
+from psynorm.errors import PsynormError, first_line
 from psynorm.sheets.grid import as_text
-from psynorm.sheets.record import FORMULA_LIKE
+from psynorm.sheets.record import GUARDED, RUNNABLE
 from psynorm.sheets.xlsx.cells import columns_of
 
 NUMBERS = {"float64": pl.Float64, "int64": pl.Int64, "Int64": pl.Int64}
 
 _BLANK_TEXT = "str, never missing"  # a spreadsheet cannot tell "" from a missing value
-_FORMULA_LIKE = f"(?s){FORMULA_LIKE}"
 
 
 def plain(frame: pd.DataFrame) -> pl.DataFrame:
@@ -70,7 +69,8 @@ def _categorical(stored: pl.Series, categories: list[str], of: str, ordered: boo
     return pd.Series(pd.Categorical.from_codes(codes, known, ordered))
 
 
-def write_flat(frame: pl.DataFrame, path: Path, as_typed: list[str]) -> None:
+def write_flat(frame: pl.DataFrame, path: Path, as_typed: list[str], exact: bool = False) -> None:
+    """Unless `exact`, text that a spreadsheet would run gains an apostrophe in a text file."""
     with path.open("wb") as file:
         if path.suffix.lower() == ".parquet":
             try:
@@ -78,11 +78,22 @@ def write_flat(frame: pl.DataFrame, path: Path, as_typed: list[str]) -> None:
             except pl.exceptions.ComputeError as error:  # how polars reports a full disk
                 raise OSError(first_line(error)) from error
             return
-        columns = [_for_text_file(column, name in as_typed) for name, column in columns_of(frame)]
-        names = _for_text_file(pl.Series(frame.columns, dtype=pl.String), False)
+        columns = [_for_text_file(c, name in as_typed, exact) for name, c in columns_of(frame)]
+        names = _for_text_file(pl.Series(frame.columns, dtype=pl.String), False, exact)
         frame = pl.DataFrame(dict(zip(names, columns, strict=True)))
         # Without a byte-order mark, Excel reads the file in the system's own encoding.
         frame.write_csv(file, separator=_separator(path), include_bom=True)
+
+
+def require_harmless(frame: pl.DataFrame, table: str, path: Path) -> None:
+    """Refuse text that a CSV file cannot hold exactly without a spreadsheet running it."""
+    for name, column in columns_of(frame):
+        cells = pl.Series([name]).append(column) if column.dtype == pl.String else pl.Series([name])
+        if len(runnable := cells.filter(cells.str.contains(RUNNABLE))):
+            raise PsynormError(
+                f"Cannot write {path.name}: a spreadsheet would run {runnable[0][:60]!r} (column "
+                f"{name} of {table}) as a formula. Write {path.stem}.xlsx, where it stays text."
+            )
 
 
 def read_flat(path: Path, types: dict[str, Any]) -> pl.DataFrame:
@@ -104,19 +115,22 @@ def _separator(path: Path) -> str:
     return "\t" if path.suffix.lower() == ".tsv" else ","
 
 
-def _for_text_file(column: pl.Series, as_typed: bool) -> pl.Series:
+def _for_text_file(column: pl.Series, as_typed: bool, exact: bool) -> pl.Series:
     if column.dtype == pl.Boolean:
         return column.cast(pl.String).str.to_uppercase()  # as Excel and R spell them
     if column.dtype.is_float() and as_typed:
         return column.cast(pl.String).str.strip_suffix(".0")
     if column.dtype != pl.String:
         return column
-    risky = column.str.contains(_FORMULA_LIKE).fill_null(False)
+    if exact:
+        return column.replace("", None)
+    # Text that only looks guarded gains an apostrophe too, because reading takes one away.
+    risky = column.str.contains(f"{RUNNABLE}|{GUARDED}").fill_null(False)
     return (("'" + column).zip_with(risky, column) if risky.any() else column).replace("", None)
 
 
 def _unguarded(column: pl.Series) -> pl.Series:
-    guarded = (column.str.starts_with("'") & column.str.contains(_FORMULA_LIKE)).fill_null(False)
+    guarded = column.str.contains(GUARDED).fill_null(False)
     return column.str.slice(1).zip_with(guarded, column) if guarded.any() else column
 
 

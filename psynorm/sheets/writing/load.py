@@ -27,7 +27,7 @@ def load(path: PathLike, sheet: str | None = None) -> Tables:
     path = Path(path).expanduser()
     frames: dict[str, pd.DataFrame] = {}
     if path.suffix.lower() in FLAT and path.is_file():
-        record, about = flat_record(path)
+        record, about = _flat_record(path)
         if sheet is not None and _pick([record.source, *record.siblings], sheet, path) > 0:
             return load(sibling_file(path, sheet))
         frames["about"] = restore(about, record.types["about"])
@@ -37,7 +37,7 @@ def load(path: PathLike, sheet: str | None = None) -> Tables:
         book = open_book(path)
         if not isinstance(book, Workbook) or not book.records:
             raise _not_ours(path)
-        record = _record_of(book, sheet)
+        record = record_of_sheet(book, sheet)
         for name in record.sheets.keys() & TABLE_NAMES:
             frames[name] = _from_sheet(book, record.sheets[name], record.types[name])
         if record.hosted == "sentences":
@@ -55,7 +55,7 @@ def is_normed(path: PathLike, sheet: str | None = None) -> bool:
     return any(_is_meant(record, sheet) for record in open_book(path).records)
 
 
-def _record_of(book: Workbook, sheet: str | None) -> Record:
+def record_of_sheet(book: Workbook, sheet: str | None) -> Record:
     meant = [record for record in book.records if _is_meant(record, sheet)]
     if len(meant) == 1:
         return meant[0]
@@ -66,7 +66,7 @@ def _is_meant(record: Record, sheet: str | None) -> bool:
     return sheet is None or sheet in (record.source, record.sheets.get("sentences"))
 
 
-def flat_record(path: Path) -> tuple[Record, pl.DataFrame]:
+def _flat_record(path: Path) -> tuple[Record, pl.DataFrame]:
     about = side_file(path, f".about{path.suffix}")
     if not about.is_file():
         raise _not_ours(path, f" (there is no {about.name} beside it)")

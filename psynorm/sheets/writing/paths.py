@@ -2,10 +2,10 @@
 
 import os
 import re
-import tempfile
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from psynorm.destination import check_files
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
 from psynorm.scoring.tables import TABLE_NAMES
@@ -31,8 +31,13 @@ def sibling_file(path: Path, sheet: str) -> Path:
     return side_file(path, f".{sheet}{'_sheet' * (sheet.lower() in TABLE_NAMES)}{path.suffix}")
 
 
-def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> Path:
-    """Refuse, before any slow work, a path that cannot or must not be written."""
+def check_output(
+    path: PathLike, inputs: Collection[PathLike] = (), tables: Iterable[str] = ()
+) -> Path:
+    """Refuse, before any slow work, a path that cannot or must not be written.
+
+    `tables` are those that will get side files, in a format that holds one table a file.
+    """
     path = Path(path).expanduser()
     if path.suffix.lower() not in SUFFIXES:
         raise PsynormError(f"Cannot write {path}. End its name with one of: {', '.join(SUFFIXES)}.")
@@ -40,27 +45,18 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> Path:
         raise PsynormError(
             f"Cannot write {path}: there is no folder {path.parent}. Make it, or choose another."
         )
-    flat = path.suffix.lower() in FLAT
-    sides = [side_file(path, f".{name}{path.suffix}") for name in TABLE_NAMES if flat]
-    require_writable([path, *sides], inputs)
+    check_files([path, *table_files(path, tables)], with_side_files(inputs))
     return path
 
 
-def require_writable(paths: list[Path], inputs: Iterable[PathLike]) -> None:
-    """Checked for all the files of an output at once, so that none is replaced without the rest."""
-    sources = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
-    for path in paths:
-        try:
-            if not path.exists():
-                tempfile.TemporaryFile(dir=path.parent).close()
-                continue
-            if any(source.exists() and path.samefile(source) for source in sources):
-                raise PsynormError(
-                    f"{path} is an input, which is never overwritten. Choose another name with -o."
-                )
-            path.open("r+b").close()
-        except OSError as error:
-            raise PsynormError(
-                f"Cannot write {path}: {error.strerror}. Close it if it is open in Excel, "
-                "or choose another place with -o."
-            ) from error
+def table_files(path: Path, tables: Iterable[str]) -> list[Path]:
+    """x.words.csv and so on. A workbook holds its tables itself."""
+    flat = path.suffix.lower() in FLAT
+    return [side_file(path, f".{name}{path.suffix}") for name in tables if flat]
+
+
+def with_side_files(inputs: Collection[PathLike]) -> list[Path]:
+    """The side files of a normed CSV file are read with it, so they are inputs too."""
+    paths = [Path(source) for source in inputs]
+    normed = [path for path in paths if any(map(os.path.isfile, table_files(path, ["about"])))]
+    return paths + [side for path in normed for side in table_files(path, TABLE_NAMES)]

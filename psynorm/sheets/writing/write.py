@@ -1,7 +1,6 @@
 """Write results: every file of an output appears whole, or none is touched."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,26 +8,26 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from psynorm.errors import PsynormError
-from psynorm.files import PathLike, atomic
+from psynorm.destination import Writers, write_files
+from psynorm.files import PathLike
 from psynorm.scoring.tables import Tables
-from psynorm.sheets.reading.books import Workbook, open_book
+from psynorm.sheets.reading.books import Workbook
 from psynorm.sheets.reading.read import StimulusTable
-from psynorm.sheets.writing.frames import plain, write_flat
-from psynorm.sheets.writing.load import flat_record
+from psynorm.sheets.writing.edited import set_edited_sheets_aside
+from psynorm.sheets.writing.frames import plain, require_harmless, write_flat
 from psynorm.sheets.writing.output import Output, prepare
 from psynorm.sheets.writing.paths import (
     VECTORS,
     WORKBOOKS,
     check_output,
-    require_writable,
     sibling_file,
     side_file,
+    with_side_files,
 )
 from psynorm.sheets.writing.workbook import Builder
 from psynorm.sheets.xlsx.cells import fits
 
-_Files = dict[Path, Callable[[Path], None]]  # each file, and the function that writes it
+_Files = dict[Path, Callable[[Path], object]]
 
 
 class Written(list[Path]):
@@ -39,31 +38,40 @@ class Written(list[Path]):
         self.notes = list(dict.fromkeys(notes))
 
 
-def write(scored: Sequence[tuple[Tables, StimulusTable | None]], path: PathLike) -> Written:
-    """Write all the scored sheets of one input to one output."""
+def write(
+    scored: Sequence[tuple[Tables, StimulusTable | None]],
+    path: PathLike,
+    inputs: Collection[PathLike] = (),
+) -> Written:
+    """Write all the scored sheets of one input to one output. `inputs` are never replaced."""
     outputs = [prepare(tables, source) for tables, source in scored]
     book = outputs[0].origin.book if outputs[0].origin else None
-    inputs = [book.path] if book else []
     path = check_output(path, inputs)
     in_workbook = path.suffix.lower() in WORKBOOKS
     for output in outputs:
         if not (in_workbook and isinstance(book, Workbook)):
             output.notes += _left_behind(output)
     files = _workbook_files(outputs, path) if in_workbook else _flat_files(outputs, path)
-    stale = [old for old in _side_files(path) if old not in files and old not in inputs]
-    _write_all(files, inputs)
-    for old in stale:
-        with suppress(OSError):
-            old.unlink()
+    write_files(files, with_side_files(inputs))
     notes = [note for output in outputs for note in output.notes]
     if (vectors := side_file(path, VECTORS)) not in files and vectors.exists():
         notes.append(f"{vectors.name} is from another run, and does not belong to this output.")
     return Written(files, notes)
 
 
-def write_tables(path: PathLike, tables: Mapping[str, pd.DataFrame]) -> Written:
-    """A sheet for each table; or the first at `path`, and the others as x.NAME.csv."""
-    path = check_output(path)
+def write_tables(
+    path: PathLike,
+    tables: Mapping[str, pd.DataFrame],
+    inputs: Collection[PathLike] = (),
+    exact: bool = False,
+    beside: Writers | None = None,
+) -> Written:
+    """A sheet for each table; or the first at `path`, and the others as x.NAME.csv.
+
+    `exact` is for files that other programs read: no cell of a CSV file gains an apostrophe.
+    `beside` are further side files of the output, such as plots.
+    """
+    path = check_output(path, inputs)
     frames = {name: plain(frame) for name, frame in tables.items()}
     notes: list[str] = []
     if path.suffix.lower() in WORKBOOKS:
@@ -76,8 +84,13 @@ def write_tables(path: PathLike, tables: Mapping[str, pd.DataFrame]) -> Written:
         files = _built(builder)
     else:
         paths = [path, *(side_file(path, f".{name}{path.suffix}") for name in list(frames)[1:])]
-        files = dict(zip(paths, map(_flat, frames.values()), strict=True))
-    _write_all(files, [])
+        for name, frame in frames.items():
+            if exact and path.suffix.lower() != ".parquet":
+                require_harmless(frame, name, path)
+        writers = (_flat(frame, exact=exact) for frame in frames.values())
+        files = dict(zip(paths, writers, strict=True))
+    files |= beside or {}
+    write_files(files, with_side_files(inputs))
     return Written(files, notes)
 
 
@@ -87,6 +100,9 @@ def _workbook_files(outputs: list[Output], path: Path) -> _Files:
     for output in outputs:
         qualifier = output.record.source if len(outputs) > 1 else ""
         vectors |= _vector_file(output, path, f".{qualifier}" if qualifier else "")
+        if builder.book:
+            source = output.record.source
+            output.notes += set_edited_sheets_aside(builder.book, builder.package, source)
         builder.add_output(output, qualifier)
     return _built(builder) | vectors
 
@@ -113,8 +129,10 @@ def _flat_files(outputs: list[Output], path: Path) -> _Files:
     return files
 
 
-def _flat(frame: pl.DataFrame, as_typed: Sequence[str] = ()) -> Callable[[Path], None]:
-    return partial(write_flat, frame, as_typed=list(as_typed))
+def _flat(
+    frame: pl.DataFrame, as_typed: Sequence[str] = (), exact: bool = False
+) -> Callable[[Path], None]:
+    return partial(write_flat, frame, as_typed=list(as_typed), exact=exact)
 
 
 def _vector_file(output: Output, path: Path, infix: str) -> _Files:
@@ -139,27 +157,3 @@ def _left_behind(output: Output) -> list[str]:
     if isinstance(origin.book, Workbook):
         notes.append("Formatting and other sheets are carried over only into an xlsx output.")
     return notes
-
-
-def _side_files(path: Path) -> list[Path]:
-    """The files that belong to an earlier output at `path`, by its own account."""
-    if not path.exists():
-        return []
-    try:
-        if path.suffix.lower() in WORKBOOKS:
-            return [
-                side_file(path, end) for r in open_book(path).records for end in r.files.values()
-            ]
-        record = flat_record(path)[0]
-    except PsynormError:
-        return []
-    siblings = [sibling_file(path, name) for name in record.siblings]
-    own = [side_file(path, ending) for ending in record.files.values()]
-    return own + siblings + [side for sibling in siblings for side in _side_files(sibling)]
-
-
-def _write_all(files: _Files, inputs: list[Path]) -> None:
-    require_writable(list(files), inputs)
-    with ExitStack() as stack:  # no file takes its place until all have been written
-        for path, writer in reversed(files.items()):
-            writer(stack.enter_context(atomic(path)))
