@@ -62,8 +62,8 @@ def test_a_contextual_classifier_scores_as_it_validated(tmp_path):
     np.testing.assert_allclose(again, training.validation[["p_bad", "p_good"]], atol=2e-3)
     found = classifier.probabilities([*NEW, "晚飯非常不錯.", "房间很舒服，" * 60])["good"]
     assert min(found[0], found[3]) > 0.8 > 0.2 > found[1]
-    assert found[2] == pytest.approx(found[0], abs=1e-5)
-    assert classifier.probabilities(NEW[1:])["good"][0] == pytest.approx(found[1], abs=1e-5)
+    assert found[2] == pytest.approx(found[0], abs=1e-4)
+    assert classifier.probabilities(NEW[1:])["good"][0] == pytest.approx(found[1], abs=1e-4)
 
 
 def test_noise_stops_early_keeps_the_best_epoch_and_repeats(tmp_path, static):

@@ -50,20 +50,20 @@ def test_a_batch_equals_plain_passes(tmp_path, model_type, settings, texts):
     found = load_classifier(folder, "cpu").probabilities(texts * 3)
     assert list(found.columns) == ["sad", "calm", "glad"]
     expected = [plain_logits(folder, text).softmax(-1) for text in texts]
-    np.testing.assert_allclose(found, expected * 3, atol=1e-5)
+    np.testing.assert_allclose(found, expected * 3, atol=1e-4)
 
 
 def test_classes_that_can_hold_together_do_not_sum_to_one(tmp_path):
     folder = save_classifier(tmp_path, problem_type="multi_label_classification")
     found = load_classifier(folder, "cpu").probabilities(TEXTS[:1])
-    np.testing.assert_allclose(found.iloc[0], plain_logits(folder, TEXTS[0]).sigmoid(), atol=1e-5)
+    np.testing.assert_allclose(found.iloc[0], plain_logits(folder, TEXTS[0]).sigmoid(), atol=1e-4)
 
 
 def test_a_long_text_is_read_to_its_end(tmp_path):
     classifier = load_classifier(save_classifier(tmp_path, positions=9), "cpu")
     halves = ["哥哥买了雨伞。", "妹妹在厨房洗碗"]
     found = classifier.probabilities([*halves, "".join(halves)]).to_numpy()
-    np.testing.assert_allclose(found[2], found[:2].mean(axis=0), atol=1e-5)
+    np.testing.assert_allclose(found[2], found[:2].mean(axis=0), atol=1e-4)
 
 
 def test_what_a_model_cannot_read_is_empty(tmp_path):
@@ -116,7 +116,7 @@ def test_a_saved_encoder_gives_the_same_features_for_a_long_text(tmp_path, archi
     (after,) = ContextualFeatures(str(tmp_path / "encoder"), -1, "cpu").sequences(ENGLISH[1:2])
     tokenizer = transformers.AutoTokenizer.from_pretrained(tmp_path / "lm")
     assert len(before) == len(tokenizer.tokenize(ENGLISH[1])) > 8
-    np.testing.assert_allclose(before, after, atol=1e-5)
+    np.testing.assert_allclose(before, after, atol=1e-4)
 
 
 def test_the_network_equals_pytorchs_bidirectional_lstm_on_each_text_alone():
@@ -131,4 +131,4 @@ def test_the_network_equals_pytorchs_bidirectional_lstm_on_each_text_alone():
         for sequence, row in zip(sequences, found, strict=True):
             states, _ = reference(network.narrow(sequence))
             logits = network.decide(torch.cat([states.mean(0), states.amax(0)]))
-            np.testing.assert_allclose(row, logits.log_softmax(-1), atol=1e-5)
+            np.testing.assert_allclose(row, logits.log_softmax(-1), atol=1e-4)

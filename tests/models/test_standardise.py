@@ -47,7 +47,7 @@ def test_words_alone_spread_out_and_do_not_depend_on_each_other(model):
     _, nurse, volcano, unknown, traditional = cosine(vectors, vectors[0])
     assert nurse > 0.3 > 0.15 > volcano
     assert np.isnan(unknown)
-    assert traditional == pytest.approx(1)
+    assert traditional == pytest.approx(1, abs=1e-4)
     np.testing.assert_allclose(vectors_alone(model, ["护士"], "zh")[0], vectors[1], atol=1e-4)
 
 

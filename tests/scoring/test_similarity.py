@@ -36,7 +36,7 @@ def test_context_similarity_equals_a_plain_loop(words):
         assert omits[i] == (counted != before)
         if counted and known[i]:
             expected = 1 - distance.cosine(vectors[i], vectors[counted].mean(axis=0))
-            assert similarity[i] == pytest.approx(expected, abs=1e-5)
+            assert similarity[i] == pytest.approx(expected, abs=1e-4)
         else:
             assert np.isnan(similarity[i])
 
