@@ -40,7 +40,7 @@ segmenter_options = combine(
 
 model_options = combine(
     segmenter_options,
-    _repeated("--lm", "[LABEL=]MODEL", "A causal model: a hub name, a folder, or none."),
+    _repeated("--lm", "[LABEL=]MODEL", "A causal model: a hub NAME[@REVISION], a folder, or none."),
     _repeated("--ngram", "[LABEL=]PATH", "An ARPA file, a KenLM binary, a folder, or none."),
     _repeated("--frequency", "FILE", "Word or character counts, such as SUBTLEX-CH."),
     click.option("--device", metavar="NAME", help="auto (default), cpu, cuda or mps."),

@@ -1,5 +1,6 @@
 """How psynorm uses the Hugging Face hub's client, for models and data sets alike."""
 
+import errno
 import logging
 import warnings
 from collections.abc import Iterator
@@ -10,6 +11,9 @@ from unittest.mock import patch
 from psynorm.errors import PsynormError, first_line, unobtainable
 
 _HUB = "https://huggingface.co"
+# A cut download resumes after its last whole block. The client's own blocks are 10 MB.
+_BLOCK_BYTES = 1 << 18
+_DISK_ERRORS = (errno.ENOSPC, errno.EACCES, errno.EROFS, errno.ENOTDIR)
 
 
 @contextmanager
@@ -23,11 +27,14 @@ def using_hub(name: str, kind: Literal["model", "dataset"] = "model") -> Iterato
 
     # The client's Xet transfers go to the hub's own servers even when a mirror is set.
     without_xet = constants.HF_HUB_DISABLE_XET or constants.ENDPOINT != _HUB
+    settings = patch.multiple(
+        constants, HF_HUB_DISABLE_XET=without_xet, DOWNLOAD_CHUNK_SIZE=_BLOCK_BYTES
+    )
     logger = logging.getLogger("huggingface_hub")
     level = logger.level
     logger.setLevel(logging.ERROR)  # it logs two lines for each retry
     try:
-        with patch.object(constants, "HF_HUB_DISABLE_XET", without_xet), warnings.catch_warnings():
+        with settings, warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*symlinks")  # on Windows, where copies serve too
             yield
     except PsynormError:
@@ -59,10 +66,10 @@ def _explained(error: Exception, name: str, kind: str) -> PsynormError:
         return PsynormError(
             f"Cannot get {what}: it has no such revision. Give a commit, tag or branch from {page}."
         )
-    if isinstance(error, OSError) and error.errno and error.filename:
+    if isinstance(error, OSError) and error.errno in _DISK_ERRORS:
         return PsynormError(
             f"Cannot save {what} in {constants.HF_HUB_CACHE}: {error.strerror}. "
-            "Set HF_HOME to a folder that you can write to."
+            "Set HF_HOME to a folder that has room, and that you can write to."
         )
     cause = f"{constants.ENDPOINT} answered {status}" if status else first_line(error)
     if status in (401, 403):

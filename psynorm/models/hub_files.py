@@ -59,6 +59,8 @@ def download(model: HubModel, with_code: bool = False) -> Path:
     started = _snapshot(model)
     with using_hub(model.name):
         info = _model_info(model.name, started.name if started else model.revision)
+        if not _COMMIT.fullmatch(info.sha or ""):  # it becomes the name of a folder
+            raise ValueError("the server names no commit")
         if _COMMIT.fullmatch(model.revision) and not info.sha.startswith(model.revision):
             raise PsynormError(
                 f"Cannot get the model {model.name} at {model.revision}: the server offers "

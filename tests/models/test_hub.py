@@ -80,6 +80,20 @@ def test_a_first_question_that_gets_no_answer_is_asked_again(mirror):
     assert hub.locate(NAME).name == COMMIT
 
 
+def test_cut_weights_are_resumed(mirror):
+    weights = bytes(range(256)) * 4096
+    (mirror.root / NAME / COMMIT / "model.safetensors").write_bytes(weights)
+    mirror.faults["model.safetensors"] = ["cut"]
+    assert (hub.locate(NAME) / "model.safetensors").read_bytes() == weights
+    assert mirror.sent[-1] == ("model.safetensors", len(weights) // 2)
+
+
+def test_a_cache_that_cannot_be_written_is_not_blamed_on_the_connection(tmp_path):
+    (tmp_path / "hub").write_text("a file, where the cache's folder should be")
+    with pytest.raises(PsynormError, match="HF_HOME"):
+        hub.locate(NAME)
+
+
 def test_a_gated_model_names_the_token_and_the_licence_page(mirror):
     mirror.gated = True
     with pytest.raises(PsynormError, match=f"which is gated.*huggingface.co/{NAME}.*HF_TOKEN"):
