@@ -26,6 +26,7 @@ def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Op
     """`scores` are those of `table.stimuli`, in order."""
     rows = np.array(table.rows, np.int64)
     keys = table.layout.label_columns
+    scores = _without_needless_typed_text(table, scores)
     ours = _sentence_columns(table, scores.tables["sentences"], toolkit)
     ours = ours.drop(columns=KEY).assign(row=rows, **{KEY: ours[KEY] + 1})
     words, regions, tokens = (
@@ -56,6 +57,14 @@ def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Op
     problems.sort(key=_row_of)
     result.problems = pd.DataFrame(problems, columns=Problem._fields, dtype="str")
     return result
+
+
+def _without_needless_typed_text(table: StimulusTable, scores: Scores) -> Scores:
+    """Where tidying changed nothing, the column would only repeat the scored text."""
+    if any(each.typed for each in table.stimuli):
+        return scores
+    tables = {n: t.drop(columns="typed_text", errors="ignore") for n, t in scores.tables.items()}
+    return Scores(tables, scores.vectors)
 
 
 def _sentence_columns(table: StimulusTable, ours: pd.DataFrame, toolkit: Toolkit) -> pd.DataFrame:

@@ -94,6 +94,7 @@ def _checksums(cells: pd.DataFrame, texts: Iterable[object]) -> np.ndarray:
 def _source_columns(settings: dict[str, Any], theirs: list[str]) -> list[str]:
     named = [settings.get(option) for option in ("text", "context", "frame", "target")]
     named += [*settings.get("fill", ()), *settings.get("pair", ())]
+    named += settings.get("target_position", ())
     for spec in settings.get("regions", ()):
         named += [spec, *spec.rstrip("?？").split("|")]
     for option, made in (("wide", "sentence"), ("fill", "fill")):

@@ -11,6 +11,7 @@ from psynorm.scoring.scores import KEY, Scores
 from psynorm.scoring.stimulus import Region, Stimulus
 from psynorm.scoring.tables import Tables
 from psynorm.text.spans import Span
+from psynorm.text.typography import typed_spans
 
 _ARTICLE = regex.compile(r"(?i)\b(an?) $")
 _BARE = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?")
@@ -25,7 +26,9 @@ def stimulus_of(tables: Tables, row: int, context: str) -> Stimulus:
     own_words = tables.settings.get("spaces") == "words" or "word" in tables.settings
     spans = tuple(zip(words["start"].tolist(), words["end"].tolist(), strict=True))
     target = int(scores["target_start"]), int(scores["target_end"])
-    return Stimulus(scores["scored_text"], context, regions, target, spans if own_words else None)
+    text = scores["scored_text"]
+    typed = scores["typed_text"] if scores.get("typed_text", text) != text else ""
+    return Stimulus(text, context, regions, target, spans if own_words else None, typed=typed)
 
 
 def bare(target: str) -> str:
@@ -61,12 +64,17 @@ def with_word(stimulus: Stimulus, word: str) -> Stimulus:
 
     regions = (Region(name, *moved(*span)) for name, *span in stimulus.regions)
     words = (moved(*span) for span in stimulus.words or ())
+    typed = stimulus.typed
+    if typed:
+        ((typed_start, typed_end),) = typed_spans(typed, [(start, end)])
+        typed = typed[:typed_start] + word + typed[typed_end:]
     return Stimulus(
         stimulus.text[:start] + word + stimulus.text[end:],
         stimulus.context,
         tuple(region for region in regions if region.start < region.end),
         moved(*stimulus.target or (0, 0)),
         tuple((a, b) for a, b in words if a < b) or None,
+        typed=typed,
     )
 
 

@@ -21,6 +21,8 @@ COLUMNS = tuple(Column(*row) for row in (
     ("row", _ALL, "", "The row's number in your sheet; from 1 for a DataFrame or a list"),
     ("sentence_index", _ALL, "", "The stimulus's number, from 1. It joins the tables"),
     ("scored_text", "sentences", "", "The text, tidied, without marks or context"),
+    ("typed_text", "sentences regions", "",
+     "The text as typed, without marks; present only if tidying changed some row"),
     ("words", "sentences", "", "The words, with spaces between them"),
     ("word_index", "words", "", "The word's number in its sentence, from 1"),
     ("word", "words", "", "The word as it stands in scored_text"),

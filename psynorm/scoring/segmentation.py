@@ -20,6 +20,7 @@ class Segmented(NamedTuple):
 def segment(stimuli: Sequence[Stimulus], segmenter: Segmenter) -> Segmented:
     cut = iter(segmenter.cut([each.text for each in stimuli if each.words is None]))
     words: list[Sequence[Span]] = [next(cut) if s.words is None else s.words for s in stimuli]
+    _cut_the_rest(stimuli, words, segmenter)
     targets = [each.target for each in stimuli]
     doubtful = []
 
@@ -50,6 +51,22 @@ def segment(stimuli: Sequence[Stimulus], segmenter: Segmenter) -> Segmented:
         outside = [word for word in words[i] if word[1] <= start or word[0] >= end]
         words[i] = sorted([*outside, *((start + a, start + b) for a, b in spans)])
     return Segmented(words, targets, doubtful)
+
+
+def _cut_the_rest(
+    stimuli: Sequence[Stimulus], words: list[Sequence[Span]], segmenter: Segmenter
+) -> None:
+    """Add to `words` the text that the user's own words leave out, such as a first word."""
+    rest = [
+        (i, start, end)
+        for i, each in enumerate(stimuli)
+        if each.words is not None
+        for (_, start), (end, _) in pairwise([(0, 0), *each.words, (len(each.text), 0)])
+        if each.text[start:end].strip()
+    ]
+    cut = segmenter.cut([stimuli[i].text[start:end] for i, start, end in rest]) if rest else []
+    for (i, start, _), spans in zip(rest, cut, strict=True):
+        words[i] = sorted([*words[i], *((start + a, start + b) for a, b in spans)])
 
 
 def _inside_word(offset: int, words: Sequence[Span]) -> bool:

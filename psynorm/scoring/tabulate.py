@@ -55,6 +55,7 @@ def region_table(units: Units, measures: Sequence[Measures]) -> pd.DataFrame:
         KEY: units.region_sentence,
         "region": _region_names(units),
         "text": units.text_of(units.regions),
+        "typed_text": pd.array([text for s in units.stimuli for text in s.typed_regions], "str"),
         "n_words": _whole_numbers(units.regions.total(~units.is_punct)),
     }
     for model in measures:
@@ -75,6 +76,7 @@ def sentence_table(
     columns: Columns = {
         KEY: np.arange(len(units.stimuli)),
         "scored_text": pd.array([each.text or None for each in units.stimuli], "str"),
+        "typed_text": pd.array([each.typed or each.text or None for each in units.stimuli], "str"),
         "words": _joined(words["word"], sentences),
         "pos": _joined(words["pos"], sentences),
         "n_words": _whole_numbers(sentences.total(~units.is_punct)),

@@ -11,12 +11,13 @@ from psynorm.errors import PsynormError, require_choice
 NONE = "none"  # turns off something that would otherwise be found automatically
 TARGET_STYLES = ("bold", "italic", "underline", "color")
 
-_LISTS = ("regions", "wide", "fill", "sentence_id", "target_marks", "by", "pair")
+_LISTS = ("regions", "wide", "fill", "sentence_id", "target_position", "target_marks", "by", "pair")
 _TEXTS = ("sheet", "text", "context", "frame", "word", "word_order", "target", "item", "marks")
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 _EXCLUSIVE = (
-    ("text", "regions", "wide", "frame", "word"),
-    ("target", "target_region", "target_style"),
+    ("text", "regions", "wide", "frame"),
+    ("regions", "wide", "frame", "word"),
+    ("target", "target_region", "target_position", "target_style"),
 )
 _NEEDS = {
     "frame": "fill",
@@ -47,6 +48,7 @@ class Layout:
     word_order: str | None = None
     target: str | None = None
     target_region: int | str | None = None
+    target_position: Sequence[str] = ()  # one column, or one for each of `wide`
     target_style: str | None = None
     occurrence: str | None = None
     spaces: str | None = None
@@ -67,6 +69,11 @@ class Layout:
     def label_columns(self) -> list[str]:
         """The item and condition columns, once each, of a layout that has been filled in."""
         return list(dict.fromkeys(filter(None, [self.item, *self.by])))
+
+    @property
+    def parts_are_cells(self) -> bool:
+        """True where a sentence is joined from several cells, each a region or a word."""
+        return bool(self.regions or (self.word and not self.text))
 
     def settings(self) -> dict[str, Any]:
         """The options that are set, as TOML and JSON can hold them."""

@@ -1,14 +1,15 @@
 """Tidy the slips that a reader does not see but a model pays for, and join parts of a text."""
 
 import unicodedata
-from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 import regex
 
 from psynorm.text.script import UNSPACED, WIDE_PUNCTUATION
+from psynorm.text.spans import Span
 
 _HAN = f"[{UNSPACED}]"
 _WIDE = f"[{UNSPACED}{WIDE_PUNCTUATION}]"
@@ -120,6 +121,18 @@ def tidy(text: str, offsets: Sequence[int] = ()) -> Tidied:
                 text, moved = _edited(text, edits, moved)
                 slips += [rule.slip] * (rule.slip not in slips)
     return Tidied(text, moved, slips)
+
+
+def typed_spans(typed: str, spans: Iterable[Span]) -> list[Span]:
+    """Where these spans of the tidied copy of `typed` lie in `typed` itself."""
+    text, tidied_offsets, _ = tidy(typed, range(len(typed) + 1))
+    found = []
+    for span in spans:
+        # Tidying may have made the next space out of the span's last character, as in "a，b".
+        edges = span[0], span[1] + (text[span[1] : span[1] + 1] == " ")
+        start, end = (bisect_right(tidied_offsets, edge) - 1 for edge in edges)
+        found.append((start, start + len(typed[start:end].rstrip())))
+    return found
 
 
 def _edited(

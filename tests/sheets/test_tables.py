@@ -246,3 +246,41 @@ def test_lists_and_dataframes_keep_every_row():
 def test_bad_options_are_refused(options, message):
     with pytest.raises(PsynormError, match=message):
         read(["It rose fast."], **options)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            "item,version a (near x plural),version b (far x plural)",
+            "{},The cook was,The cooks were",
+        ],
+        ["Laufnummer,the first of two,the second of two", "{},The cook was,The cooks were"],
+        [
+            "项目,条件一（高限制且符合预期）,条件二（高限制但不合预期）",
+            "{},他撑开一把雨伞,他撑开一把椅子",
+        ],
+        [",0,1", "{},他撑开一把雨伞,他撑开一把椅子"],
+    ],
+)
+def test_long_or_numbered_headings_are_a_header(tmp_path, rows):
+    text = "\n".join([rows[0], *(rows[1].format(number) for number in range(4))])
+    table = read(text_file(tmp_path / "x.csv", text), wide="B,C")
+    assert (table.layout.header, len(table.stimuli)) == (1, 8)
+
+
+@pytest.mark.parametrize(
+    ("last", "severity"),
+    [
+        (",,,\n,,,0.5", "note"),
+        ("Mean,,,0.5", "note"),
+        (",,Total,2", "note"),
+        ("3,,,1", "error"),
+        (",bad,,1", "error"),
+    ],
+)
+def test_a_summary_row_is_told_from_a_missing_sentence(tmp_path, last, severity):
+    text = f"item,condition,sentence,answer\n1,good,It was late.,1\n1,bad,It were late.,0\n{last}"
+    table = read(text_file(tmp_path / "x.csv", text))
+    assert len(table.stimuli) == (2 if severity == "note" else 3)
+    assert severity in [each.severity for each in table.problems]

@@ -16,7 +16,7 @@ from psynorm.sheets.reading.books import Book
 from psynorm.sheets.record import Record, column_checksum
 
 _SHAPE = ("text", "regions", "wide", "frame", "fill", "word", "sentence_id")
-_TARGET = ("target", "target_region", "target_style")
+_TARGET = ("target", "target_region", "target_position", "target_style")
 _OF_THE_FILE = ("sheet", "header", "encoding", "delimiter")  # an output's may differ
 
 
@@ -81,6 +81,11 @@ def _of_long_table(recorded: Layout, record: Record, name: str) -> Layout:
     """An output that holds the rows which we made, without the table that they came from."""
     made = [column for column in record.user_columns if re.fullmatch(r"sentence(_\d+)?", column)]
     if recorded.wide and made:
+        if len(recorded.target_position) > 1:
+            gathered = [
+                c for c in record.user_columns if re.fullmatch(r"target_position(_\d+)?", c)
+            ]
+            recorded = replace(recorded, target_position=gathered[-1:])
         return replace(recorded, wide=(), text=made[-1])
     option = flag(next(option for option in _SHAPE if getattr(recorded, option)))
     raise PsynormError(

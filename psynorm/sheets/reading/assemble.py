@@ -20,13 +20,16 @@ class Assembled(NamedTuple):
     target: Span | None
     words: tuple[Span, ...]
     slips: list[str]
+    typed: str  # without the marks, but not tidied
 
 
 def assemble(parts: Sequence[str], *, spaced_words: bool = False) -> Assembled:
     """`spaced_words` takes the spaces as word boundaries, before any of them are tidied away."""
     if len(parts) == 1 and not spaced_words and not _EDGES.search(parts[0]):
         text, _, slips = tidy(parts[0])
-        return Assembled(text, [(0, len(text)) if text else None], "", None, (), slips)
+        return Assembled(
+            text, [(0, len(text)) if text else None], "", None, (), slips, parts[0].strip()
+        )
     text, offsets, edges, marked = _join(parts)
     words = []
     if spaced_words:
@@ -36,11 +39,13 @@ def assemble(parts: Sequence[str], *, spaced_words: bool = False) -> Assembled:
         text, moved = _without_word_spaces(text, offsets + marked + words)
     else:
         moved = offsets + marked
+    typed = text.strip()
     text, moved, slips = tidy(text, moved)
     part_spans = _spans(text, moved[: len(offsets)])
     target = _target(text, edges, moved[len(offsets) : len(offsets) + len(marked)])
     word_spans = _spans(text, moved[len(offsets) + len(marked) :])
-    return Assembled(text, part_spans, edges, target, tuple(filter(None, word_spans)), slips)
+    own_words = tuple(filter(None, word_spans))
+    return Assembled(text, part_spans, edges, target, own_words, slips, typed)
 
 
 def _join(parts: Sequence[str]) -> tuple[str, list[int], str, list[int]]:

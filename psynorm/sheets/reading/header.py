@@ -6,7 +6,15 @@ from itertools import islice
 from statistics import median_high
 
 from psynorm.sheets.grid import Grid, letter
-from psynorm.sheets.reading.kinds import ends_sentence, folded, is_number, is_sentence, mostly, role
+from psynorm.sheets.reading.kinds import (
+    ends_sentence,
+    folded,
+    is_number,
+    is_sentence,
+    mostly,
+    role,
+    says_filler,
+)
 
 _ROWS_SEEN = 80
 _MOST_TITLES = 30
@@ -89,6 +97,8 @@ class _Finder:
         ]
         if not rows:
             return range(0)
+        if self._numbers_the_columns(rows[0]):
+            return range(rows[0], rows[0] + 1)
         if max(map(self._size, rows)) == 1:
             named = next((row for row in rows[:10] if self._heads_lone_column(row, rows)), None)
             return range(rows[0], rows[0]) if named is None else range(named, named + 1)
@@ -113,6 +123,16 @@ class _Finder:
 
     def _below(self, row: int) -> list[int]:
         return [other for other in self.rows if other > row]
+
+    def _numbers_the_columns(self, row: int) -> bool:
+        """True for 0, 1, 2... over text: what pandas writes for columns that have no names."""
+        cells = self._cells(row)
+        numbers = [cell for cell in cells if cell]
+        if numbers != [str(number) for number in range(len(numbers))]:
+            return False
+        below = [self._cells(other) for other in self._below(row)]
+        columns = ([other[at] for other in below] for at, cell in enumerate(cells) if cell)
+        return any(mostly(is_sentence, values) for values in columns)
 
     def _heads_lone_column(self, row: int, rows: list[int]) -> bool:
         """Only a usual name will do, since anything else may be a stimulus or a listed word."""
@@ -153,11 +173,13 @@ class _Finder:
         """How many cells look like the name of their column, and how many like its values."""
         cells = self._cells(row)
         below = [other for other in map(self._cells, self._below(row)) if other != cells]
-        header = data = 0
+        header = data = long_cells = 0
+        names_numbers = False
         for column, cell in enumerate(cells):
             values = [other[column] for other in below]
             if not cell:
                 continue
+            names_numbers |= _names_numbers(cell, values)
             if cell in values and (folded(cell) not in self.wanted):
                 data += 1
             elif self._is_known(cell) or cell == letter(column):
@@ -167,14 +189,18 @@ class _Finder:
                 header += not is_number(cell)
             elif mostly(is_sentence, values):
                 # A long header differs from the sentences under it in having no full stop.
-                data += is_sentence(cell) and ends_sentence(cell) >= mostly(ends_sentence, values)
+                data += is_sentence(cell) and ends_sentence(cell)
+                long_cells += is_sentence(cell) and not (
+                    ends_sentence(cell) or mostly(ends_sentence, values)
+                )
                 header += not is_sentence(cell)
             elif mostly(ends_sentence, values):
                 data += ends_sentence(cell)
                 header += not ends_sentence(cell)
             else:
                 header += cell.isascii() and mostly(lambda value: not value.isascii(), values)
-        return header, data
+        # Where the sentences have no full stop either, a word over a column of numbers decides.
+        return header, data + (0 if names_numbers else long_cells)
 
     def _are_tiers(self, upper: int, lower: int) -> bool:
         """True if labels in `upper` each stand over several labels in `lower`."""
@@ -195,6 +221,15 @@ class _Finder:
         repeats = len(set(labels)) < len(labels)
         corner = not bottom[next(at for at, cell in enumerate(top) if cell)]
         return bool(spans or (gaps and (repeats or corner))) and self.votes(lower)[0] > 0
+
+
+def _names_numbers(cell: str, values: Sequence[str]) -> bool:
+    """True for a word, such as item, with nothing but numbers (or labels of fillers) under it."""
+    is_word = not (any(map(str.isdigit, cell)) or says_filler(cell) or cell.upper() == "NA")
+    numbers = [value for value in values if value and not says_filler(value)]
+    return (
+        is_word and any(map(str.isalpha, cell)) and bool(numbers) and all(map(is_number, numbers))
+    )
 
 
 def _may_be_letter(name: str) -> bool:

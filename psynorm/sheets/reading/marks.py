@@ -14,6 +14,9 @@ OPEN, CLOSE = "\ufdd0", "\ufdd1"
 SPACE = "space"
 NUMBERING = "numbering"  # to --strip: the 1. or (2a) before a sentence
 
+# Where a cloze frame leaves a word out. One underscore between letters is part of a name.
+CLOZE_BLANK = regex.compile(r"[(（]?(?:[_＿]{2,}|(?<![^\W\p{Han}])[_＿])[)）]?|[(（]\s*[)）]")
+
 _USUAL_TARGET_MARKS = (("【", "】"), ("[[", "]]"))
 _WIDE_FORMS = {"/": "／", "|": "｜", "*": "＊"}
 _HAN, _WIDE = f"[{UNSPACED}]", f"[{UNSPACED}{WIDE_PUNCTUATION}]"

@@ -21,11 +21,21 @@ from psynorm.sheets.reading.header import is_doubtful
 from psynorm.sheets.reading.sheets import choose_sheets, header_rows, users_sheets, users_table
 from psynorm.sheets.reading.stimuli import Builder
 from psynorm.sheets.reading.styled_targets import with_styles_marked
-from psynorm.sheets.reading.table import Table, dividers, from_grid, from_memory
+from psynorm.sheets.reading.table import Table, as_pandas, dividers, from_grid, from_memory
 from psynorm.sheets.reading.wide import wide
-from psynorm.sheets.reading.word_rows import word_rows
+from psynorm.sheets.reading.word_rows import with_full_text, word_rows
 
-_COLUMN_OPTIONS = ("text", "context", "regions", "wide", "frame", "fill", "word", "sentence_id")
+_COLUMN_OPTIONS = (
+    "text",
+    "context",
+    "regions",
+    "wide",
+    "frame",
+    "fill",
+    "word",
+    "sentence_id",
+    "target_position",
+)
 
 
 class Origin(NamedTuple):
@@ -54,6 +64,13 @@ class StimulusTable:
     # One word a row: for each row of the user's table, its sentence (from 1), start and end.
     word_places: dict[int, tuple[int, int, int]] = field(default_factory=dict)
 
+    @property
+    def index(self) -> pd.Index:
+        """That of a DataFrame whose rows are the stimuli. Otherwise, the numbers from 0."""
+        table = self.origin.table
+        is_row_for_row = self.rows == table.rows and not self.layout.word
+        return table.index if is_row_for_row else pd.RangeIndex(len(self.rows))
+
     def word_rows(self, sentence_index: Iterable[int], start: Iterable[int]) -> list[int]:
         """The sheet row of each word: its own if there is one word a row, else its sentence's."""
         rows = self.origin.table.rows
@@ -71,15 +88,23 @@ class _Plan(NamedTuple):
 
 
 def read(
-    source: Any, layout: Layout | None = None, place: again.Place | None = None
+    source: Any,
+    layout: Layout | None = None,
+    place: again.Place | None = None,
+    *,
+    blanks: bool = False,
 ) -> list[StimulusTable]:
-    """Read a path, a DataFrame or a sequence of sentences; `sheet="all"` may give several."""
+    """Read a path, a DataFrame or a sequence of sentences; `sheet="all"` may give several.
+
+    With `blanks`, the texts may be cloze frames, whose blanks would otherwise be refused as markup.
+    """
     given = layout or Layout()
     if not isinstance(source, str | os.PathLike):
+        source = as_pandas(source)
         if isinstance(source, pd.DataFrame):
             ours = our_columns([str(name) for name in source]).keys() - {given.text}
             source = source.drop(columns=list(ours)) if ours else source
-        return [_read_table(_plan(Origin(from_memory(source)), given, []))]
+        return [_read_table(_plan(Origin(from_memory(source)), given, []), blanks)]
     book = open_book(source, given.encoding, given.delimiter)
     place = place or again.Place()
     likely = [place.sheet, again.scored_sheet(book, given)] if len(book.sheets) > 1 else []
@@ -88,7 +113,7 @@ def read(
         book, given.sheet or known, lambda sheet: _plan_again(book, sheet, given, place.header)
     )
     plans[0].choices[:0] = [f"Sheet: {known}."] if known and not given.sheet else choices
-    return [_read_table(plan) for plan in plans]
+    return [_read_table(plan, blanks) for plan in plans]
 
 
 def read_frame(
@@ -115,7 +140,7 @@ def read_frame(
 
         table = choose_sheets(book, layout.sheet, attempt)[0][0]
     else:
-        table = from_memory(source)
+        table = from_memory(as_pandas(source))
     frame = table.frame().set_axis(table.rows)
     above = table.grid.cells[: table.header.start] if table.grid else []
     title = [",".join(cells).strip(",") for cells in above if any(cells)]
@@ -169,6 +194,9 @@ def _plan_sheet(book: Book, sheet: str, layout: Layout) -> _Plan:
 
 def _plan(origin: Origin, layout: Layout, choices: list[str]) -> _Plan:
     resolved = choose.resolve(_require_rows(origin.table), layout, choices)
+    columns = Columns(origin.table.letters, origin.table.name)
+    positions = columns.many(layout.target_position, "--target-position")
+    resolved = replace(resolved, target_position=positions)
     return _Plan(origin, resolved, choices, layout)
 
 
@@ -185,19 +213,21 @@ def _without(table: Table, skipped: dict[int, str]) -> Table:
     )
 
 
-def _read_table(plan: _Plan) -> StimulusTable:
+def _read_table(plan: _Plan, blanks: bool) -> StimulusTable:
     origin, layout, choices, asked = plan
     text_columns = choose.text_columns(origin.table, layout)
     skipped = dividers(origin.table, text_columns)
     problems = [_divider_note(origin.table.address(name, at)) for at, name in skipped.items()]
     table = _require_rows(_without(origin.table, skipped))
     origin = origin._replace(table=table)
+    if layout.word and not layout.text:
+        layout = with_full_text(table, layout, choices)
     if layout.target_style:
         table = with_styles_marked(table, origin.book, origin.sheet, text_columns, layout)
     shaped, positions = (
         word_rows(table, layout) if layout.word else (_shape(table, layout, choices), [])
     )
-    layout = _with_marks(shaped.drafts, layout, table.name, choices)
+    layout = _with_marks(shaped.drafts, layout, table.name, choices, blanks)
     letters = {name: table.letters.get(name, "") for name in shaped.frame}
     columns = Columns(letters | dict.fromkeys(shaped.made, ""), table.name)
     layout = choose.resolve_design(shaped.frame, columns, layout, shaped.made, choices)
@@ -230,14 +260,14 @@ def _shape(table: Table, layout: Layout, choices: list[str]) -> shapes.Shaped:
 
 
 def _divider_note(cell: str) -> Problem:
-    problem = "The row reads as a heading or a comment."
+    problem = "The row reads as a heading, a comment or a summary."
     return Problem(cell, "note", problem, "It is left out.", "If it is a stimulus, fill it in.")
 
 
 def _with_marks(
-    drafts: list[shapes.Draft], layout: Layout, name: str, choices: list[str]
+    drafts: list[shapes.Draft], layout: Layout, name: str, choices: list[str], blanks: bool
 ) -> Layout:
-    numbered = not (layout.word or layout.regions) and marks.are_numbered(
+    numbered = not layout.parts_are_cells and marks.are_numbered(
         [draft.parts[0].text for draft in drafts]
     )
     if numbered and layout.marks != NONE and marks.NUMBERING not in layout.strip:
@@ -245,9 +275,12 @@ def _with_marks(
         choices.append("The numbers before the sentences are left out. --marks none keeps them.")
     if layout.marks is not None:
         return layout
-    if layout.regions or layout.word:
+    if layout.parts_are_cells:
         return replace(layout, marks=NONE)
-    mark = marks.find_mark([marks.with_target_edges(d.parts[0].text, layout) for d in drafts], name)
+    texts = [marks.with_target_edges(draft.parts[0].text, layout) for draft in drafts]
+    if blanks:
+        texts = [marks.CLOZE_BLANK.sub("", text) for text in texts]
+    mark = marks.find_mark(texts, name)
     if layout.spaces == "regions" and mark == NONE:
         mark = marks.SPACE
     elif layout.spaces == "words" and mark in (marks.SPACE, NONE):

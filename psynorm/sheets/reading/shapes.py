@@ -33,6 +33,9 @@ class Part(NamedTuple):
 class Draft(NamedTuple):
     parts: list[Part]
     fault: Problem | None = None  # found while the parts were gathered
+    # --word with --text: `parts` is the full sentence, and these words are to be found in it.
+    words: Sequence[Part] = ()
+    positions: Sequence[float] = ()  # of those words, if the sheet gives them
 
 
 @dataclass

@@ -21,14 +21,13 @@ from psynorm.sheets.reading.faults import (
 )
 from psynorm.sheets.reading.kinds import is_number
 from psynorm.sheets.reading.marks import OPEN, split_regions, with_target_edges
+from psynorm.sheets.reading.placing import is_inside_a_word, place_words
 from psynorm.sheets.reading.shapes import Draft, Part, region_slots
 from psynorm.sheets.reading.table import Table
-from psynorm.text.script import UNSPACED, is_punctuation
+from psynorm.sheets.reading.target_positions import TargetPositions
+from psynorm.text.script import is_punctuation
 from psynorm.text.spans import Span
 from psynorm.text.typography import separator
-
-_SPACED_LETTER = rf"[^\W{UNSPACED}\p{{Hangul}}]"
-_JOINED = regex.compile(_SPACED_LETTER * 2)
 
 
 class Builder:
@@ -36,12 +35,13 @@ class Builder:
 
     def __init__(self, table: Table, layout: Layout, drafts: list[Draft]) -> None:
         self.table, self.layout = table, layout
-        texts = (part.text for draft in drafts for part in draft.parts)
+        texts = (part.text for draft in drafts for part in (*draft.parts, *draft.words))
         self._has_marks = any(OPEN in with_target_edges(text, layout) for text in texts)
         self.problems: list[Problem] = []
         self.word_spans: dict[str, list[Span | None]] = {}  # one word a row: by sentence's cell
         self._contexts: dict[str, Assembled] = {}
         self._target_region = self._find_target_region()
+        self._target_positions = TargetPositions(table, layout)
 
     def build(self, draft: Draft) -> tuple[Stimulus, str]:
         """The stimulus, and the cell to cite for it."""
@@ -64,11 +64,24 @@ class Builder:
         padded = any(part.text != part.text.strip() for part in draft.parts)
         self.problems += typing_faults(cell, whole.text, whole.slips + ["stray spaces"] * padded)
         index = draft.parts[0].at
-        stimulus = Stimulus(whole.text, self._context(index, whole.text), regions)
+        typed = whole.typed if whole.typed != whole.text else ""
+        stimulus = Stimulus(
+            whole.text,
+            self._context(index, whole.text),
+            regions,
+            words=whole.words or None,
+            typed=typed,
+        )
+        if self.layout.target_position:
+            target, faults = self._target_positions.find(stimulus, whole, draft.parts[0], cell)
+            self.problems += faults
+            whole = whole._replace(target=target or whole.target)
         stimulus = self._with_target(stimulus, whole, index, cell)
+        if draft.words:
+            return self._with_placed_words(stimulus, draft, cell), cell
         if self.layout.word:
-            return self._with_row_words(stimulus, whole, cell), cell
-        return stimulus._replace(words=whole.words) if whole.words else stimulus, cell
+            return self._with_row_words(stimulus, whole.parts, cell), cell
+        return stimulus, cell
 
     def _address(self, parts: list[Part]) -> str:
         first = self.table.address(parts[0].column, parts[0].at)
@@ -81,7 +94,9 @@ class Builder:
     def _cell_faults(self, parts: list[Part]) -> Iterator[Problem]:
         for part in parts:
             yield from cell_faults(self.table, part.column, part.at, optional=bool(part.region))
-            if len(parts) == 1 and not self.layout.word:  # a word or a region may be a lone "
+            if (
+                len(parts) == 1 and part.column != self.layout.word
+            ):  # a word or a region may be a lone "
                 yield from ditto_faults(self.table, part.column, part.at)
         for column in (self.layout.context, self.layout.frame):
             if column in self.table.cells:
@@ -92,7 +107,7 @@ class Builder:
         layout = self.layout
         texts = [with_target_edges(part.text, layout) for part in parts]
         spaced = layout.spaces == "words"
-        if layout.regions or layout.word:
+        if layout.parts_are_cells:
             if layout.marks != NONE:
                 texts = [" ".join(split_regions(text, str(layout.marks))) for text in texts]
             whole = assemble(texts, spaced_words=spaced and not layout.word)
@@ -179,14 +194,35 @@ class Builder:
             )
         return found.start, found.end
 
-    def _with_row_words(self, stimulus: Stimulus, whole: Assembled, cell: str) -> Stimulus:
+    def _with_placed_words(self, stimulus: Stimulus, draft: Draft, cell: str) -> Stimulus:
+        words = [assemble([with_target_edges(part.text, self.layout)]) for part in draft.words]
+        texts = [word.text for word in words]
+        spans = all(texts) and place_words(stimulus.text, texts, draft.positions)
+        if not spans:
+            self.problems.append(self._unplaced(stimulus.text, texts, draft, cell))
+            return Stimulus("")
+        if marked := [span for span, word in zip(spans, words, strict=True) if word.target]:
+            stimulus = stimulus._replace(target=stimulus.target or (marked[0][0], marked[-1][1]))
+        return self._with_row_words(stimulus, list(spans), cell)
+
+    def _unplaced(self, text: str, words: list[str], draft: Draft, cell: str) -> Problem:
+        for word, part in zip(words, draft.words, strict=True):
+            if not word or not _occurrences(text, word):
+                problem = f"The word {part.text.strip()} is not in its sentence, in {cell}."
+                fix = "Correct the word or the sentence."
+                return unscored(self.table.address(part.column, part.at), problem, fix)
+        problem = "The sentence holds its rows' words in another order, or in more than one way."
+        return unscored(cell, problem, "Check their positions, which --word-order names.")
+
+    def _with_row_words(self, stimulus: Stimulus, spans: list[Span | None], cell: str) -> Stimulus:
         """Each row is one word, so a target takes in the whole of any word that it touches."""
-        words = tuple(span for span in whole.parts if span)
-        self.word_spans[cell] = whole.parts
+        words = tuple(span for span in spans if span)
+        self.word_spans[cell] = spans
         if stimulus.target:
             start, end = stimulus.target
             touched = [word for word in words if word[0] < end and word[1] > start]
-            stimulus = stimulus._replace(target=(touched[0][0], touched[-1][1]))
+            edges = [start, end, *(edge for word in touched for edge in word)]
+            stimulus = stimulus._replace(target=(min(edges), max(edges)))
         return stimulus._replace(words=words)
 
 
@@ -196,5 +232,5 @@ def _occurrences(text: str, word: str) -> tuple[Span, ...]:
     return tuple(
         match.span()
         for match in found
-        if not any(edge and _JOINED.match(text, edge - 1) for edge in match.span())
+        if not any(is_inside_a_word(text, edge) for edge in match.span())
     )

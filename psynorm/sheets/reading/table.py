@@ -7,12 +7,14 @@ from statistics import mode
 from typing import Any
 
 import pandas as pd
+import polars as pl
 import regex
 
 from psynorm.errors import PsynormError
 from psynorm.sheets.grid import Grid, Merge, as_text, letter
 from psynorm.sheets.reading.header import column_names, header_labels, is_comment
 from psynorm.sheets.reading.kinds import is_number, sample
+from psynorm.sheets.reading.summary_rows import summary_rows
 
 _INTEGER = r"0|-?[1-9][0-9]{0,14}"
 _DECIMAL = r"-?[0-9]+(?:\.[0-9]+)?(?:e[+-][0-9]+)?"
@@ -30,6 +32,15 @@ class Table:
     labels: dict[str, tuple[str, ...]] = field(default_factory=dict)
     grid: Grid | None = None
     given: pd.DataFrame | None = None  # a DataFrame source, which keeps its own types
+    given_index: pd.Index | None = None  # of a DataFrame or a Series
+
+    @property
+    def index(self) -> pd.Index:
+        """The index that lines results up with the user's own DataFrame."""
+        if self.given_index is None:
+            return pd.RangeIndex(len(self.rows))
+        # A named index has become a column too, and pandas refuses to group by a name in both.
+        return self.given_index.set_names([None] * self.given_index.nlevels)
 
     @property
     def letters(self) -> dict[str, str]:
@@ -104,6 +115,16 @@ def from_grid(grid: Grid, header: range, name: str, rows: list[int] | None = Non
     )
 
 
+def as_pandas(source: Any) -> Any:
+    """A polars frame as a pandas one. Anything else is returned as it is."""
+    if isinstance(source, pl.DataFrame | pl.LazyFrame):
+        frame = source.lazy().collect()
+        # Whole numbers with gaps would become floats, and item 1 would read 1.0.
+        gapped = [c.name for c in frame.get_columns() if c.dtype.is_integer() and c.has_nulls()]
+        return frame.to_pandas().astype(dict.fromkeys(gapped, "Int64"))
+    return source
+
+
 def from_memory(source: Any) -> Table:
     """A DataFrame, or a sequence of sentences. Every row is kept, so results line up with it."""
     if isinstance(source, pd.DataFrame):
@@ -125,11 +146,13 @@ def from_memory(source: Any) -> Table:
     frame = frame.set_axis(column_names(dict(enumerate(labels))), axis="columns")
     cells = {name: [as_text(value) for value in frame[name].tolist()] for name in frame}
     columns = {name: at for at, name in enumerate(cells)}
-    return Table(name, cells, columns, list(range(1, len(frame) + 1)), given=frame)
+    index = source.index if isinstance(source, pd.DataFrame | pd.Series) else None
+    rows = list(range(1, len(frame) + 1))
+    return Table(name, cells, columns, rows, given=frame, given_index=index)
 
 
 def dividers(table: Table, text_columns: Collection[str]) -> dict[int, str]:
-    """The rows that hold a heading, a comment or the header again, with the column to cite."""
+    """Rows with a heading, a comment, a summary or the header again, and the column to cite."""
     grid = table.grid
     if grid is None or not table.cells:
         return {}
@@ -155,6 +178,8 @@ def dividers(table: Table, text_columns: Collection[str]) -> dict[int, str]:
             heading = bool(text_columns) and not has_text and len(names) > 2 and not is_number(cell)
             if heading or row in banners or _RULED.fullmatch(cell):
                 found[index] = names[column]
+    for index in summary_rows(table.cells, text_columns):
+        found.setdefault(index, next(name for name in table.cells if table.cells[name][index]))
     return found
 
 

@@ -31,6 +31,9 @@ def wide(table: Table, layout: Layout, choices: list[str]) -> Shaped:
             stem = unused_name(stem, list(shaped.frame))
             choices.append(f"Column {stem}: each condition's own of {', '.join(names)}.")
             shaped.frame = _gathered(shaped.frame, names, stem)
+    if len(positions := list(layout.target_position)) > 1:
+        name = unused_name("target_position", list(shaped.frame))
+        shaped.frame = _gathered(shaped.frame, positions, name)
     fillers = _fillers(table, layout)
     if not fillers:
         return shaped
@@ -47,6 +50,7 @@ def wide(table: Table, layout: Layout, choices: list[str]) -> Shaped:
 def _column_sets(table: Table, layout: Layout) -> Iterator[tuple[str, list[str]]]:
     """Such as cloze, for high_cloze and low_cloze beside the conditions high and low."""
     named = {layout.context, layout.target, layout.item, *layout.by, *layout.pair}
+    named.update(layout.target_position)
     for name in table.cells if len(layout.wide) > 1 else ():
         before, found, after = name.partition(layout.wide[0])
         names = [before + condition + after for condition in layout.wide]
@@ -60,7 +64,8 @@ def _gathered(frame: pd.DataFrame, names: list[str], stem: str) -> pd.DataFrame:
     own = pd.concat([frame[name][n :: len(names)] for n, name in enumerate(names)]).sort_index()
     if own.dtype == object:
         own = own.map(lambda value: as_text(value) or None).astype("str")
-    return frame.assign(**{names[0]: own}).rename(columns={names[0]: stem}).drop(columns=names[1:])
+    others = [name for name in names if name != names[0]]
+    return frame.assign(**{names[0]: own}).rename(columns={names[0]: stem}).drop(columns=others)
 
 
 def _fillers(table: Table, layout: Layout) -> dict[int, str]:
