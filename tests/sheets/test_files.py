@@ -175,9 +175,34 @@ def test_a_far_cell_is_refused_only_if_it_has_a_value(tmp_path):
     book.active["XFD1048576"].number_format = "0.0"
     book.save(path)
     assert shown(read(path)) == SHOWN
-    book.active["XFD1048576"] = "stray"
-    book.save(path)
-    with pytest.raises(PsynormError, match="stray cells"):
+    for stray in ("stray", "=1+1"):
+        book.active["XFD1048576"] = stray
+        book.save(path)
+        with pytest.raises(PsynormError, match="stray cells"):
+            read(path)
+
+
+@pytest.mark.parametrize(
+    ("rows", "cells", "message"),
+    [(1, 1, "999,994 empty rows"), (1, 1024, "1,024,000,000 cells"), (10**9, 1, "cells")],
+)
+def test_a_far_cell_in_an_ods_file_is_refused(tmp_path, rows, cells, message):
+    def row(values, down=1, across=1):
+        cell = '<table:table-cell office:value-type="string" table:number-columns-repeated="{}">'
+        xml = "".join(
+            f"{cell.format(across)}<text:p>{v}</text:p></table:table-cell>" for v in values
+        )
+        return f'<table:table-row table:number-rows-repeated="{down}">{xml}</table:table-row>'
+
+    body = "".join(map(row, [HEADER, *ROWS])) + row([], 999_994) + row(["x"], rows, cells)
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(path := tmp_path / "x.ods", "w") as archive:
+        table = f'<table:table table:name="Main">{body}</table:table>'
+        archive.writestr("content.xml", f"<office:document {spaces}>{table}</office:document>")
+    with pytest.raises(PsynormError, match=f"{message}.*stray cells"):
         read(path)
 
 

@@ -80,7 +80,7 @@ class Workbook(Book):
     def __init__(self, path: Path, data: bytes) -> None:
         super().__init__(path, data)
         self.package: Package | None = None  # xlsx and xlsm only
-        self._ods_merges: dict[str, list[Merge]] | None = None
+        self._outlines: dict[str, ods.Outline] = {}  # ods only
         with refusing_damage(path):
             if data.startswith(_ZIP):
                 parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
@@ -90,7 +90,9 @@ class Workbook(Book):
                 )
                 names = {part.filename for part in parts}
                 self.package = Package(data) if "xl/workbook.xml" in names else None
-                self._ods_merges = ods.merges_by_sheet(data) if "content.xml" in names else None
+                self._outlines = ods.outlines(data) if "content.xml" in names else {}
+            for sheet, outline in self._outlines.items():  # calamine reads all of an ods at once
+                limits.require_compact(outline.extent, self.title(sheet))
             self._reader = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
 
     @property
@@ -112,24 +114,28 @@ class Workbook(Book):
     def values(self, sheet: str) -> tuple[list[list[Any]], list[Merge]]:
         """The cells with their own types, and the merged blocks."""
         with refusing_damage(self.path):
-            if self.package:
-                size = scan.area(self.package.sheet_xml(sheet))
-                fix = "Delete the stray cells far below or to the right of the table."
-                limits.require_within(limits.CELLS, size, self.title(sheet), "cells", fix)
-            if self._ods_merges is None:
-                found = self._reader.get_sheet_by_name(sheet, load_merged_cells=True)
-                merges = [Merge(*start, *end) for start, end in found.merged_cell_ranges]
-            else:
-                found = self._reader.get_sheet_by_name(sheet, load_merged_cells=False)
-                merges = self._ods_merges[sheet]
+            found, merges = self._load(sheet)
             return found.to_python(skip_empty_area=False), merges
+
+    def first_row(self, sheet: str) -> list[str]:
+        with refusing_damage(self.path):
+            rows = self._load(sheet)[0].to_python(skip_empty_area=False, nrows=1)
+        return [as_text(value) for row in rows for value in row]
 
     def grid(self, sheet: str) -> Grid:
         values, merges = self.values(sheet)
         grid = Grid([[as_text(value) for value in row] for row in values], merges)
         if self.package:
-            scan.add_failed_formulas(grid, self.package.sheet_xml(sheet))
+            scan.add_formulas(grid, self.package.sheet_xml(sheet))
         return grid
+
+    def _load(self, sheet: str) -> tuple[calamine.CalamineSheet, list[Merge]]:
+        if self.package:
+            limits.require_compact(scan.extent(self.package.sheet_xml(sheet)), self.title(sheet))
+        found = self._reader.get_sheet_by_name(sheet, load_merged_cells=not self._outlines)
+        if self._outlines:
+            return found, self._outlines[sheet].merges
+        return found, [Merge(*start, *end) for start, end in found.merged_cell_ranges]
 
 
 def open_book(source: PathLike, encoding: str | None = None, delimiter: str | None = None) -> Book:

@@ -1,34 +1,54 @@
-"""The merged cells of an OpenDocument spreadsheet, which calamine does not report."""
+"""The size and merged cells of an OpenDocument sheet, which calamine does not report."""
 
 import io
 import zipfile
+from dataclasses import dataclass, field
 
 from lxml import etree
 
 from psynorm.sheets.grid import Merge
+from psynorm.sheets.limits import Extent
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 
-def merges_by_sheet(data: bytes) -> dict[str, list[Merge]]:
-    found: dict[str, list[Merge]] = {}
-    merges: list[Merge] = []
-    row = 0
+@dataclass
+class Outline:
+    extent: Extent = field(default=Extent(0, 0, 0))
+    merges: list[Merge] = field(default_factory=list)
+
+
+def outlines(data: bytes) -> dict[str, Outline]:
+    """One for each sheet. A few bytes of XML can repeat a row or a cell a million times."""
+    found: dict[str, Outline] = {}
+    outline, row = Outline(), 0
     with zipfile.ZipFile(io.BytesIO(data)).open("content.xml") as xml:
         tags = (f"{_TABLE}table", f"{_TABLE}table-row")
         for _, element in etree.iterparse(xml, tag=tags, resolve_entities=False):
             if element.tag == tags[0]:
-                found[element.get(f"{_TABLE}name")], merges, row = merges, [], 0
+                found[element.get(f"{_TABLE}name")], outline, row = outline, Outline(), 0
                 continue
-            column = 0
-            for cell in element:
-                down, across = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
-                if down * across > 1:
-                    merges.append(Merge(row, column, row + down - 1, column + across - 1))
-                column += _count(cell, "columns-repeated")
-            row += _count(element, "rows-repeated")
+            repeats = _count(element, "rows-repeated")
+            if width := _read_row(element, row, outline.merges):
+                _, columns, filled = outline.extent
+                outline.extent = Extent(row + repeats, max(columns, width), filled + repeats)
+            row += repeats
             element.clear()
     return found
+
+
+def _read_row(cells: etree._Element, row: int, merges: list[Merge]) -> int:
+    """Add the row's merges, and return its number of cells up to the last value or formula."""
+    column = width = 0
+    for cell in cells:
+        down, across = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
+        if down * across > 1:
+            merges.append(Merge(row, column, row + down - 1, column + across - 1))
+        column += _count(cell, "columns-repeated")
+        if len(cell) or cell.get(_VALUE_TYPE) or cell.get(f"{_TABLE}formula"):
+            width = column
+    return width
 
 
 def _count(element: etree._Element, what: str) -> int:

@@ -8,7 +8,7 @@ from psynorm.sheets.grid import Grid
 from psynorm.sheets.layout import NONE
 from psynorm.sheets.reading.books import Book, Workbook
 from psynorm.sheets.reading.choose import UnclearText
-from psynorm.sheets.reading.earlier import Earlier, blank_columns, find_earlier
+from psynorm.sheets.reading.earlier import Earlier, without_earlier_run
 from psynorm.sheets.reading.header import find_header
 from psynorm.sheets.reading.kinds import folded, role
 from psynorm.sheets.reading.table import Table, from_grid
@@ -66,10 +66,7 @@ def users_table(
     book: Book, sheet: str, header: int | str | None, wanted: Collection[str]
 ) -> tuple[Table, Earlier | None]:
     """The table on a sheet, less any columns that psynorm added to it before."""
-    grid = book.grid(sheet)
-    earlier = find_earlier(book, sheet, grid)
-    if earlier:
-        blank_columns(grid, earlier)
+    grid, earlier = without_earlier_run(book, sheet)
     rows = earlier.header if earlier else header_rows(grid, header, wanted)
     return from_grid(grid, rows, book.title(sheet)), earlier
 

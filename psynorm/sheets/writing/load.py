@@ -11,7 +11,7 @@ import polars as pl
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
 from psynorm.scoring.tables import TABLE_NAMES, Tables
-from psynorm.sheets.grid import as_text
+from psynorm.sheets.grid import Grid, address, as_text
 from psynorm.sheets.reading.audit import trim_labels
 from psynorm.sheets.reading.books import Workbook, open_book, refusing_damage, side_records
 from psynorm.sheets.reading.earlier import blank_columns, find_earlier
@@ -134,7 +134,10 @@ def _from_sheet(book: Workbook, sheet: str, types: dict[str, Any]) -> pd.DataFra
             columns[name] = pl.Series(cells, dtype=pl.Float64)
         else:
             columns[as_text(name)] = pl.Series(list(map(as_text, values)), dtype=pl.String)
-    return restore(pl.DataFrame(columns), types)
+    # Columns keep the places of earlier runs, and those that the last did not make are empty.
+    theirs = [name for name in columns if name not in types and (columns[name] != "").any()]
+    order = [name for name in types if name in columns] + theirs
+    return restore(pl.DataFrame({name: columns[name] for name in order}), types)
 
 
 def _hosted(book: Workbook, record: Record) -> pd.DataFrame:
@@ -146,12 +149,13 @@ def _hosted(book: Workbook, record: Record) -> pd.DataFrame:
             break
     else:
         raise PsynormError(f"{book.path.name} has lost its column {key}. Score it again.")
-    ours = {name: [cells[at] for cells in grid.cells] for name, at in earlier.columns.items()}
+    types, rows = record.types["sentences"], earlier.rows
+    places = {name: at for name, at in earlier.columns.items() if name in types}
+    ours = {name: [grid.cells[row][at] for row in rows] for name, at in places.items()}
+    scored = {row for row, text in zip(rows, ours.get("scored_text", ()), strict=False) if text}
+    _blank_uncalculated(grid, scored, book.title(sheet))
     blank_columns(grid, earlier)
-    rows = [row for row in range(earlier.header.stop, len(grid.cells)) if ours[key][row]]
-    texts = from_grid(grid, earlier.header, book.title(sheet), rows).cells
-    texts |= {name: [cells[row] for row in rows] for name, cells in ours.items()}
-    types = record.types["sentences"]
+    texts = from_grid(grid, earlier.header, book.title(sheet), rows).cells | ours
     columns = {
         name: restore_column(pl.Series(cells, dtype=pl.String), types[name])
         if name in types
@@ -159,6 +163,19 @@ def _hosted(book: Workbook, record: Record) -> pd.DataFrame:
         for name, cells in texts.items()
     }
     return pd.DataFrame(columns).sort_values(key, kind="stable", ignore_index=True)
+
+
+def _blank_uncalculated(grid: Grid, rows: set[int], name: str) -> None:
+    """A formula that uses the scores has no value from a new run until a spreadsheet opens it."""
+    cells = sorted(cell for cell in grid.uncalculated if cell[0] in rows)
+    for row, column in cells:
+        grid.cells[row][column] = ""
+    if cells:
+        warnings.warn(
+            f"{name} has formulas that are not yet calculated (from {address(*cells[0])}), so "
+            "their cells count as empty. Open it in Excel or LibreOffice, and save it.",
+            stacklevel=2,
+        )
 
 
 def _vectors(record: Record, path: Path) -> dict[str, np.ndarray]:

@@ -3,19 +3,22 @@
 import io
 import re
 from collections.abc import Collection
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 
 import polars as pl
 
-from psynorm.sheets.grid import as_text
+from psynorm.sheets.grid import address, as_text
 from psynorm.sheets.reading.books import Book, Workbook, refusing_damage
+from psynorm.sheets.reading.earlier import outdated_formulas
 from psynorm.sheets.reading.read import Origin
 from psynorm.sheets.record import column_checksum
 from psynorm.sheets.writing.frames import plain
+from psynorm.sheets.writing.host import HostSheet, with_vacancies
 from psynorm.sheets.writing.output import Output
 from psynorm.sheets.xlsx import cells
-from psynorm.sheets.xlsx.extend import Addition, extend_sheet
+from psynorm.sheets.xlsx.formulas import without_values
 from psynorm.sheets.xlsx.package import Package
 from psynorm.sheets.xlsx.styles import add_styles
 
@@ -65,7 +68,8 @@ class Builder:
         for name, frame in tables.items():
             if cells.fits(frame):
                 record.sheets[name] = reused.pop(name, "") or self._free_name(name, qualifier)
-                self._put(record.sheets[name], frame, record.user_columns)
+                placed = self._in_earlier_order(record.sheets[name], frame)
+                self._put(record.sheets[name], placed, record.user_columns)
             else:
                 record.files[name] = self.set_aside(name, frame, qualifier, output.notes)
         record.sheets["about"] = reused.pop("about", "") or self._free_name("about", qualifier)
@@ -96,15 +100,8 @@ class Builder:
         """Put our columns beside the user's, if they can stand there."""
         origin, record = output.origin, output.record
         if self.book and origin:
-            if output.rows and origin.table.header and cells.fits(output.main):
-                record.host, record.header_rows = origin.sheet, len(origin.table.header)
-                return self._extend(origin, output.ours, output.rows)
-            if origin.earlier:
-                self._extend(origin, pl.DataFrame(), [])
-            why = "has no header" if output.rows else "does not have one row for each sentence"
-            why = why if cells.fits(output.main) else "has no room for them"
-            output.notes.append(f"The values are in a table of their own: {origin.sheet} {why}.")
-            return False
+            with refusing_damage(self.book.path):
+                return self._host_in_their_sheet(self.book, origin, output)
         if origin and not output.rows and cells.fits(table := plain(origin.table.frame())):
             record.source = self.add_table("stimuli", table, table.columns)
             return False
@@ -114,18 +111,49 @@ class Builder:
         record.source = record.host = self.add_table(name, output.main, output.theirs.columns)
         return True
 
-    def _extend(self, origin: Origin, ours: pl.DataFrame, rows: list[int]) -> bool:
-        earlier = origin.earlier.columns if origin.earlier else {}
-        places = _places(origin, ours.columns, earlier)
-        if max(places.values(), default=0) >= cells.MOST_COLUMNS:
+    def _host_in_their_sheet(self, book: Workbook, origin: Origin, output: Output) -> bool:
+        self._drop_outdated_values(book, origin, output.notes)
+        sheet = HostSheet(self.package, origin, self.styles)
+        if obstacle := sheet.obstacle(output):
+            sheet.clear()
+            note = f"The values are in a table of their own: {origin.sheet} {obstacle}."
+            output.notes.append(note)
             return False
-        order = sorted(places, key=places.__getitem__)
-        frame = pl.DataFrame([ours[name] for name in order])
-        columns = [places[name] for name in order]
-        addition = Addition(frame, columns, rows, origin.table.header.stop, set(earlier.values()))
-        with refusing_damage(self.book.path if self.book else self.path):
-            extend_sheet(self.package, origin.sheet, addition, self.styles)
+        record = output.record
+        record.host, record.header_rows = origin.sheet, len(origin.table.header)
+        vacant = sheet.fill(output.ours, output.rows or [])
+        record.added += vacant
+        if vacant:
+            output.notes.append(
+                f"This run does not make {', '.join(vacant)}. Such columns are left empty, so "
+                "that the others keep their places; you may delete them."
+            )
         return True
+
+    def _drop_outdated_values(self, book: Workbook, origin: Origin, notes: list[str]) -> None:
+        """Formulas that read our cells lose their stored values, which nothing may use now."""
+        outdated = outdated_formulas(book, origin.sheet, origin.earlier)
+        outdated = {name: found for name, found in outdated.items() if name in self.package.sheets}
+        for name, found in outdated.items():
+            self.package.edit_sheet(name, partial(without_values, cells=found))
+        if outdated:
+            first = ", ".join(f"{name}!{address(*min(found))}" for name, found in outdated.items())
+            notes.append(
+                f"Your formulas that use the scores (from {first}) have no values until the "
+                "workbook is opened and saved in Excel or LibreOffice."
+            )
+        if outdated or self.package.related("calcChain"):  # only formulas have such a chain
+            self.package.calculate_on_opening()
+
+    def _in_earlier_order(self, sheet: str, frame: pl.DataFrame) -> pl.DataFrame:
+        """If the sheet is being made again, formulas elsewhere may refer to its columns."""
+        if self.book is None or sheet not in self.book.sheets:
+            return frame
+        header = self.book.first_row(sheet)
+        if len(set(header)) < len(header) or "" in header:
+            return frame
+        kept = with_vacancies(frame, list(dict.fromkeys([*header, *frame.columns])))
+        return kept if cells.fits(kept) else frame
 
     def _earlier_sheets(self, source: str) -> dict[str, str]:
         """The sheets that an earlier run made from `source`, which this run's replace."""
@@ -152,25 +180,6 @@ class Builder:
         return next(name for name in names if name.casefold() not in taken)
 
 
-def _places(origin: Origin, names: list[str], earlier: dict[str, int]) -> dict[str, int]:
-    """Our columns go to the right of everything on the sheet, or where they stood before."""
-    grid = origin.table.grid
-    assert grid is not None
-    above = grid.cells[: origin.table.header.stop]
-    used = [
-        *origin.table.columns.values(),
-        *(at for row in above for at, cell in enumerate(row) if cell),
-        *(merge.right for merge in grid.merges if merge.bottom >= origin.table.header.stop - 1),
-    ]
-    start = max(used) + 1
-    if not earlier or start <= min(earlier.values()):
-        return dict(zip(names, count(start), strict=False))
-    # The user has added columns beyond ours, whose formulas may refer to ours by position.
-    freed = sorted(at for name, at in earlier.items() if name not in names)
-    free = chain(freed, count(max(start, max(earlier.values()) + 1)))
-    return {name: earlier[name] if name in earlier else next(free) for name in names}
-
-
 def _as_xlsx(book: Workbook) -> bytes:
     """The values and merges of an xls or ods workbook."""
     import openpyxl
@@ -188,7 +197,7 @@ def _as_xlsx(book: Workbook) -> bytes:
                 elif value:
                     text = ILLEGAL_CHARACTERS_RE.sub(lambda c: f"_x{ord(c[0]):04X}_", value)
                     sheet.cell(row, column, text).data_type = "s"
-        for top, left, bottom, right in merges:
-            sheet.merge_cells(None, top + 1, left + 1, bottom + 1, right + 1)
+        for merge in merges:  # `merge_cells` would make an object of every cell in the block
+            sheet.merged_cells.add(merge.address)
     copy.save(data := io.BytesIO())
     return data.getvalue()

@@ -2,16 +2,18 @@
 
 import copy
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import polars as pl
 
-from psynorm.sheets.grid import column_number, letter
+from psynorm.sheets.grid import Block, column_number, parse_block
 from psynorm.sheets.xlsx import cells
 from psynorm.sheets.xlsx.package import Element, Package, child, parse, serialized
 from psynorm.sheets.xlsx.styles import Styles
+from psynorm.sheets.xlsx.tables import widen_range
 
 _DATA = re.compile(rb"<((?:\w+:)?)sheetData\b[^>]*>")
 _ROW = re.compile(rb"<(?:\w+:)?row\b([^>]*?)(?:/>|>(.*?)</(?:\w+:)?row>)", re.DOTALL)
@@ -19,7 +21,6 @@ _CELL = re.compile(rb"<(?:\w+:)?c\b([^>]*?)(?:/>|>.*?</(?:\w+:)?c>)", re.DOTALL)
 _ROW_NUMBER = re.compile(rb"""\br=["'](\d+)""")
 _COLUMN = re.compile(rb"""\br=["']([A-Z]+)""")
 _SPANS = re.compile(rb' spans="[^"]*"')
-_RANGE = re.compile(r"([A-Z]+)(\d+):([A-Z]+)(\d+)")
 _ROWS_AT_ONCE = 10_000
 _MOST_FROZEN_ROWS = 6
 
@@ -29,7 +30,15 @@ class Addition(NamedTuple):
     columns: Sequence[int]  # where each column goes, from 0, in rising order
     rows: Sequence[int]  # where each row goes, from 1, in rising order
     header_row: int
-    cleared: Collection[int]  # the columns of an earlier run
+    # The cells of an earlier run, which are removed: its columns, and its rows from 1.
+    cleared_columns: Collection[int]
+    cleared_rows: Collection[int]
+    kept: Collection[tuple[int, int]]  # the user's own cells among those, by row and column from 0
+
+    @property
+    def band(self) -> Block:
+        """The header and the rows, from column A to our last."""
+        return Block(self.header_row - 1, 0, self.rows[-1] - 1, max(self.columns))
 
 
 def extend_sheet(package: Package, sheet: str, addition: Addition, styles: Styles) -> None:
@@ -42,11 +51,10 @@ def extend_sheet(package: Package, sheet: str, addition: Addition, styles: Style
     root = parse(xml[: opening.end()] + b"ROWS" + xml[end:])
     _set_widths(root, dict(zip(addition.columns, cells.widths(addition.frame), strict=True)))
     _freeze(root, addition.header_row)
-    _widen_ranges(root, addition)
-    if (autofilter := root.find("{*}autoFilter")) is not None and autofilter.get("ref"):
-        package.name_filter(sheet, autofilter.get("ref"))
-    for part in package.related("table", package.sheet_part(sheet)):
-        _widen_table(package.tree(part), addition)
+    for dimension in root.iterfind("{*}dimension"):
+        widen_range(dimension, max(addition.columns, default=0))
+    if filtered := _widen_filter(root, addition):
+        package.name_filter(sheet, filtered)
     before, after = serialized(root).split(b">ROWS</" + prefix + b"sheetData>")
 
     def pieces() -> Iterator[bytes]:
@@ -58,7 +66,7 @@ def extend_sheet(package: Package, sheet: str, addition: Addition, styles: Style
 
 
 def _new_cells(addition: Addition, styles: Styles) -> Iterator[tuple[int, str]]:
-    frame, columns, rows, header_row, _ = addition
+    frame, columns, rows, header_row, *_ = addition
     yield header_row, cells.header_cells(frame, header_row, columns, styles)
     formats = cells.cell_formats(frame, styles)
     for start in range(0, len(rows), _ROWS_AT_ONCE):
@@ -72,22 +80,26 @@ def _rows(
 ) -> Iterator[bytes]:
     pending = _new_cells(addition, styles)
     wanted, new = next(pending)
-    ours = {*addition.columns, *addition.cleared}
+    ours = {*addition.columns, *addition.cleared_columns}
+    last_cleared = max(addition.cleared_rows, default=0)
+    kept: dict[int, set[int]] = defaultdict(set)
+    for row_index, column in addition.kept:
+        kept[row_index + 1].add(column)
     number, done = 0, []
     for row in _ROW.finditer(xml, start, end):
         numbered = _ROW_NUMBER.search(row[1])
         number = int(numbered[1]) if numbered else number + 1
-        if not wanted and not addition.cleared:
+        if not wanted and number > last_cleared:
             break
         start = row.end()
         added = b""
         if number == wanted:
             added = re.sub(rb"<(/?)", rb"<\1" + prefix, new.encode()) if prefix else new.encode()
             wanted, new = next(pending, (0, ""))
-        elif number < addition.header_row or not addition.cleared:
+        elif number not in addition.cleared_rows:
             done.append(row[0])
             continue
-        content = _merged(row[2] or b"", added, ours)
+        content = _merged(row[2] or b"", added, ours - kept[number] if number in kept else ours)
         done.append(b"<%brow%b>%b</%brow>" % (prefix, _SPANS.sub(b"", row[1]), content, prefix))
         if len(done) >= _ROWS_AT_ONCE:
             yield b"".join(done)
@@ -99,7 +111,11 @@ def _rows(
 def _merged(theirs: bytes, added: bytes, ours: Collection[int]) -> bytes:
     """A row's cells in order. Any of theirs in our columns are blank, or from an earlier run."""
     last = _COLUMN.match(theirs, theirs.rfind(b' r="') + 1)
-    if last and column_number(last[1].decode()) < min(ours) and theirs.endswith((b"c>", b"/>")):
+    if (
+        last
+        and column_number(last[1].decode()) < min(ours, default=0)
+        and theirs.endswith((b"c>", b"/>"))
+    ):
         return theirs + added
     kept = {column: xml for column, xml in _by_column(theirs) if column not in ours}
     return b"".join(xml for _, xml in sorted([*kept.items(), *_by_column(added)]))
@@ -144,34 +160,12 @@ def _freeze(root: Element, header_row: int) -> None:
     view.insert(0, pane)
 
 
-def _widen_ranges(root: Element, addition: Addition) -> None:
-    """Sorting by a filter moves only its own columns, so it must take in ours."""
-    for element in (root.find("{*}dimension"), root.find("{*}autoFilter")):
-        if element is not None and (found := _RANGE.fullmatch(element.get("ref", ""))):
-            right = letter(max([*addition.columns, column_number(found[3])]))
-            element.set("ref", f"{found[1]}{found[2]}:{right}{found[4]}")
-
-
-def _widen_table(table: Element, addition: Addition) -> None:
-    """So must an Excel table, which also lists its columns by name."""
-    found = _RANGE.fullmatch(table.get("ref"))
-    if not found or int(found[2]) != addition.header_row:
-        return
-    left, group = column_number(found[1]), table.find("{*}tableColumns")
-    ours = dict(zip(addition.columns, addition.frame.columns, strict=True))
-    theirs = {at: column for at, column in enumerate(group, left) if at not in addition.cleared}
-    places = range(left, max([*ours, *theirs]) + 1)
-    names = {
-        name.casefold() for name in (*ours.values(), *(c.get("name") for c in theirs.values()))
-    }
-    # Excel allows a table no gaps, and no two names that differ only in case.
-    if len(names) < len(places) or any(at not in theirs and at not in ours for at in places):
-        return
-    free = max(int(column.get("id")) for column in group) + 1
-    group[:] = [
-        theirs[at] if at in theirs else child(group, "tableColumn", id=free + at, name=ours[at])
-        for at in places
-    ]
-    group.set("count", str(len(group)))
-    for element in (table, *table.iterfind("{*}autoFilter")):
-        element.set("ref", re.sub(":[A-Z]+", f":{letter(places[-1])}", element.get("ref")))
+def _widen_filter(root: Element, addition: Addition) -> str | None:
+    """Sorting by a filter moves only its own columns, so one on our rows must take in ours."""
+    autofilter = root.find("{*}autoFilter")
+    block = None if autofilter is None else parse_block(autofilter.get("ref", ""))
+    if not block or not addition.rows or not block.overlaps(addition.band):
+        return None
+    for element in autofilter.iter("{*}autoFilter", "{*}sortState"):
+        widen_range(element, max(addition.columns))
+    return autofilter.get("ref")

@@ -5,7 +5,7 @@ import posixpath
 import re
 import shutil
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import Path
 from typing import TypeAlias
@@ -31,6 +31,7 @@ _BLANK = {
     "xl/_rels/workbook.xml.rels": f'<Relationships xmlns="{_PACKAGE}/relationships"/>',
 }
 _FILTER = "_xlnm._FilterDatabase"
+_BEFORE_NAMES = ("{*}sheets", "{*}functionGroups", "{*}externalReferences")  # the order is fixed
 _PARSER = etree.XMLParser(resolve_entities=False, huge_tree=True)
 
 Element: TypeAlias = etree._Element
@@ -57,6 +58,7 @@ class Package:
         self._names = dict.fromkeys(self._zip.namelist() if self._zip else _BLANK)
         self._trees = {} if data else {name: parse(xml.encode()) for name, xml in _BLANK.items()}
         self._streams: dict[str, Iterable[bytes]] = {}
+        self._edits: dict[str, list[Callable[[bytes], bytes]]] = {}
         self.namespace = etree.QName(self.tree(_WORKBOOK)).namespace
 
     @property
@@ -88,6 +90,19 @@ class Package:
 
     def sheet_xml(self, name: str) -> bytes:
         return self.read(self.sheet_part(name))
+
+    def tables(self, sheet: str) -> list[Element]:
+        """The Excel tables on a sheet. Changes to them are saved."""
+        return [self.tree(part) for part in self.related("table", self.sheet_part(sheet))]
+
+    def defined_names(self) -> list[tuple[str, str]]:
+        """Each name, and the formula that it stands for."""
+        names = self.tree(_WORKBOOK).iterfind("{*}definedNames/{*}definedName")
+        return [(defined.get("name"), defined.text or "") for defined in names]
+
+    def edit_sheet(self, name: str, edit: Callable[[bytes], bytes]) -> None:
+        """Pass a sheet's XML through `edit` as it is saved, some whole rows at a time."""
+        self._edits.setdefault(self.sheet_part(name), []).append(edit)
 
     def put_sheet(self, name: str, xml: Iterable[bytes]) -> None:
         """Replace a sheet's XML, or add a sheet. `xml` is not consumed until `save`."""
@@ -125,9 +140,7 @@ class Package:
         workbook, position = self.tree(_WORKBOOK), list(self.sheets).index(sheet)
         names = workbook.find("{*}definedNames")
         if names is None:
-            *_, before = workbook.iterchildren(
-                "{*}sheets", "{*}functionGroups", "{*}externalReferences"
-            )
+            *_, before = workbook.iterchildren(*_BEFORE_NAMES)
             before.addnext(names := child(workbook, "definedNames"))
         defined = names.find(f"*[@name='{_FILTER}'][@localSheetId='{position}']")
         if defined is None:
@@ -139,6 +152,14 @@ class Package:
         """Excel rebuilds this list, but reports damage if it names a formula that has gone."""
         for part in self.related("calcChain"):
             self._remove(part)
+
+    def calculate_on_opening(self) -> None:
+        workbook = self.tree(_WORKBOOK)
+        settings = workbook.find("{*}calcPr")
+        if settings is None:
+            *_, before = workbook.iterchildren(*_BEFORE_NAMES, "{*}definedNames")
+            before.addnext(settings := child(workbook, "calcPr"))
+        settings.set("fullCalcOnLoad", "1")
 
     def set_macros(self, *, allowed: bool) -> bool:
         """Make the workbook an xlsm or an xlsx. True if that cost it its macros."""
@@ -154,13 +175,19 @@ class Package:
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name in self._names:
                 with archive.open(name, "w") as part:
-                    if name in self._streams:
-                        part.writelines(self._streams[name])
+                    if name in self._streams or name in self._edits:
+                        part.writelines(self._edited(name))
                     elif name in self._trees:
                         part.write(serialized(self._trees[name]))
                     elif self._zip:
                         with self._zip.open(name) as original:
                             shutil.copyfileobj(original, part)
+
+    def _edited(self, part: str) -> Iterable[bytes]:
+        pieces = self._streams[part] if part in self._streams else [self.read(part)]
+        for edit in self._edits.get(part, ()):
+            pieces = map(edit, pieces)
+        return pieces
 
     @property
     def _relations(self) -> str:
@@ -182,7 +209,7 @@ class Package:
         links[:] = [link for link in links if _target(_WORKBOOK, link) != part]
         types[:] = [entry for entry in types if entry.get("PartName") != f"/{part}"]
         for name in (part, _relations_of(part)):
-            for held in (self._names, self._trees, self._streams):
+            for held in (self._names, self._trees, self._streams, self._edits):
                 held.pop(name, None)
 
 

@@ -2,54 +2,75 @@
 
 import html
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from psynorm.sheets.grid import Grid, column_number
+from psynorm.sheets.limits import Extent
 
-_ADDRESS = rb'\br="([A-Z]+)(\d+)"'
-_FAR_VALUE = re.compile(rb' r="([A-Z]{2,3})\d+"[^>]*(?<!/)><(?!/)')
-_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_ADDRESS = re.compile(rb'\br="([A-Z]+)(\d+)"')
+_FAR_VALUE = re.compile(rb' r="([A-Z]{2,3})\d+"[^>]*(?<!/)>\s*<(?!/)')
+_CONTENT_MARKS = (b"</v>", b"</is>", b"</f>", b"<f ", b":v>", b":is>", b":f>", b":f ")
 _CELL_WITH_FORMULA = re.compile(
-    rb"<(?:\w+:)?c ([^>]*)>\s*<(?:\w+:)?f\b[^>]*?(?:/>|>([^<]*)</(?:\w+:)?f>)"
+    rb"<(?:\w+:)?c ([^>]*)>\s*<(?:\w+:)?f\b([^>]*?)(?:/>|>([^<]*)</(?:\w+:)?f>)"
     rb"\s*(<(?:\w+:)?v\b[^>]*>[^<]*)?"
 )
 _ERROR = re.compile(rb' t="e"[^>]*>(?:[^<]*<(?:/|(?:\w+:)?f)[^>]*>){0,2}\s*<(?:\w+:)?v>([^<]+)')
 
 
-def area(xml: bytes) -> int:
-    """An upper bound on the cells up to the last value, all of which calamine would allocate."""
+class FormulaCell(NamedTuple):
+    row: int
+    column: int
+    settings: bytes  # the attributes of the formula's own tag
+    text: bytes
+    calculated: bool
+
+
+def extent(xml: bytes) -> Extent:
+    """Upper bounds, found without parsing the cells. A formula counts as a value."""
+    stop = max(xml.rfind(b"sheetData>"), 0)
     end = 0
-    for closing in (b"</v>", b"</is>", b":v>", b":is>"):
-        end = max(end, xml.rfind(closing, end))
+    for mark in _CONTENT_MARKS:
+        end = max(end, xml.rfind(mark, end, stop))
     last = re.match(rb' r="[A-Z]*(\d+)"', xml[(at := xml.rfind(b' r="', 0, end + 1)) : at + 20])
     if not last:
-        return 0
-    far = {column_number(found.decode()) for found in set(_FAR_VALUE.findall(xml, 0, end))}
-    return int(last[1]) * (max(far, default=25) + 1)
+        return Extent(0, 0, 0)
+    far = {column_number(found.decode()) for found in set(_FAR_VALUE.findall(xml, 0, end + 2))}
+    return Extent(int(last[1]), max(far, default=25) + 1, xml.count(b"row>", 0, stop))
 
 
-def add_failed_formulas(grid: Grid, xml: bytes) -> None:
+def position(attributes: bytes) -> tuple[int, int] | None:
+    """The row and column, from 0, in a cell's opening tag. Some programs leave them out."""
+    found = _ADDRESS.search(attributes)
+    return (int(found[2]) - 1, column_number(found[1].decode())) if found else None
+
+
+def formula_cells(xml: bytes) -> Iterator[FormulaCell]:
+    if b"</f>" not in xml and b":f>" not in xml:
+        return
+    for attributes, settings, text, value in _CELL_WITH_FORMULA.findall(xml):
+        if place := position(attributes):
+            empty_text = b't="str"' in attributes  # the value of =IF(A1, "x", "")
+            calculated = bool(value) and (empty_text or not value.endswith(b">"))
+            yield FormulaCell(*place, settings, text, calculated)
+
+
+def add_formulas(grid: Grid, xml: bytes) -> None:
     """Calamine reads an error, or a formula that was never calculated, as an empty cell."""
     for error in _ERROR.finditer(xml) if b' t="e"' in xml else ():
         opening = xml[xml.rfind(b"<", 0, error.start()) : xml.find(b">", error.start())]
-        _put(grid, opening, error[1].decode())
-    grid.has_formulas = any(mark in xml for mark in (b"</f>", b":f>")) and bool(
-        _FORMULA.search(xml)
-    )
-    for attributes, formula, value in _CELL_WITH_FORMULA.findall(xml) if grid.has_formulas else ():
-        stored = not value.endswith(b">") and value
-        if not stored and not (value and b't="str"' in attributes):
-            place = _put(grid, attributes, "=" + html.unescape(formula.decode()))
-            grid.uncalculated.update(place)
+        if place := position(opening):
+            _put(grid, *place, error[1].decode())
+    for cell in formula_cells(xml):
+        grid.formulas.add((cell.row, cell.column))
+        if not cell.calculated:
+            _put(grid, cell.row, cell.column, "=" + html.unescape(cell.text.decode()))
+            grid.uncalculated.add((cell.row, cell.column))
 
 
-def _put(grid: Grid, attributes: bytes, text: str) -> list[tuple[int, int]]:
-    address = re.search(_ADDRESS, attributes)
-    if not address:
-        return []
-    row, column = int(address[2]) - 1, column_number(address[1].decode())
+def _put(grid: Grid, row: int, column: int, text: str) -> None:
     if column >= (width := grid.width):
         for cells in grid.cells:
             cells.extend([""] * (column + 1 - width))
     grid.cells.extend([""] * max(width, column + 1) for _ in range(row + 1 - len(grid.cells)))
     grid.cells[row][column] = text
-    return [(row, column)]
