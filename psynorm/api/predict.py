@@ -15,6 +15,7 @@ from psynorm.api.loading import load_toolkit
 from psynorm.api.options import Options, sort_options
 from psynorm.api.result import files_behind
 from psynorm.api.scorer import Scorer, read_stimuli
+from psynorm.api.sources import with_text_listed
 from psynorm.api.study import TableSet, require_count
 from psynorm.design.wording import counted
 from psynorm.errors import PsynormError
@@ -27,13 +28,12 @@ from psynorm.scoring.segmentation import segment
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.tables import THEIR_SUFFIX, giving_way
 from psynorm.scoring.toolkit import Toolkit
+from psynorm.sheets.reading.marks import CLOZE_BLANK
 
 Lexicon = PathLike | Collection[str] | None
 
 _MOST = {"--top": 10_000, "--beam": 20_000}
-_BLANK = regex.compile(r"[(（]?(?:[_＿]{2,}|(?<![^\W\p{Han}])[_＿])|[(（] ?[)）]")
 _EMPTY_TARGET = regex.compile(r"【\s*】|\[\[\s*\]\]")
-_FILE_NAME = regex.compile(r"\S+\.[A-Za-z]{2,5}")
 _OUR_COLUMNS = ("row", "text", "target", "model", "rank", "word", "token", "constraint", "flags")
 
 
@@ -72,13 +72,11 @@ def predict(
     if not (chosen.models.sources("lm") or chosen.models.sources("ngram")):
         raise PsynormError("predict needs a model. Give one with --lm or --ngram.")
     search = Search(top, not chosen.run.no_bos, read_lexicon(lexicon), beam)
-    is_file = _names_a_file(source)
-    inputs = [*files_behind(source if is_file else None), *files_behind(lexicon), *chosen.inputs]
+    source = with_text_listed(source)
+    inputs = [*files_behind(source), *files_behind(lexicon), *chosen.inputs]
     if output:
         sheets.check_output(output, inputs)
-    keys, stimuli, notes = _read(
-        [source] if isinstance(source, str) and not is_file else source, chosen
-    )
+    keys, stimuli, notes = _read(source, chosen)
 
     toolkit = scorer.toolkit if scorer else load_toolkit(chosen.models)
     places = _places(stimuli, toolkit)
@@ -99,21 +97,13 @@ def read_lexicon(lexicon: Lexicon) -> tuple[str, ...] | None:
     return words
 
 
-def _names_a_file(source: Any) -> bool:
-    """A misspelt file name must be refused, not continued as if it were a sentence."""
-    if isinstance(source, str):
-        suffix = os.path.splitext(source)[1].lower()  # noqa: PTH122
-        return suffix in sheets.READABLE or bool(_FILE_NAME.fullmatch(source))
-    return isinstance(source, os.PathLike)
-
-
 def _read(source: Any, options: Options) -> tuple[pd.DataFrame, list[Stimulus], list[str]]:
     """The columns that name each row, its stimulus, and what to say about the reading."""
     if isinstance(source, list) and source == [""]:
         return pd.DataFrame({"row": [1]}), [Stimulus("__")], []
     if isinstance(source, list | tuple):
         source = [_EMPTY_TARGET.sub("__", s) if isinstance(s, str) else s for s in source]
-    table, *others = read_stimuli(source, options)
+    table, *others = read_stimuli(source, options, blanks=True)
     if others:
         raise PsynormError("predict takes one sheet. Name it with --sheet.")
     labels = table.frame[table.layout.label_columns].reset_index(drop=True)
@@ -128,7 +118,7 @@ def _places(stimuli: Sequence[Stimulus], toolkit: Toolkit) -> pd.DataFrame:
     targets = [each.target for each in stimuli]
     if named := any(each.candidates for each in stimuli):
         targets = segment(stimuli, toolkit.segmenter).targets
-    blanks = [_BLANK.search(each.text) for each in stimuli]
+    blanks = [CLOZE_BLANK.search(each.text) for each in stimuli]
     at_end = not (named or any(targets) or any(blanks))
     places: dict[int, tuple[str, str | None]] = {}
     for i, ((text, context, *_), target, blank) in enumerate(

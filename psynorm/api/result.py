@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from psynorm import sheets
+from psynorm.errors import PsynormError
 from psynorm.files import PathLike
 from psynorm.scoring.tables import Tables
 
@@ -17,6 +20,18 @@ class Result(Tables):
     source: sheets.StimulusTable | None = None  # None for a result that was loaded
     inputs: list[Path] = field(default_factory=list)  # the files that `save` must not replace
     loaded_from: tuple[Path, str | None] | None = None  # the file, and the sheet if one was named
+
+    @property
+    def word_rows(self) -> pd.DataFrame:
+        """With `word=`: your own rows, with their order and index, and each word's values."""
+        if not (self.source and self.source.layout.word):
+            raise PsynormError(
+                "word_rows belongs to a result that was just scored with word=. Use words, or "
+                "read your own rows from the saved file."
+            )
+        table = self.source.origin.table
+        theirs = table.frame()
+        return theirs.join(sheets.word_values(self, self.source, theirs)).set_axis(table.index)
 
     def save(self, path: PathLike) -> list[Path]:
         """Write a workbook, or CSV, TSV or Parquet files, by the suffix. Returns what it wrote.

@@ -7,6 +7,7 @@ from psynorm.api.assemble import assemble
 from psynorm.api.loading import load_toolkit
 from psynorm.api.options import Options, model_keywords, sort_options, with_config
 from psynorm.api.result import Result, files_behind
+from psynorm.api.sources import with_text_listed
 from psynorm.errors import PsynormError
 from psynorm.scoring.fit import require_script
 from psynorm.scoring.pipeline import score_stimuli
@@ -26,7 +27,7 @@ class Scorer:
         self.toolkit = load_toolkit(self.options)
 
     def score(self, source: Any, **options: Any) -> Result:
-        """Score a file, a DataFrame or a list of sentences."""
+        """Score a file, a DataFrame, a list of sentences or one sentence."""
         chosen = self.resolve(**options)
         return _score(_read_one(source, chosen), self.toolkit, chosen)
 
@@ -44,7 +45,7 @@ class Scorer:
 
 
 def score(source: Any, **options: Any) -> Result:
-    """Score a file, a DataFrame or a list of sentences, with the options of `psynorm score`.
+    """Score a file, a DataFrame, a list or one sentence, with the options of `psynorm score`.
 
     This loads the models on each call. For several calls, make a `Scorer`.
     """
@@ -53,15 +54,17 @@ def score(source: Any, **options: Any) -> Result:
     return _score(table, load_toolkit(chosen.models), chosen)
 
 
-def read_stimuli(source: Any, options: Options) -> list[sheets.StimulusTable]:
-    tables = sheets.read(source, options.layout, options.place)
+def read_stimuli(
+    source: Any, options: Options, *, blanks: bool = False
+) -> list[sheets.StimulusTable]:
+    tables = sheets.read(source, options.layout, options.place, blanks=blanks)
     for table in tables:
         require_script(table.stimuli, options.models.language_code, table.name)
     return tables
 
 
 def _read_one(source: Any, options: Options) -> sheets.StimulusTable:
-    table, *others = read_stimuli(source, options)
+    table, *others = read_stimuli(with_text_listed(source), options)
     if others:
         raise PsynormError("score takes one sheet. Name it, or use psynorm.score_files for all.")
     return table

@@ -90,10 +90,7 @@ def train_classifier(
     settings = ClassifierSettings(validation, epochs, patience, seed)
     options, folder = ModelOptions(**model_options), Path(output).expanduser()
     FOLDER.check_output(folder)
-    if (
-        not isinstance(labelled, pd.DataFrame)
-        and Path(labelled).resolve().parent == folder.resolve()
-    ):
+    if isinstance(labelled, str | Path) and Path(labelled).resolve().parent == folder.resolve():
         raise PsynormError(f"{folder} holds the input {labelled}. Choose another -o.")
     frame = sheets.read_frame(
         labelled, sheet=sheet, header=header, encoding=encoding, delimiter=delimiter

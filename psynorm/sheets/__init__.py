@@ -6,6 +6,7 @@ from psynorm.sheets.reading.books import READABLE
 from psynorm.sheets.reading.columns import find_column, find_columns
 from psynorm.sheets.reading.read import StimulusTable, read, read_frame
 from psynorm.sheets.writing.load import is_normed, load
+from psynorm.sheets.writing.output import word_values
 from psynorm.sheets.writing.paths import check_output, default_output
 from psynorm.sheets.writing.resave import resave
 from psynorm.sheets.writing.write import Written, write, write_tables
@@ -25,6 +26,7 @@ __all__ = [
     "read",
     "read_frame",
     "resave",
+    "word_values",
     "write",
     "write_tables",
 ]

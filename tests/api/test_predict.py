@@ -103,3 +103,10 @@ def test_the_command(run_command, tmp_path):
     assert status == 0 and "constraint" in out and "钥匙" in out
     assert pd.read_csv(tmp_path / "x.csv")["word"].tolist() == ["钥匙", "雨伞"]
     assert (tmp_path / "x.summary.csv").exists()
+
+
+@pytest.mark.parametrize("blank", ["__________", "（ ）", "(___)"])
+def test_a_sheet_of_cloze_frames(ngram, tmp_path, blank):
+    path = tmp_path / "frames.csv"
+    path.write_text("sentence\n" + f"{BEFORE}{blank}。\n" * 3, encoding="utf-8")
+    assert psynorm.predict(path, scorer=ngram).summary["text"].tolist() == [BEFORE] * 3

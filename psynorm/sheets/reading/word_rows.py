@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from psynorm.errors import PsynormError
@@ -16,6 +16,7 @@ from psynorm.sheets.reading.table import Table
 from psynorm.text.numbers import read_number
 from psynorm.text.typography import tidy
 
+_ROWS_TRIED = 200
 _GAP_FIX = "Name a column that holds the whole sentence with --text, or add the missing rows."
 
 
@@ -44,6 +45,24 @@ def word_rows(table: Table, layout: Layout) -> tuple[Shaped, list[list[list[int]
     frame = table.frame()[shared]
     frame = frame.groupby(frame.index.map(number)).first().reset_index(drop=True)
     return Shaped(frame, drafts), [sentence.words for sentence in sentences]
+
+
+def with_word_order(table: Table, layout: Layout, choices: list[str]) -> Layout:
+    """A column that numbers the words as they stand in --text gives their order."""
+    if not layout.text or layout.word_order:
+        return layout
+    texts = [text.split() for text in table.cells[layout.text][:_ROWS_TRIED]]
+    words = table.cells[str(layout.word)]
+    for (name, cells), first in product(table.cells.items(), (1, 0)):
+        numbered = (dict(enumerate(text, first)) for text in texts)
+        fitting = sum(
+            cell.isdecimal() and word in its_words.get(int(cell[:9]), "")
+            for cell, word, its_words in zip(cells, words, numbered, strict=False)
+        )
+        if fitting > 0.9 * len(texts) and len(set(cells)) > 2 and name not in layout.sentence_id:
+            choices.append(f"Word order: column {name}.")
+            return replace(layout, word_order=name)
+    return layout
 
 
 def with_full_text(table: Table, layout: Layout, choices: list[str]) -> Layout:

@@ -38,7 +38,7 @@ class Output:
 
 def prepare(tables: Tables, source: StimulusTable | None) -> Output:
     frames = {name: getattr(tables, name) for name in TABLE_NAMES}
-    sentences = tables.sentences
+    sentences = tables.sentences.reset_index(drop=True)
     user_columns = [name for name in sentences if name in set(tables.user_columns)]
     record = Record(
         source=source.origin.sheet if source else "",
@@ -50,7 +50,7 @@ def prepare(tables: Tables, source: StimulusTable | None) -> Output:
     if source and source.layout.word:
         record.hosted = "words"
         theirs, rows = source.origin.table.frame(), source.origin.table.rows
-        ours = _word_values(tables, source, theirs)
+        ours = word_values(tables, source, theirs)
     elif source and source.rows == source.origin.table.rows and theirs.equals(source.frame):
         rows = source.rows
     record.added = list(ours.columns)
@@ -73,7 +73,7 @@ def checksum(vectors: dict[str, np.ndarray]) -> int:
     return total
 
 
-def _word_values(tables: Tables, source: StimulusTable, theirs: pd.DataFrame) -> pd.DataFrame:
+def word_values(tables: Tables, source: StimulusTable, theirs: pd.DataFrame) -> pd.DataFrame:
     """The words table, row for row with a sheet that has one word a row."""
     keys = ["sentence_index", "start", "end"]
     places = [source.word_places.get(at, (0, 0, 0)) for at in range(len(theirs))]
