@@ -11,6 +11,7 @@ from psynorm.errors import PsynormError, require_choice
 from psynorm.files import BUNDLED, PathLike
 from psynorm.text.decoding import read_text
 from psynorm.text.segmenters import SEGMENTERS, SegmenterSpec
+from psynorm.text.segmenters.user_words import read_user_words
 
 Sources = PathLike | Sequence[PathLike] | Mapping[str, PathLike] | None
 
@@ -81,7 +82,7 @@ class ModelOptions:
         return "ko" if self.segmenter == "kiwi" else PRESETS[self.preset].language
 
     def segmenter_spec(self) -> SegmenterSpec:
-        words = read_word_list(Path(self.user_dict), "--user-dict") if self.user_dict else ()
+        words = read_user_words(Path(self.user_dict)) if self.user_dict else ()
         return SegmenterSpec(
             self.segmenter_name, os.fspath(self.hanlp_tok), os.fspath(self.hanlp_pos), words
         )

@@ -63,7 +63,7 @@ def prepare(
         for text, spans in zip(normalised, bounds, strict=True)
         for start, end in spans
     ]
-    tokens = iter(segmenter.cut(sentences) if segmenter else map(_characters, sentences))
+    tokens = iter(segmenter.cut_for_ngrams(sentences) if segmenter else map(_characters, sentences))
     return [
         (text, [[(shift + a, shift + b) for a, b in next(tokens)] for shift, _ in spans])
         for text, spans in zip(normalised, bounds, strict=True)

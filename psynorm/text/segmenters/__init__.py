@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from typing import Any
+
+import regex
 
 from psynorm.errors import require_choice
 from psynorm.provenance import Card
@@ -37,10 +39,16 @@ class Segmenter(ABC):
     """A subclass is built as `Subclass(spec, device)`, and sets `card`."""
 
     card: Card
+    # The user's words that its own dictionary handles well. `WithUserWords` keeps the others whole.
+    dictionary_words = regex.compile(r"[\u4e00-\u9fd5]+")
 
     @abstractmethod
     def cut(self, texts: Sequence[str]) -> list[list[Span]]:
         """Each text's words, in order. Together they hold every character but the spaces."""
+
+    def cut_for_ngrams(self, texts: Sequence[str]) -> list[list[Span]]:
+        """As `cut`, but no word holds a space, since spaces divide the words of an ARPA file."""
+        return self.cut(texts)
 
     def tag(self, texts: Sequence[str], words: Sequence[Sequence[Span]]) -> list[list[str | None]]:
         """The part of speech of each word. The words need not be those that `cut` gave."""
@@ -57,5 +65,11 @@ class Segmenter(ABC):
 @cache
 def load_segmenter(spec: SegmenterSpec, device: str = "cpu") -> Segmenter:
     require_choice("--segmenter", spec.name, SEGMENTERS)
-    module = import_module(f"{__name__}.{spec.name}")
-    return getattr(module, SEGMENTERS[spec.name])(spec, device)
+    kind = getattr(import_module(f"{__name__}.{spec.name}"), SEGMENTERS[spec.name])
+    own = tuple(filter(kind.dictionary_words.fullmatch, spec.user_words))
+    segmenter = kind(replace(spec, user_words=own), device)
+    if others := set(spec.user_words).difference(own):
+        from psynorm.text.segmenters.user_words import WithUserWords
+
+        return WithUserWords(segmenter, others)
+    return segmenter

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NamedTuple
 
+import regex
+
 from psynorm.errors import PsynormError, first_line, require_extra
 from psynorm.provenance import Card
 from psynorm.text.segmenters import Segmenter, SegmenterSpec
@@ -22,6 +24,8 @@ class _Morpheme(NamedTuple):
 
 
 class KiwiSegmenter(Segmenter):
+    dictionary_words = regex.compile(".+")
+
     def __init__(self, spec: SegmenterSpec, device: str) -> None:
         require_extra("kiwipiepy", "korean")
         from kiwipiepy import Kiwi

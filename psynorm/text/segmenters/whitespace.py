@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import regex
 
 from psynorm import __version__
-from psynorm.errors import PsynormError
 from psynorm.provenance import Card
 from psynorm.text.segmenters import Segmenter, SegmenterSpec
 from psynorm.text.spans import Span
@@ -20,9 +19,9 @@ _WORD = regex.compile(
 
 
 class WhitespaceSegmenter(Segmenter):
+    dictionary_words = regex.compile("(*FAIL)")  # it has no dictionary
+
     def __init__(self, spec: SegmenterSpec, device: str) -> None:
-        if spec.user_words:
-            raise PsynormError("--user-dict works with --segmenter hanlp, jieba or kiwi only.")
         self.card = Card("whitespace and punctuation", __version__, "MIT")
 
     def cut(self, texts: Sequence[str]) -> list[list[Span]]:
