@@ -11,6 +11,7 @@ from psynorm.api.study import Source, Study, TableSet, checked_output, open_stud
 from psynorm.design.checks import problem_rows
 from psynorm.design.label_checks import lost_conditions
 from psynorm.design.latin_square import contrast_codes, imbalances, make_lists
+from psynorm.design.psychopy import for_psychopy, new_names
 from psynorm.design.wording import counted
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
@@ -33,7 +34,7 @@ class Lists(TableSet):
     def tables(self) -> dict[str, pd.DataFrame]:
         """With each list on its own too, as PsychoPy takes it."""
         return super().tables | {
-            f"list{number}": rows for number, rows in self.lists.groupby("list")
+            f"list{number}": for_psychopy(rows) for number, rows in self.lists.groupby("list")
         }
 
     def save(self, path: PathLike) -> list[Path]:
@@ -92,6 +93,9 @@ def lists(
         counts.reset_index(allow_duplicates=True),
         codes.reset_index(),
     )
+    if renamed := new_names(list(made.lists.columns)):
+        changes = ", ".join(f"{old} is {new}" for old, new in renamed.items())
+        notes.append(f"In the file of each list, so that PsychoPy takes it: {changes}.")
     return made.deliver(path, files_behind(source))
 
 
