@@ -1,6 +1,7 @@
 """The one error that users see, and helpers that word it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 from importlib.util import find_spec
 
 
@@ -11,6 +12,15 @@ class PsynormError(Exception):
 def require_choice(option: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise PsynormError(f"{option} cannot be {value!r}. Use one of: {', '.join(choices)}.")
+
+
+def require_keywords(given: Iterable[str], known: Collection[str], hint: str) -> None:
+    """Refuse a misspelt keyword, which `**options` would let pass."""
+    for name in given:
+        if name not in known:
+            near = get_close_matches(name, known, 1)
+            fix = f"Did you mean {near[0]}?" if near else hint
+            raise PsynormError(f"There is no option {name}. {fix}")
 
 
 def require_range(keyword: str, value: object, least: int, most: int) -> None:

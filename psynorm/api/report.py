@@ -16,7 +16,13 @@ from psynorm.errors import PsynormError, require_choice
 from psynorm.files import PathLike, writable_folder
 from psynorm.reporting import figures
 
-KINDS = ("distributions", "differences", "regions", "words")
+_OPTIONS_OF = {
+    "distributions": ("measures", "equal"),
+    "differences": ("measures", "equal", "bound"),
+    "regions": ("model",),
+    "words": ("model", "show"),
+}
+KINDS = tuple(_OPTIONS_OF)
 
 
 def report(
@@ -79,6 +85,12 @@ def plot(
     words          the sentences of the item `show`, shaded by `model`'s surprisal
     """
     require_choice("kind", kind, KINDS)
+    given: dict[str, Any] = {"measures": measures, "equal": equal, "model": model, "show": show}
+    given["bound"] = None if bound == 0.5 else bound
+    for name, value in given.items():
+        if value is not None and name not in _OPTIONS_OF[kind]:
+            taken = ", ".join(_OPTIONS_OF[kind])
+            raise PsynormError(f"The {kind} plot does not use {name}. It takes {taken}.")
     if output:
         figures.check_figure_path(Path(output))
     study = open_study(source, **design)

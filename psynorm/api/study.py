@@ -15,7 +15,7 @@ from psynorm.design.claims import Claims, read_claims
 from psynorm.design.label_checks import split_items
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design, as_text, find_design, stimulus_identity
-from psynorm.errors import PsynormError
+from psynorm.errors import PsynormError, require_keywords
 from psynorm.files import PathLike
 from psynorm.scoring.tables import Tables
 
@@ -94,11 +94,17 @@ def open_study(
 
     `file_options` are `header`, `encoding` and `delimiter`, for a file that is not normed.
     """
+    hint = "Check its spelling against the function's help."
+    require_keywords(file_options, ("header", "encoding", "delimiter"), hint)
     path = Path(source) if is_path(source) else None
     name = path.name if path else "Stimuli"
     if path and sheets.is_normed(path, sheet):
         source = sheets.load(path, sheet)
     scored = source if isinstance(source, Tables) else None
+    given = [option for option, value in file_options.items() if value is not None]
+    given += ["sheet"] * (sheet is not None and not path)
+    if given and (scored or not path):
+        raise PsynormError(f"{given[0]} is for reading a file that is not normed. Leave it out.")
     if scored:
         require_unedited(scored, name, path)
     table = scored.sentences if scored else sheets.read_frame(source, sheet=sheet, **file_options)
