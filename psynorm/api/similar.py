@@ -14,8 +14,8 @@ from psynorm.lexicon.embeddings import (
     StaticVectors,
     cached_embeddings,
     load_embeddings,
-    plain_spelling,
 )
+from psynorm.lexicon.folding import fold
 from psynorm.lexicon.vector_files import Block
 from psynorm.models import hub
 from psynorm.models.causal import load_causal
@@ -146,10 +146,10 @@ def _directions(vectors: StaticVectors | _ModelVectors, words: list[str]) -> np.
 def _nearest(vectors: StaticVectors, query: np.ndarray, asked: list[str], top: int) -> pd.DataFrame:
     """Other spellings of a word that was asked for, or already listed, are no news."""
     similarity = cosine(vectors.matrix, query)
-    seen = set(map(plain_spelling, asked))
+    seen = set(map(fold, asked))
     rows: list[int] = []
     for row in np.argsort(-similarity, kind="stable"):
-        if (key := plain_spelling(vectors.words[row])) not in seen and not is_punctuation(key):
+        if (key := fold(vectors.words[row])) not in seen and not is_punctuation(key):
             seen.add(key)
             rows.append(row)
         if len(rows) == top:

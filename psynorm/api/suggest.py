@@ -22,12 +22,13 @@ from psynorm.api.study import (
     require_count,
 )
 from psynorm.api.suggest_item import Item, replace_target
-from psynorm.design.suggest import MOST_SCREENED, Finder, Slot, fold
+from psynorm.design.suggest import MOST_SCREENED, Finder, Slot
 from psynorm.design.suggest_balance import balance_table
 from psynorm.design.suggest_edit import bare
 from psynorm.design.suggest_wishes import Matching, read_matching
 from psynorm.errors import PsynormError, require_choice
 from psynorm.files import PathLike
+from psynorm.lexicon.folding import fold
 from psynorm.lexicon.word_list import common_words
 from psynorm.models.presets import ModelOptions
 from psynorm.scoring.options import RunOptions

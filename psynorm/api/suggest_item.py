@@ -12,7 +12,7 @@ from psynorm.api.result import Result
 from psynorm.api.study import Study
 from psynorm.design.checks import design_problems, problem_rows, without_design_problems
 from psynorm.design.structure import as_text
-from psynorm.design.suggest import Slot, fold
+from psynorm.design.suggest import Slot
 from psynorm.design.suggest_edit import (
     article_before,
     bare,
@@ -24,6 +24,7 @@ from psynorm.design.suggest_edit import (
 )
 from psynorm.design.suggest_wishes import is_in, rows_in, wanted_surprisal
 from psynorm.errors import PsynormError
+from psynorm.lexicon.folding import fold
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.scores import KEY, Scores
@@ -188,13 +189,14 @@ def replace_target(
 def _empty_old_norms(item: Item, tables: Tables, rows: list[int], pairs: list[str]) -> list[str]:
     """A cloze value or a rating of the old word must not pass for one of the new word."""
     measures = item.study.measures
-    stale = [name for name in measures.own if (measures[name] % 1 > 0).any()] + pairs
+    stale = [*measures.own, *measures.doubts, *pairs]
     for name in stale:
-        tables.sentences[name] = tables.sentences[name].mask(tables.sentences.index.isin(rows))
+        column = tables.sentences[name]
+        if column.dtype.kind in "iu":
+            column = column.astype("Int64")  # so that a rating of 5 does not become 5.0
+        tables.sentences[name] = column.mask(tables.sentences.index.isin(rows))
     emptied = f"Emptied there, since they describe the old word: {', '.join(stale)}. " * bool(stale)
-    kept = [name for name in measures.own if name not in stale and measures[name][rows].count()]
-    left = f"Unchanged, and perhaps true only of the old word: {', '.join(kept)}. " * bool(kept)
-    return [f"{emptied}{left}Check any question or answer that mentions it."]
+    return [f"{emptied}Check any question or answer that mentions it."]
 
 
 def _problems(tables: Tables, scores: Scores, rows: list[int]) -> pd.DataFrame:

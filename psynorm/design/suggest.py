@@ -9,6 +9,7 @@ import regex
 
 from psynorm.design.suggest_edit import article_before, bare_target, suits, with_word
 from psynorm.design.suggest_wishes import Matching, Wanted
+from psynorm.lexicon.folding import fold
 from psynorm.scoring.lexical import lexical_columns
 from psynorm.scoring.options import PER_NAT, RunOptions
 from psynorm.scoring.pipeline import score_stimuli
@@ -158,7 +159,3 @@ class Finder:
         # Alone, because in the target's place a tagger calls almost anything what fits there.
         tags = self._toolkit.segmenter.tag(words, [[(0, len(word))] for word in words])
         return [tag for (tag,) in tags]
-
-
-def fold(word: str) -> str:
-    return simplified(word).casefold()

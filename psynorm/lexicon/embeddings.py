@@ -8,7 +8,6 @@ import hashlib
 import json
 import re
 import shutil
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -22,9 +21,9 @@ from psynorm.checksums import is_intact, seal
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike, cache_folder, content_hash
 from psynorm.folders import FolderFormat
+from psynorm.lexicon.folding import fold
 from psynorm.lexicon.vector_files import Block, read_vector_file
 from psynorm.provenance import Card
-from psynorm.text.script import simplified
 from psynorm.text.segmenters import SegmenterSpec
 
 FOLDER = FolderFormat("vectors.json", version=1)
@@ -68,8 +67,8 @@ class StaticVectors:
         """The word as typed or, failing that, in another script or case. -1 if it is absent."""
         if word in self._rows:
             return self._rows[word]
-        key = plain_spelling(word)
-        return self._rows.get(key, self._other_spellings.get(key, -1))
+        found = (self._rows.get(key, self._other_spellings.get(key)) for key in _keys(word))
+        return next((row for row in found if row is not None), -1)
 
     def copy_to(self, folder: Path) -> None:
         folder.mkdir()
@@ -141,12 +140,6 @@ def cached_embeddings(identity: object, blocks: Iterator[Block], card: Card) -> 
     return StaticVectors(folder)
 
 
-def plain_spelling(word: str) -> str:
-    """What the spellings of a word share: simplified script, lower case, ASCII width."""
-    word = unicodedata.normalize("NFKC", word).strip().lower().replace("’", "'")
-    return word if word.isascii() else simplified(word)
-
-
 def _converted(path: Path, name: str) -> StaticVectors:
     status = path.stat()
     identity = (str(path.resolve()), name, status.st_size, status.st_mtime_ns)
@@ -173,6 +166,12 @@ def _other_spellings(words: list[str]) -> dict[str, int]:
     """Files list the commonest word first, so that one stands for its other spellings."""
     rows: dict[str, int] = {}
     for row, word in enumerate(words):
-        if (key := plain_spelling(word)) != word:
-            rows.setdefault(key, row)
+        for key in _keys(word):
+            if key != word:
+                rows.setdefault(key, row)
     return rows
+
+
+def _keys(word: str) -> tuple[str, str]:
+    """Lower case comes first, because Maße is maße, although it folds to the same as Masse."""
+    return word.lower(), fold(word)

@@ -11,9 +11,9 @@ import regex
 
 from psynorm.errors import PsynormError, first_line
 from psynorm.files import content_hash
+from psynorm.lexicon.folding import fold
 from psynorm.provenance import Card
 from psynorm.text.preparation import Preparation
-from psynorm.text.script import simplified
 
 _NUMBER = regex.compile(r"\d[\d.,]+")
 
@@ -32,7 +32,7 @@ class WordfreqList:
         import wordfreq
 
         self._shares = wordfreq.get_frequency_dict(language)
-        self._spell = simplified if language == "zh" else str
+        self._language = language
         self.card = Card(
             f"wordfreq ({language})",
             version("wordfreq"),
@@ -43,7 +43,7 @@ class WordfreqList:
     def zipf(self, words: Sequence[str]) -> np.ndarray:
         # wordfreq pools all numbers of one length under an entry such as 00.
         shares = [
-            None if _NUMBER.search(word) else self._shares.get(self._spell(word).casefold())
+            None if _NUMBER.search(word) else self._shares.get(fold(word, self._language))
             for word in words
         ]
         return np.log10(np.array(shares, float)) + 9

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from psynorm.errors import PsynormError, require_extra
-from psynorm.text.script import simplified
+from psynorm.lexicon.folding import fold
 
 _CHINESE = """
     的 地 得 之 所 了 着 著 过 们 吗 呢 吧 啊 呀 啦 嘛 哦 么 等 等等 似的 的话 而已
@@ -68,15 +68,10 @@ def stop_word_test(language: str) -> Callable[[str], bool]:
             f"There is no stop-word list for the language {language!r}. "
             "Give a two-letter code such as de, or --stopwords FILE, or --stopwords none."
         )
-    return listed_word_test(stopwordsiso.stopwords(code))
+    return listed_word_test(stopwordsiso.stopwords(code), code)
 
 
-def listed_word_test(words: Iterable[str]) -> Callable[[str], bool]:
+def listed_word_test(words: Iterable[str], language: str = "zh") -> Callable[[str], bool]:
     """A test for the given words, in either Chinese script and any letter case."""
-    listed = {_key(word) for word in words}
-    return lambda word: _key(word) in listed
-
-
-def _key(word: str) -> str:
-    word = word.lower().replace("’", "'").removeprefix("-")
-    return word if word.isascii() else simplified(word)
+    listed = {fold(word, language).removeprefix("-") for word in words}
+    return lambda word: fold(word, language).removeprefix("-") in listed

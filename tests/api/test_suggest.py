@@ -161,10 +161,13 @@ def test_english(hub_model):
         assert any(f"“an {word}”" in note for note in notes) == wrong
 
 
-def test_whole_numbers_that_may_describe_the_old_word_are_named(ngram):
-    normed = score(ngram, sheet().assign(rating=range(8)))
-    note = psynorm.suggest(normed, 1, condition="high", use="车票", scorer=ngram).notes[1]
-    assert "describe the old word: cloze." in note and "only of the old word: rating." in note
+def test_every_measure_of_the_old_word_is_emptied(ngram):
+    theirs = {"rating": range(8), "sure": ["70%"] * 8, "typo": [*"1234567", "4 5"], "list": 1}
+    normed = score(ngram, sheet().assign(**theirs))
+    used = psynorm.suggest(normed, 1, condition="high", use="车票", scorer=ngram)
+    assert "describe the old word: cloze, rating, sure, typo." in used.notes[1]
+    first, second = used.result.sentences.loc[:1, list(theirs)].astype("str").fillna("").to_numpy()
+    assert (list(first), list(second)) == (["", "", "", "1"], ["1", "70%", "2", "1"])
 
 
 @pytest.mark.parametrize(

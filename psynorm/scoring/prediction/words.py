@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from psynorm.lexicon.folding import fold
 from psynorm.lexicon.word_list import common_words
 from psynorm.scoring.prediction.readers import NeuralReader, NgramReader, Reader
 from psynorm.scoring.prediction.search import Query, search_words
@@ -35,13 +36,10 @@ def open_model(
     neural, language = label in toolkit.causal, toolkit.language
     reader = NeuralReader(model, toolkit.spaced) if neural else NgramReader(model)
 
-    def fold(word: str) -> str:
-        return (simplified(word) if language == "zh" else word).casefold()
-
-    allowed = frozenset(map(fold, lexicon or ()))
+    allowed = frozenset(fold(word, language) for word in lexicon or ())
 
     def counts(word: str) -> bool:
-        return fold(word) in allowed if allowed else not is_punctuation(word)
+        return fold(word, language) in allowed if allowed else not is_punctuation(word)
 
     def prepare() -> WordFinder:
         if neural and toolkit.spaced:
