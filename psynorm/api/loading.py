@@ -34,14 +34,16 @@ def fetch_models(options: ModelOptions) -> None:
 def load_toolkit(options: ModelOptions) -> Toolkit:
     from psynorm.api import word_tables
 
-    frequencies = [word_tables.load_frequency(path) for path in as_list(options.frequency)]
+    language = options.language_code
+    frequencies = [
+        word_tables.load_frequency(path, language) for path in as_list(options.frequency)
+    ]
     by_unit = {each.unit: each for each in frequencies}
     if len(by_unit) < len(frequencies):
         raise PsynormError("--frequency takes one word list and one character list at most.")
     norms = [word_tables.load_norms(path) for path in as_list(options.norms)]
     fetch_models(options)
 
-    language = options.language_code
     spec = options.segmenter_spec()
     segmenter = load_segmenter(spec, options.device)
     toolkit = Toolkit(language, segmenter, spec.name, options.dtype, spec.user_words)

@@ -9,6 +9,9 @@ import numpy as np
 import pandas as pd
 
 from psynorm.errors import PsynormError
+from psynorm.lexicon.folding import fold
+from psynorm.lexicon.frequency import wordfreq_covers
+from psynorm.lexicon.word_list import common_words
 from psynorm.lexicon.word_table import (
     CHARACTER_HEADERS,
     column_named,
@@ -33,9 +36,12 @@ _PER_MILLION = (
 )
 _ZIPF = ("zipf", "zipfvalue", "logfreqzipf")
 _NOT_A_COUNT = re.compile(r"rank|log|lg|^no$|id$|index|序|排名")
-_STATED_TOTAL = re.compile(
-    r"total (?:word|character) count\W*(\d[\d,. ]*)", re.IGNORECASE | re.ASCII
+STATED_TOTAL = re.compile(
+    r"(?:total (?:word|character) count|corpus size)\W*(\d{1,3}(?:[,. ]\d{3})+|\d+)",
+    re.IGNORECASE | re.ASCII,
 )
+# A list with fewer entries leaves out too much of its corpus to stand for the whole of it.
+_FEWEST_ENTRIES = {"word": 10_000, "char": 2_000}
 _SUM_ROW = r"(?i)(?:(?:grand )?total|sum|合计|总计|合計|總計|합계)[:：]?"
 _SUBTLEX_CH = (
     "Cai, Q., & Brysbaert, M. (2010). SUBTLEX-CH: Chinese word and character frequencies "
@@ -46,9 +52,11 @@ _SUBTLEX_CH = (
 class FrequencyList:
     """Entries that repeat, or differ only in letter case, are added up."""
 
-    def __init__(self, frame: pd.DataFrame, title: str, name: str, revision: str) -> None:
+    def __init__(
+        self, frame: pd.DataFrame, title: str, name: str, revision: str, language: str | None
+    ) -> None:
         words, rest = split_words(frame, name)
-        shares, source = _shares(words, rest, title, name)
+        shares, source = _shares(words, rest, title, name, language)
         attested = shares[shares > 0].groupby(words.str.lower(), sort=False).sum()
         if attested.empty:
             raise PsynormError(f"{name} has no frequency above 0. Give a list of counts.")
@@ -89,7 +97,9 @@ def _unit(words: pd.Series) -> Literal["word", "char"]:
     return "char" if only_characters and len(words) >= 100 else "word"
 
 
-def _shares(words: pd.Series, table: pd.DataFrame, title: str, file: str) -> tuple[pd.Series, str]:
+def _shares(
+    words: pd.Series, table: pd.DataFrame, title: str, file: str, language: str | None
+) -> tuple[pd.Series, str]:
     """Each entry's share of the corpus, and how it was found."""
     named = [column_named(table, keys) for keys in (_COUNT, _PER_MILLION, _ZIPF)]
     count, per_million, zipf = named
@@ -103,8 +113,11 @@ def _shares(words: pd.Series, table: pd.DataFrame, title: str, file: str) -> tup
     if count in numbers and _are_counts(counts := numbers[count]):
         # "Total" is also a word, but no word outnumbers all the others together.
         is_sum = words.str.fullmatch(_SUM_ROW) & (2 * counts >= counts.sum())
-        counts = counts.mask(is_sum)
-        total, basis = _total(counts, numbers[per_million] if per_million else None, title, file)
+        sum_row, counts = counts[is_sum].max(), counts.mask(is_sum)
+        rates = numbers[per_million] if per_million else None
+        total, basis = _stated_size(counts, rates, title, sum_row, file) or _sum_of_list(
+            words, counts, file, language
+        )
         return counts / total, f"{count} in {total:,.0f} tokens ({basis})"
     if per_million:
         return numbers[per_million] / 1e6, f"from {per_million}"
@@ -130,19 +143,49 @@ def _are_counts(numbers: pd.Series) -> bool:
     return bool(((present >= 0) & (present % 1 == 0)).all())
 
 
-def _total(
-    counts: pd.Series, per_million: pd.Series | None, title: str, file: str
-) -> tuple[float, str]:
-    """The size of the corpus. A list that leaves out rare words adds up to less."""
+def _stated_size(
+    counts: pd.Series, per_million: pd.Series | None, title: str, sum_row: float, file: str
+) -> tuple[float, str] | None:
+    """The size of the corpus and how it is known, if the file tells it in any way."""
     listed = counts.sum()
-    if stated := _STATED_TOTAL.search(title):
+    if stated := STATED_TOTAL.search(title):
         total = int(re.sub(r"\D", "", stated[1]))
-        if total < counts.max():
-            raise PsynormError(f"{file} states a total below its own counts. Correct that line.")
+        if total < listed / 2:  # a word listed once for each part of speech may be counted again
+            raise PsynormError(
+                f"{file} states a total of {total:,}, but its counts add up to {listed:,.0f}. "
+                "Write the total in full, as in 33,546,516."
+            )
         return total, "as the file states"
-    if per_million is not None and per_million.max() > 0:
-        top = per_million.idxmax()  # rounding costs the largest rate least
+    if per_million is not None and (per_million * counts).max() > 0:
+        top = (per_million * counts).idxmax()  # rounding costs the largest rate least
         implied = counts[top] / per_million[top] * 1e6
-        if implied > listed * 1.0001:
-            return implied, f"as {per_million.name} implies"
-    return listed, "the sum of the list"
+        return implied if implied > listed * 1.0001 else listed, f"as {per_million.name} implies"
+    # A total that only adds up the rows above it says nothing about the corpus.
+    return (sum_row, "as its total row states") if sum_row > listed else None
+
+
+def _sum_of_list(
+    words: pd.Series, counts: pd.Series, file: str, language: str | None
+) -> tuple[float, str]:
+    """The sum of the counts is the size of the corpus only if the list holds nearly all of it."""
+    unit = _unit(words)
+    if not counts.sum():
+        raise PsynormError(f"{file} has no frequency above 0. Give a list of counts.")
+    if len(words) < _FEWEST_ENTRIES[unit]:
+        gap = f"it has only {len(words):,} entries"
+    elif unit == "word" and language and _lacks_commonest_words(words, language):
+        gap = f"it lacks most of the commonest words of the language ({language})"
+    else:
+        return counts.sum(), "the sum of the list"
+    raise PsynormError(
+        f"{file} does not say how large its corpus is, and {gap}, so its own sum would overstate "
+        "every frequency. Put a line such as 'Corpus size: 33546516' at its top."
+    )
+
+
+def _lacks_commonest_words(words: pd.Series, language: str) -> bool:
+    if not wordfreq_covers(language):
+        return False
+    commonest = set(common_words(language)[:20])
+    listed = {fold(word, language) for word in words.tolist()}
+    return 2 * len(commonest & listed) < len(commonest)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from psynorm.api.word_tables import load_frequency, load_norms
 from psynorm.errors import PsynormError
+from psynorm.lexicon.word_list import common_words
 from psynorm.lexicon.word_table import read_values
 
 
@@ -87,17 +88,19 @@ def test_subtlex_ch_layout(table, names, unit):
 @pytest.mark.parametrize(
     ("rows", "words", "expected"),
     [
-        ("word,count|tea,90|jam,10|yak,0", "jam Jam yak", [8, 8, nan]),
-        ("tea\t90|jam\t9|yak\t1", "tea yak", [log10(9e8), 7]),
-        ("word,count|tea,89|total,1|jam,１０|Total,100", "jam total", [8, 7]),
-        ("rank,word,n|1,tea,90|2,jam,10", "jam", [8]),
-        ('word,count|tea,"9,000"|jam,"1,000"', "jam", [8]),
-        ("word,pos,freq|The,d,4|the,d,5|the,x,1|jam,n,90", "The the", [8, 8]),
+        ("Corpus size: 100|word,count|tea,90|jam,10|yak,0", "jam Jam yak", [8, 8, nan]),
+        ("Corpus size: 1000|tea\t90|jam\t9|yak\t1", "tea yak", [log10(9e7), 6]),
+        ("Total word count: 1,000,000|word,count|tea,100|jam,10|yak,1", "tea jam", [5, 4]),
+        ("Corpus size: 1,000,000|tea,100|jam,10|yak,1", "tea jam", [5, 4]),
+        ("word,count|tea,89|total,1|jam,１０|Total,1000", "jam total", [7, 6]),
+        ("Corpus size: 100|rank,word,n|1,tea,90|2,jam,10", "jam", [8]),
+        ('Corpus size: 10 000|word,count|tea,"9,000"|jam,"1,000"', "jam", [8]),
+        ("Corpus size: 100|word,pos,freq|The,d,4|the,d,5|the,x,1|jam,n,90", "The the", [8, 8]),
         # The rates show that the list is only the top of a corpus of 50 million.
         ("Word\tFREQcount\tCDcount\tSUBTLWF|I\t500000\t9\t10000|jam\t50\t2\t1", "i jam", [7, 3]),
         ("Word,Freq,Zipf|tea,1.5,4.5|jam,0.2,3.25", "jam", [3.25]),
         ("Word,per million|tea,100|jam,0.1", "tea jam", [5, 2]),
-        ("詞,頻次|發,6|髮,4|顧客,90", "发 髮 顾客", [8, log10(4e7), log10(9e8)]),
+        ("Corpus size: 100|詞,頻次|發,6|髮,4|顧客,90", "发 髮 顾客", [8, log10(4e7), log10(9e8)]),
     ],
 )
 def test_other_frequency_lists(table, rows, words, expected):
@@ -120,8 +123,24 @@ def test_other_frequency_lists(table, rows, words, expected):
         (load_frequency, "Word,Freq|tea,1.5|jam,2.25", "'Freq' of table.txt does not hold raw"),
         (load_frequency, "Word,a,b|tea,1,2|jam,3,4", "Give it the header Count"),
         (load_frequency, "Word,Count|tea,0|jam,0", "no frequency above 0"),
+        (load_frequency, "Word,Count|tea,90|jam,10", "only 2 entries.*Corpus size"),
+        (load_frequency, "Word,Count|tea,90|jam,10|Total,100", "Corpus size"),
+        (load_frequency, "Corpus size: 51 million|Word,Count|tea,900|jam,10", "total in full"),
+        (load_frequency, "Word,Count|tea,90|jam,4 5|yak,1", "row 3: '4 5' is not a number"),
+        (load_norms, "Word,v|tea,4.125|jam,inf|yak,3", "row 3: 'inf' is not a number"),
+        (load_norms, "Word,v|a,1|b,<2|c,3|d,<2|e,5", "row 3: '<2' is not a number"),
     ],
 )
 def test_refusals_name_the_cause(table, load, rows, message):
     with pytest.raises(PsynormError, match=message):
         load(table(rows))
+
+
+def test_a_long_list_gives_its_own_corpus_size_unless_it_lacks_the_commonest_words(table):
+    def listing(words):
+        return table("word,count|" + "|".join(f"{word},10" for word in words))
+
+    words = common_words("en")
+    assert load_frequency(listing(words[:10_000]), "en").zipf(["tea"]) == pytest.approx([5])
+    with pytest.raises(PsynormError, match="lacks most of the commonest words"):
+        load_frequency(listing(words[100:10_100]), "en")
