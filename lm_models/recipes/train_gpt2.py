@@ -197,7 +197,7 @@ def main():
         name="psynorm starter GPT-2 (14M parameters)",
         tokens="char",
         preparation=Preparation(script="simplified"),
-        training={"teacher": args.bert},
+        training={"teacher": args.bert, "single_lines": True},
         licence="CC BY-SA 4.0",
         citation="Chinese Wikipedia and Tatoeba contributors",
     ).write(args.out)

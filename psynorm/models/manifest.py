@@ -26,6 +26,11 @@ class Manifest:
     licence: str = "not stated"
     citation: str = ""
 
+    @property
+    def trained_on_single_lines(self) -> bool:
+        """True for a neural model that learnt to expect its end token after nearly every stop."""
+        return bool(self.training.get("single_lines"))
+
     def write(self, folder: Path) -> None:
         fields = {"format_version": FORMAT_VERSION, **asdict(self)}
         with atomic(folder / FILE_NAME) as scratch:

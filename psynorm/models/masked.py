@@ -43,6 +43,11 @@ class MaskedModel:
             self._specials = tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.mask_token_id
             if hub.is_causal(config) or None in self._specials:
                 raise PsynormError(f"{source} is not a masked model. Give it to --lm instead.")
+            if max(self._specials) >= self.subwords.n_embeddings:
+                raise PsynormError(
+                    f"The tokenizer of {source} has a start, end or mask token that its weights "
+                    "lack. Use the tokenizer that the model was trained with, or another model."
+                )
             self._device = choose_device(device)
             self._network = hub.load_weights(
                 AutoModelForMaskedLM,

@@ -20,11 +20,16 @@ class Flag(IntFlag):
     UNKNOWN_PUNCT = auto()  # punctuation scored as the unknown token
     AFTER_UNKNOWN = auto()
     SPLIT_WORD = auto()  # a word that an n-gram lacks, scored as pieces that it has
+    UNSEEN_CHARACTER = auto()  # an n-gram lacks this common character: scored as a count of zero
+    END_EXPECTED = auto()  # the model gave over half of its probability to the text ending here
     INSIDE_TOKEN = auto()  # starts inside one of the model's tokens
     BYTES = auto()  # a character that the model spells in several byte tokens
     WINDOWED = auto()  # scored without the start of a long text
     NO_START = auto()  # first in the text, with no start token before it
     MEAN_OMITS_EMPTY = auto()
+
+
+END_EXPECTED_ABOVE = 0.5  # the end token's probability, for Flag.END_EXPECTED
 
 
 class Passage(NamedTuple):
@@ -54,8 +59,8 @@ class TokenScores:
     Tokens do not overlap, and cover the context too. A passage's end token, if the model has
     one, comes last, with the only empty span: start == end == len(text).
 
-    A model sets UNKNOWN, UNKNOWN_PUNCT, SPLIT_WORD, WINDOWED and NO_START. The aggregator
-    empties the values that they spoil, and derives the other flags.
+    A model sets the flags of its own tokens. The aggregator empties the values that they spoil,
+    and adds AFTER_UNKNOWN and INSIDE_TOKEN.
     """
 
     passage: np.ndarray

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import regex
 
+from psynorm.errors import PsynormError
 from psynorm.models import hub
 from psynorm.models.manifest import read_manifest
 from psynorm.models.protocol import Flag, Passage
@@ -61,8 +62,8 @@ class Encoded:
 
 
 class Subwords:
-    def __init__(self, tokenizer: Any, preparation: Preparation) -> None:
-        self.tokenizer = tokenizer
+    def __init__(self, tokenizer: Any, preparation: Preparation, n_embeddings: int) -> None:
+        self.tokenizer, self.n_embeddings = tokenizer, n_embeddings
         self._preparation = preparation
         self._backend = backend = tokenizer.backend_tokenizer
         backend.no_truncation()
@@ -78,10 +79,14 @@ class Subwords:
     @classmethod
     def load(cls, folder: Path, config: Any, trust_remote_code: bool) -> "Subwords":
         tokenizer = hub.load_tokenizer(folder, trust_remote_code)
-        if tokenizer.vocab_size > config.get_text_config().vocab_size:
-            raise ValueError("its tokenizer has more tokens than its weights")
+        n_embeddings = config.get_text_config().vocab_size
+        if tokenizer.vocab_size > n_embeddings:
+            raise PsynormError(
+                f"The tokenizer in {folder} has {tokenizer.vocab_size:,} tokens, but the model has "
+                f"only {n_embeddings:,}. Put the tokenizer that it was trained with in its folder."
+            )
         manifest = read_manifest(folder)
-        return cls(tokenizer, manifest.preparation if manifest else Preparation())
+        return cls(tokenizer, manifest.preparation if manifest else Preparation(), n_embeddings)
 
     def normalise(self, text: str) -> str:
         text = self._preparation.normalise(text)
@@ -93,6 +98,12 @@ class Subwords:
         )
         lengths = np.fromiter(map(len, encodings), np.int64, len(encodings))
         ids = np.fromiter(chain.from_iterable(each.ids for each in encodings), np.int64)
+        if (past := ids[ids >= self.n_embeddings]).size:
+            raise PsynormError(
+                f"The text holds {self._backend.id_to_token(past[0])!r}, a token that was added to "
+                f"the tokenizer of {self.tokenizer.name_or_path} but not to its weights. "
+                "Use the tokenizer that the model was trained with, or another model."
+            )
         spans = chain.from_iterable(each.offsets for each in encodings)
         start, end = np.fromiter(chain.from_iterable(spans), np.int64).reshape(-1, 2).T
         passage = np.repeat(np.arange(len(texts)), lengths)
@@ -115,7 +126,7 @@ class Subwords:
         for token, i in vocabulary.items():
             if i not in special:
                 spellings[i] = spell(token)
-        return spellings
+        return spellings[: self.n_embeddings]
 
     @cached_property
     def word_starters(self) -> np.ndarray:

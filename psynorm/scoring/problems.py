@@ -12,6 +12,7 @@ from psynorm.scoring.scores import KEY
 from psynorm.scoring.stimulus import Problem
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.scoring.units import Units
+from psynorm.text.script import is_punctuation
 
 Found = Iterator[tuple[int, Problem]]
 
@@ -65,14 +66,35 @@ def _target_problems(units: Units) -> Found:
 
 
 def _model_problems(model: Measures, units: Units) -> Found:
-    unknown = np.flatnonzero(model.words.flags & Flag.UNKNOWN)
-    for i, word in zip(units.sentence[unknown], units.text[unknown], strict=True):
+    def flagged(flag: Flag, unless: int = 0) -> Iterator[tuple[int, str]]:
+        at = np.flatnonzero(model.words.flags & (flag | unless) == flag)
+        return zip(units.sentence[at], units.text[at], strict=True)
+
+    for i, word in flagged(Flag.UNKNOWN):
         yield i, Problem(
             "",
             "error",
             f"{model.label} lacks a character of {word} and leaves it empty.",
             f"Any sum of {model.label}'s that holds the word is empty too.",
             "If the spelling is right, rely on another model, or choose another word.",
+        )  # fmt: skip
+    for i, word in flagged(Flag.UNSEEN_CHARACTER, unless=Flag.UNKNOWN):
+        yield i, Problem(
+            "",
+            "note",
+            f"{model.label} does not know {word}, and cannot spell it from words that it knows.",
+            "It is scored as harder than the model's rarest word, which may be too hard.",
+            "If the word matters, rely on another model, or train an n-gram on more text.",
+        )  # fmt: skip
+    for i, word in flagged(Flag.END_EXPECTED):
+        if is_punctuation(word):
+            continue
+        yield i, Problem(
+            "",
+            "warning",
+            f"{model.label} expected the text to end before {word}.",
+            "That word's surprisal includes the cost of going on at all, and its entropy is low.",
+            "Compare it only between conditions that share the text before it.",
         )  # fmt: skip
     for i in np.unique(units.sentence[model.words.flags & Flag.WINDOWED != 0]):
         yield i, Problem(

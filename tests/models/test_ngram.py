@@ -57,7 +57,7 @@ def test_any_model_follows_the_backoff_rule(tmp_path_factory, reference, data, b
     """Orders 1 to 6, with pruned suffixes, and not normalised."""
     model = load(tmp_path_factory.mktemp("arpa"), reference.arpa())
     listed = [[word for word in ngram if word in WORDS] for ngram in reference.ngrams]
-    phrases = st.lists(st.sampled_from([*filter(None, listed), ["zz"]]), min_size=1, max_size=4)
+    phrases = st.lists(st.sampled_from([*filter(None, listed), ["жж"]]), min_size=1, max_size=4)
     sentences = [sum(parts, []) for parts in data.draw(st.lists(phrases, min_size=1, max_size=3))]  # noqa: RUF017
     texts = [" ".join(words) for words in sentences]
     scores = model.score([Passage(text, range(len(text))) for text in texts], Request(bos=bos))
@@ -66,7 +66,7 @@ def test_any_model_follows_the_backoff_rule(tmp_path_factory, reference, data, b
     for words in sentences:
         history = ("<s>",) * bos
         for word in [*words, "</s>"]:
-            word = word.replace("zz", "<unk>")
+            word = word.replace("жж", "<unk>")
             values = [-math.log(reference.p(history, word)), reference.entropy(history)]
             expected.append(values if history else [math.nan] * 2)
             if word == "<unk>":
@@ -144,7 +144,8 @@ SPLIT, UNKNOWN, PUNCT = Flag.SPLIT_WORD, Flag.UNKNOWN, Flag.UNKNOWN_PUNCT
     [
         ("sunhat", [("sun", SPLIT), ("hat", SPLIT)]),
         ("Sun", [("Sun", 0)]),  # the model has no capitals
-        ("sunny", [("sunny", UNKNOWN)]),  # not sun and an unknown ny
+        ("suny", [("sun", SPLIT), ("y", SPLIT | Flag.UNSEEN_CHARACTER)]),
+        ("sunжy", [("sunжy", UNKNOWN)]),  # not sun and an unknown rest
         ("sun-hat", [("sun", SPLIT), ("-", SPLIT | PUNCT), ("hat", SPLIT)]),
         ("雨龘", [("雨", SPLIT), ("龘", SPLIT | UNKNOWN)]),
         ("...", [("...", PUNCT)]),

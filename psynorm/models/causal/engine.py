@@ -19,6 +19,7 @@ TREE_ARCHITECTURES = ("gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3")
 # Logits are made and used a few rows at a time, so memory does not grow with the text.
 _LOGITS_A_TOKEN = 3500
 _PLAIN_LOGITS = 1 << 26
+RULED_OUT = -1e9  # the logit of an impossible token; -inf would make the entropy NaN
 
 
 def can_share_prefixes(config: Any) -> bool:
@@ -131,8 +132,7 @@ class Engine:
         return Batch(
             tokens,
             np.flatnonzero(real),
-            # Some models rule tokens out with -inf, which would make the entropy NaN.
-            lambda nodes: logits[nodes].float().clamp_(min=-1e9),
+            lambda nodes: logits[nodes].float().clamp_(min=RULED_OUT),
             stack_layers(output, layers) if layers else None,
         )
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -12,11 +11,14 @@ from psynorm.devices import choose_device
 from psynorm.errors import PsynormError
 from psynorm.models import hub, kernels
 from psynorm.models.causal import prefix_tree
-from psynorm.models.causal.engine import Engine, can_share_prefixes
+from psynorm.models.causal.engine import RULED_OUT, Engine, can_share_prefixes
 from psynorm.models.causal.readout import Reading, read
-from psynorm.models.protocol import Flag, Passage, Request, Splits, TokenScores
+from psynorm.models.causal.special_tokens import start_and_end_ids
+from psynorm.models.manifest import read_manifest
+from psynorm.models.protocol import END_EXPECTED_ABOVE, Flag, Passage, Request, Splits, TokenScores
+from psynorm.models.stops import closes_sentence
 from psynorm.models.subwords import Encoded, Subwords, with_opening
-from psynorm.ragged import reduce_ranges
+from psynorm.ragged import reduce_ranges, starts_of
 
 AttentionInterface.register(prefix_tree.ATTENTION_NAME, prefix_tree.attend)
 
@@ -33,7 +35,7 @@ class CausalModel:
                     "For a masked model's pseudo-surprisal, use --masked-lm."
                 )
             self.subwords = Subwords.load(folder, config, trust_remote_code)
-            self.start_id, self.end_id = _special_ids(self.subwords.tokenizer, config)
+            self.start_id, self.end_id = start_and_end_ids(self.subwords.tokenizer, config)
             shares = can_share_prefixes(config)
             network = hub.load_weights(
                 AutoModelForCausalLM,
@@ -47,8 +49,11 @@ class CausalModel:
         config = config.get_text_config()
         self.n_layers: int = config.num_hidden_layers
         self.window = hub.positions(config)
-        details = f"{dtype} on {self.engine.device.type}; window of {self.window} tokens"
-        self.card = hub.model_card(source, folder, self.subwords.unit, details)
+        manifest = read_manifest(folder)
+        self._goes_on_after_stops = bool(
+            manifest and manifest.trained_on_single_lines and self.end_id is not None
+        )
+        self.card = hub.model_card(source, folder, self.subwords.unit, self._details(dtype))
 
     def score(self, passages: Sequence[Passage], request: Request) -> TokenScores:
         encoded = self.subwords.encode([passage.text for passage in passages])
@@ -57,6 +62,8 @@ class CausalModel:
         last = np.cumsum(lengths)[lengths > 0] - 1
         following = np.roll(ids, -1)
         following[last] = self.end_id or 0
+        cannot_end = self._cannot_end(ids, lengths)
+        cannot_end[last] = False  # here the text does end
         cut_token, cut_offset = encoded.cuts_inside_groups(passages)
         marks_spaces = self.subwords.marks_spaces and request.spaced
         reading = read(
@@ -67,6 +74,8 @@ class CausalModel:
             window=self.window,
             opening=len(opening),
             request=request,
+            end_id=self.end_id,
+            cannot_end=cannot_end,
             boundary_ids=self._boundary_ids() if marks_spaces else None,
             subsets=[
                 (place[token] - 1, self.subwords.sharing_head(encoded.ids[token], tail))
@@ -90,24 +99,48 @@ class CausalModel:
             reading.entropy[last],
         )
 
+    def next_probabilities(self, sequences: Sequence[Sequence[int]]) -> np.ndarray:
+        """Sequences x vocabulary: the distribution after each, in a text that goes on."""
+        log_probs = self.engine.next_log_probs(sequences)
+        lengths = np.array([len(each) for each in sequences])
+        cannot_end = self._cannot_end(np.concatenate(sequences), lengths)[np.cumsum(lengths) - 1]
+        for row in np.flatnonzero(cannot_end).tolist():
+            log_probs[row, self.end_id] = RULED_OUT
+            log_probs[row] = log_probs[row].log_softmax(-1)
+        return log_probs.exp_().numpy()
+
+    def _cannot_end(self, ids: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        """True for each token after which the end token is ruled out, if the text goes on.
+
+        A model that was trained on single lines gives the end nearly everything after a stop.
+        That says how its corpus was cut, and nothing about how hard the next word is.
+        """
+        if not self._goes_on_after_stops:
+            return np.zeros(len(ids), bool)
+        spellings = self.subwords.spellings
+        return closes_sentence(
+            ids, starts_of(lengths)[lengths > 0], lambda i: spellings[i].decode(errors="replace")
+        )
+
+    def _details(self, dtype: str) -> str:
+        details = [f"{dtype} on {self.engine.device.type}", f"window of {self.window} tokens"]
+        if self.start_id is not None:
+            name = self.subwords.tokenizer.convert_ids_to_tokens(self.start_id)
+            details.append(f"its start token is {name}")
+        if self._goes_on_after_stops:
+            details.append("its end token is ruled out after a stop where the text goes on")
+        return "; ".join(details)
+
     def _start_token(self) -> int:
         if self.start_id is None:
-            raise PsynormError(f"{self.card.name} has no start token. Add --no-bos.")
+            raise PsynormError(
+                f"{self.card.name} has no start token that can open a plain text. Add --no-bos."
+            )
         return self.start_id
 
     def _boundary_ids(self) -> np.ndarray:
         ending = np.array([] if self.end_id is None else [self.end_id], np.int64)
         return np.append(self.subwords.word_starters, ending)
-
-
-def _special_ids(tokenizer: Any, config: Any) -> tuple[int | None, int | None]:
-    """The tokenizer is believed before the config, whose ids are often left at GPT-2's."""
-    if tokenizer.bos_token_id is None and tokenizer.cls_token_id is not None:
-        return tokenizer.cls_token_id, tokenizer.sep_token_id
-    stated = getattr(config, "bos_token_id", None)
-    stated = stated if stated in tokenizer.added_tokens_decoder else None
-    starts = (tokenizer.bos_token_id, stated, tokenizer.eos_token_id)
-    return next((i for i in starts if i is not None), None), tokenizer.eos_token_id
 
 
 def _by_token(
@@ -118,6 +151,8 @@ def _by_token(
     unread = opens_passage & (not bos)
     flags = encoded.flags | np.where(reading.windowed[place - 1] & ~unread, Flag.WINDOWED, 0)
     flags |= np.where(unread, Flag.NO_START, 0)
+    end_expected = (reading.end_probability[place - 1] > END_EXPECTED_ABOVE) & ~unread
+    flags |= np.where(end_expected, Flag.END_EXPECTED, 0)
     surprisal = np.where(unread, np.nan, reading.surprisal[place - 1])
     entropy = np.where(unread, np.nan, reading.entropy[place - 1])
     first, stop = encoded.groups

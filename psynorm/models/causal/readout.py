@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from psynorm.devices import to_device
-from psynorm.models.causal.engine import Batch, Engine
+from psynorm.models.causal.engine import RULED_OUT, Batch, Engine
 from psynorm.models.protocol import Request
 from psynorm.ragged import expand, ranges_of, starts_of
 
@@ -19,6 +19,7 @@ class Reading:
     surprisal: np.ndarray  # of the token that does follow
     entropy: np.ndarray
     boundary: np.ndarray  # log P(one of the boundary ids)
+    end_probability: np.ndarray  # of the end token; NaN if the model has none
     windowed: np.ndarray
     vectors: np.ndarray | None
     subset_surprisal: np.ndarray  # one entry a subset
@@ -43,14 +44,20 @@ def read(
     window: int,
     opening: int,
     request: Request,
+    end_id: int | None,
+    cannot_end: np.ndarray,
     boundary_ids: np.ndarray | None,
     subsets: Sequence[tuple[int, np.ndarray]],
 ) -> Reading:
-    """`subsets` are (token, ids), ascending: the total probability of those ids after it."""
+    """Read the distribution after each of the `ids`.
+
+    The end token is ruled out after the tokens where `cannot_end` is true. `subsets` are
+    (token, ids), ascending: the total probability of those ids after that token.
+    """
     source, is_new, lengths, windowed = _slide(lengths, window, opening)
     device, layers = engine.device, request.layers
     # Results stay on the device until the end: fetching them would stall it.
-    values = torch.full((3, len(ids)), torch.nan, device=device)
+    values = torch.full((4, len(ids)), torch.nan, device=device)
     subset_values = torch.empty(len(subsets), device=device)
     scratch = torch.empty(0, device=device)  # reused: fresh pages cost more than a softmax
     subset_tokens = np.array([token for token, _ in subsets], np.int64)
@@ -63,13 +70,19 @@ def read(
 
     def use(batch: Batch) -> None:
         new = is_new[batch.tokens]
-        order = np.argsort(batch.node[new], kind="stable")
-        tokens, node = source[batch.tokens[new]][order], batch.node[new][order]
-        nodes, row = np.unique(node, return_inverse=True)
+        tokens, node = source[batch.tokens[new]], batch.node[new]
+        # One text may end at a node where another goes on, so a node can need two rows.
+        key = 2 * node + cannot_end[tokens]
+        order = np.argsort(key, kind="stable")
+        tokens, node = tokens[order], node[order]
+        keys, row = np.unique(key[order], return_inverse=True)
+        nodes, without_end = np.divmod(keys, 2)
         for chunk in np.array_split(np.arange(len(nodes)), -(-len(nodes) // engine.logit_rows)):
             mine = slice(*np.searchsorted(row, [chunk[0], chunk[-1] + 1]))
             rows, places = row[mine] - chunk[0], tokens[mine]
             logits = batch.logits(to_device(nodes[chunk], device))
+            if without_end[chunk].any():
+                logits[to_device(np.flatnonzero(without_end[chunk]), device), end_id] = RULED_OUT
             log_probs = torch.log_softmax(logits, -1, out=scratch.resize_(logits.shape))
             first, stop = ranges_of(subset_tokens, places)
             for i, at in zip(expand(first, stop), np.repeat(rows, stop - first), strict=True):
@@ -77,6 +90,8 @@ def read(
             at_rows, at_places = to_device(rows, device), to_device(places, device)
             values[0, at_places] = -log_probs[at_rows, to_device(following[places], device)]
             probs = torch.exp(log_probs, out=logits)
+            if end_id is not None:
+                values[3, at_places] = probs[at_rows, end_id]
             if is_boundary is not None:
                 values[2, at_places] = (probs @ is_boundary).log()[at_rows]
             values[1, at_places] = -probs.mul_(log_probs).sum(-1)[at_rows]
@@ -86,9 +101,15 @@ def read(
 
     engine.run(ids[source], lengths, use, layers)
     request.meanwhile()
-    surprisal, entropy, boundary = values.cpu().numpy().astype(float)
+    surprisal, entropy, boundary, end_probability = values.cpu().numpy().astype(float)
     return Reading(
-        surprisal, entropy, boundary, windowed, vectors, subset_values.cpu().numpy().astype(float)
+        surprisal,
+        entropy,
+        boundary,
+        end_probability,
+        windowed,
+        vectors,
+        subset_values.cpu().numpy().astype(float),
     )
 
 

@@ -3,6 +3,7 @@
 model       loading, and the scoring of passages
 tokens      passages -> a stream of the model's words
 vocabulary  the words, and the splitting of those that it lacks
+unseen      a probability for a common character that it lacks
 arpa        ARPA text -> numbers
 indexing    those numbers -> a trie with entropies
 cache       that trie on disk, so that only the first use is slow

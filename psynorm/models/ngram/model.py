@@ -17,8 +17,10 @@ from psynorm.models.ngram.binary import BinaryBackend, is_binary
 from psynorm.models.ngram.cache import open_trie
 from psynorm.models.ngram.excerpt import ArpaBackend
 from psynorm.models.ngram.tokens import Stream, Tokenizer
+from psynorm.models.ngram.unseen import UnseenCharacters
 from psynorm.models.ngram.vocabulary import BOS, EOS, LOG10_IMPOSSIBLE, NO_WORD, SPECIAL, UNK
-from psynorm.models.protocol import Flag, Passage, Request, Splits, TokenScores
+from psynorm.models.protocol import END_EXPECTED_ABOVE, Flag, Passage, Request, Splits, TokenScores
+from psynorm.models.stops import closes_sentence
 from psynorm.provenance import Card
 from psynorm.text.preparation import Preparation
 from psynorm.text.segmenters import Segmenter, load_segmenter
@@ -71,11 +73,16 @@ class NgramModel:
         preparation = manifest.preparation if manifest else Preparation()
         if not preparation.split_sentences and self._was_trained_on_sentences():
             preparation = replace(preparation, split_sentences=True)
+        self._unseen = UnseenCharacters(backend, converts_script=preparation.script is not None)
         self.tokenizer = Tokenizer(
             preparation,
             None if self.by_character else segmenter,
             takes_users_words=not (self.by_character or (manifest and manifest.segmenter)),
-            pieces=partial(vocabulary.pieces, log10_unigram=backend.log10_unigram),
+            pieces=partial(
+                vocabulary.pieces,
+                log10_unigram=backend.log10_unigram,
+                is_common=self._unseen.is_common,
+            ),
         )
         self.card = self._card(path, digest)
         self.notes = self._notes()
@@ -89,6 +96,9 @@ class NgramModel:
             word[openers] = NO_WORD
             flags[openers + 1] |= Flag.NO_START
         log10, entropy_after = self.backend.score(word)
+        if (unseen := flags & Flag.UNSEEN_CHARACTER != 0).any():
+            log10[unseen] = self._unseen.log10(log10[unseen])
+        flags[self._where_end_expected(word)] |= Flag.END_EXPECTED
         flags[(log10 < LOG10_IMPOSSIBLE) & (word != EOS)] |= Flag.UNKNOWN
         no_start = flags & Flag.NO_START != 0
         surprisal = np.where(no_start | (log10 < LOG10_IMPOSSIBLE), np.nan, -log10 * math.log(10))
@@ -129,6 +139,17 @@ class NgramModel:
             mass = self.backend.mass(stream.word, place, np.array(ranges))
             first_part[known] = np.minimum(-np.log(mass), first_part[known])
         return Splits(token, offset, first_part)
+
+    def _where_end_expected(self, word: np.ndarray) -> np.ndarray:
+        """The places after a stop where the sentence goes on, though the model expects </s>."""
+        opens = (word == BOS) | (word == NO_WORD)
+        spell = self.backend.vocabulary.words.__getitem__
+        closes = closes_sentence(word.clip(min=UNK), np.flatnonzero(opens), spell)
+        at = np.flatnonzero(np.roll(closes, 1) & ~opens & (word != EOS))
+        if not at.size:
+            return at
+        end = self.backend.mass(word, at, np.tile([EOS, EOS + 1], (len(at), 1)))
+        return at[end > END_EXPECTED_ABOVE]
 
     def _has(self, word: int) -> bool:
         return self.backend.log10_unigram(word) > LOG10_IMPOSSIBLE

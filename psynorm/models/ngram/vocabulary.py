@@ -20,7 +20,8 @@ LOG10_IMPOSSIBLE = -90.0
 
 # The least that can be unknown: a word in an alphabet, a number, or else one character.
 _UNKNOWN_UNIT = regex.compile(rf"(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}])+|.", regex.DOTALL)
-_UNKNOWN_COST = 1e4  # a character; dearer than any known piece
+# Costs a character. Known pieces are always preferred, and an empty value is the last resort.
+_UNSEEN_COST, _UNKNOWN_COST = 1e3, 1e6
 
 
 class Piece(NamedTuple):
@@ -53,17 +54,19 @@ class Vocabulary:
         first = bisect_left(self.words, prefix, len(SPECIAL))
         return first, bisect_left(self.words, prefix + "\U0010ffff", first)
 
-    def pieces(self, text: str, log10_unigram: Callable[[int], float]) -> list[Piece]:
+    def pieces(
+        self, text: str, log10_unigram: Callable[[int], float], is_common: Callable[[str], bool]
+    ) -> list[Piece]:
         """The word itself, or else its likeliest spelling in words that the model has.
 
         Likelihood is by unigrams, so that a word is cut the same way in every condition.
+        A character that no such word covers is a piece of its own, if it `is_common`.
         """
         if (word := self.find(text)) != UNK:
             return [Piece(word, 0, len(text))]
         pieces: list[Piece] = []
-        for word, start, end, _ in self._cheapest_path(text, log10_unigram):
-            flags = 0
-            if word == UNK:
+        for word, start, end, flags in self._cheapest_path(text, log10_unigram, is_common):
+            if word == UNK and not flags:
                 flags = Flag.UNKNOWN_PUNCT if is_punctuation(text[start:end]) else Flag.UNKNOWN
                 if pieces and pieces[-1].flags == flags:
                     start = pieces.pop().start
@@ -71,18 +74,22 @@ class Vocabulary:
         split = Flag.SPLIT_WORD if len(pieces) > 1 else 0
         return [piece._replace(flags=int(piece.flags | split)) for piece in pieces]
 
-    def _cheapest_path(self, text: str, log10_unigram: Callable[[int], float]) -> list[Piece]:
+    def _cheapest_path(
+        self, text: str, log10_unigram: Callable[[int], float], is_common: Callable[[str], bool]
+    ) -> list[Piece]:
         cost = [0.0] + [math.inf] * len(text)
         last: dict[int, Piece] = {}
 
-        def offer(word: int, start: int, end: int, price: float) -> None:
+        def offer(word: int, start: int, end: int, price: float, flags: int = 0) -> None:
             if cost[start] + price < cost[end]:
-                cost[end], last[end] = cost[start] + price, Piece(word, start, end)
+                cost[end], last[end] = cost[start] + price, Piece(word, start, end, flags)
 
         unit_ends = dict(unit.span() for unit in _UNKNOWN_UNIT.finditer(text))
         for start in range(len(text)):
             if end := unit_ends.get(start):
                 offer(UNK, start, end, _UNKNOWN_COST * (end - start))
+            if self.find(text[start]) == UNK and is_common(self._in_case(text[start])):
+                offer(UNK, start, start + 1, _UNSEEN_COST, Flag.UNSEEN_CHARACTER)
             for end in range(start + 1, len(text) + 1):
                 first, stop = self.beginning_with(text[start:end])
                 if first == stop:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 import regex
 
-from psynorm.models.ngram.vocabulary import NO_WORD, SPECIAL
+from psynorm.models.ngram.vocabulary import EOS, NO_WORD, SPECIAL
 from psynorm.models.protocol import Flag
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ _NEVER_PRODUCED = regex.compile(r"##\p{Han}")
 
 
 class Reader(Protocol):
+    end_token: int | None
+
     def spellings(self) -> list[bytes]:
         """Each token's bytes. A special token has none."""
 
@@ -37,6 +39,7 @@ class Reader(Protocol):
 class NeuralReader:
     def __init__(self, model: "CausalModel", spaced: bool) -> None:
         self._model, self._subwords, self._spaced = model, model.subwords, spaced
+        self.end_token = model.end_id
 
     def spellings(self) -> list[bytes]:
         spellings = self._subwords.spellings
@@ -63,10 +66,12 @@ class NeuralReader:
 
     def after(self, sequences: Sequence[Ids]) -> np.ndarray:
         fitting = [ids[-self._model.window :] for ids in sequences]
-        return self._model.engine.next_log_probs(fitting).exp_().numpy()
+        return self._model.next_probabilities(fitting)
 
 
 class NgramReader:
+    end_token: int | None = EOS
+
     def __init__(self, model: "NgramModel") -> None:
         self._model, self._words = model, model.backend.vocabulary.words
 

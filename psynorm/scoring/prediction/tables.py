@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from psynorm.models.protocol import Flag
+from psynorm.models.protocol import END_EXPECTED_ABOVE, Flag
 from psynorm.progress import progress_bar
 from psynorm.scoring.options import PER_NAT, RunOptions
 from psynorm.scoring.prediction.readers import Reader
@@ -94,6 +94,8 @@ def _predict(reader: Reader, finder: WordFinder, text: str, search: Search) -> P
     if not history:
         return Prediction()
     (first,) = reader.after([history])
+    if reader.end_token is not None and first[reader.end_token] > END_EXPECTED_ABOVE:
+        flags |= Flag.END_EXPECTED
     named = ((reader.name(token), float(first[token])) for token in highest(first, 4 * search.top))
     tokens = [(name, p) for name, p in named if name is not None][: search.top]
 
