@@ -142,7 +142,7 @@ def _zip(name):
         ("x.csv", b"item,sentence\n", "no rows"),
         ("x.xlsx", b"item,sentence\n1,It rose.\n", "rename it"),
         ("x.xlsx", b"PK\x03\x04 cut short", "damaged"),
-        ("x.xlsx", _zip("word/document.xml"), "not a spreadsheet"),
+        ("x.xlsx", _zip("xl/styles.xml"), "not a spreadsheet"),
         ("x.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("x.xls", b"<html><table>", "web page"),
         ("x.csv", ("It rose.\n" * 30 + "He didn’t go.").encode("gbk"), "may be in gbk"),

@@ -16,23 +16,25 @@ from psynorm.errors import PsynormError, first_line
 from psynorm.files import PathLike
 from psynorm.sheets import limits
 from psynorm.sheets.grid import Grid, Merge, as_text
-from psynorm.sheets.reading import delimited, ods
+from psynorm.sheets.layout import Layout
+from psynorm.sheets.reading import delimited, formats, ods
+from psynorm.sheets.reading.formats import foreign
+from psynorm.sheets.reading.formats.converted import Converted
 from psynorm.sheets.record import Record, find_record, unguarded
 from psynorm.sheets.xlsx import scan
 from psynorm.sheets.xlsx.package import Package
 from psynorm.text.decoding import decode
 
-READABLE = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt", ".parquet")
+READABLE = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt", ".parquet", ".jsonl")
 
 _ZIP, _OLE, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
-_OTHER_FORMATS = {b"%PDF": "a PDF file", b"{\\rtf": "an RTF file", b"\x1f\x8b": "compressed"}
-_MARKUP = (b"<!doctype", b"<html", b"<?xml", b"<table")
 
 
 class Book(ABC):
     """A file's sheets. The bytes are kept, so a later save by the user cannot shift a row."""
 
     encoding: str | None = None
+    converted: Converted | None = None  # for a file that is not a table, such as JSON lines
 
     def __init__(self, path: Path, data: bytes) -> None:
         self.path, self.data = path, data
@@ -49,6 +51,10 @@ class Book(ABC):
         """One for each sheet that psynorm has scored into this file."""
         return side_records(self.path)
 
+    def with_own_layout(self, given: Layout) -> Layout:
+        """`given`, with whatever it leaves out and the file's format settles."""
+        return self.converted.completed(given) if self.converted else given
+
     def title(self, sheet: str) -> str:
         return f"{self.path.name}, sheet {sheet}" if sheet else self.path.name
 
@@ -60,6 +66,11 @@ class TextFile(Book):
         super().__init__(path, data)
         fix = "Name its encoding with --encoding (such as gbk or big5), or save it as xlsx."
         text, self.encoding = decode(data, encoding, path.name, fix)
+        foreign.refuse_text(path, text)
+        self.converted = None if delimiter else formats.convert(path, text)
+        if self.converted:
+            self._grid = self.converted.grid
+            return
         self._grid = delimited.split(text, delimiter, path.suffix.lower(), path.name)
         if self.records or "sentence_index" in text[:10_000]:  # an output of ours
             self._grid.cells = [[unguarded(cell) for cell in row] for row in self._grid.cells]
@@ -89,8 +100,11 @@ class Workbook(Book):
                     limits.UNPACKED_BYTES, size, path.name, "bytes unpacked", "Split the workbook."
                 )
                 names = {part.filename for part in parts}
+                foreign.refuse_zip(path, data, names)
                 self.package = Package(data) if "xl/workbook.xml" in names else None
                 self._outlines = ods.outlines(data) if "content.xml" in names else {}
+            else:
+                foreign.refuse_ole(path, data)
             for sheet, outline in self._outlines.items():  # calamine reads all of an ods at once
                 limits.require_compact(outline.extent, self.title(sheet))
             self._reader = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -147,11 +161,7 @@ def open_book(source: PathLike, encoding: str | None = None, delimiter: str | No
         return Workbook(path, data)
     if data.startswith(_PARQUET) and data.endswith(_PARQUET):
         return ParquetFile(path, data)
-    kind = next((kind for start, kind in _OTHER_FORMATS.items() if data.startswith(start)), None)
-    if data[:200].lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(_MARKUP):
-        kind = "a web page or XML"
-    if kind:
-        raise PsynormError(f"{path.name} is {kind}, not a table. Save the table as xlsx or CSV.")
+    foreign.refuse_binary(path, data)
     if path.suffix.lower() in (".xlsx", ".xlsm", ".ods", ".parquet"):
         raise PsynormError(
             f"{path.name} is not really a {path.suffix} file. If it is text, rename it to end "

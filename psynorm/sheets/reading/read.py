@@ -106,13 +106,15 @@ def read(
             source = source.drop(columns=list(ours)) if ours else source
         return [_read_table(_plan(Origin(from_memory(source)), given, []), blanks)]
     book = open_book(source, given.encoding, given.delimiter)
-    place = place or again.Place()
+    given, place = book.with_own_layout(given), place or again.Place()
     likely = [place.sheet, again.scored_sheet(book, given)] if len(book.sheets) > 1 else []
     known = next((sheet for sheet in likely if sheet in users_sheets(book)), None)
     plans, choices = choose_sheets(
         book, given.sheet or known, lambda sheet: _plan_again(book, sheet, given, place.header)
     )
     plans[0].choices[:0] = [f"Sheet: {known}."] if known and not given.sheet else choices
+    if book.converted:
+        plans[0].choices.insert(0, f"Read as {book.converted.kind}.")
     return [_read_table(plan, blanks) for plan in plans]
 
 
@@ -132,6 +134,7 @@ def read_frame(
     layout = Layout(sheet=sheet, header=header, encoding=encoding, delimiter=delimiter)
     if isinstance(source, str | os.PathLike):
         book = open_book(source, layout.encoding, layout.delimiter)
+        layout = book.with_own_layout(layout)
 
         def attempt(name: str) -> Table:
             grid = book.grid(name)
