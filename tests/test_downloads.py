@@ -1,6 +1,7 @@
 """The downloader, against a server that stalls, cuts the connection and changes its file."""
 
 import random
+import sys
 
 import pytest
 
@@ -64,6 +65,10 @@ def test_a_missing_file_is_not_asked_for_twice(fetch, mirror):
     assert mirror.faults["a.zip"] == [404]
 
 
-def test_the_tests_own_guard_tells_this_machine_from_others():
-    assert all(map(network_guard.is_local, ["127.0.0.1", "::1", "localhost", None]))
-    assert not any(map(network_guard.is_local, ["models.invalid", b"models.invalid", "192.0.2.1"]))
+def test_the_tests_own_guard_refuses_other_hosts():
+    # These raise the events that the socket module would, and make no connection.
+    for host in ("127.0.0.1", "::1", "localhost"):
+        sys.audit("socket.getaddrinfo", host, 80)
+    with pytest.raises(network_guard.OutsideHostError):
+        sys.audit("socket.getaddrinfo", "models.invalid", 80)
+    assert network_guard.reached_for.pop() == "models.invalid"
