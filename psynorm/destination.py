@@ -66,9 +66,11 @@ def write_files(writers: Writers, inputs: Collection[PathLike] = ()) -> None:
         if (path := main.with_name(name)) not in writers and not _is_input(path, inputs)
     }
     with ExitStack() as stack:  # no file takes its place until all have been written
+        new = {}
         for path in reversed(list(writers)):
-            writers[path](stack.enter_context(atomic(path)))
-        back_up_if_edited(list(writers))
+            new[path] = stack.enter_context(atomic(path))
+            writers[path](new[path])
+        back_up_if_edited({path: new[path] for path in writers})
     remember(list(writers))
     for path, fingerprint in left_over.items():
         with suppress(OSError):
@@ -78,14 +80,16 @@ def write_files(writers: Writers, inputs: Collection[PathLike] = ()) -> None:
                 _announce(f"{path} is not part of this output. It has changed, so it is kept.")
 
 
-def back_up_if_edited(paths: list[Path]) -> None:
+def back_up_if_edited(replacements: Mapping[Path, Path]) -> None:
     """Copy an output that holds anything of the user's to x.backup-1.csv and so on.
 
     All its files are copied, so that the backup can be loaded as the output could.
+    `replacements` gives, for each file, the new one that is about to take its place.
     """
+    paths = list(replacements)
     main, present = paths[0], [path for path in paths if path.exists()]
     with _refusing_errors(main):
-        edited = next((path for path in present if not _is_untouched(path)), None)
+        edited = next((path for path in present if _holds_work(path, replacements[path])), None)
     if edited is None:
         return
     with _refusing_errors(f"a backup of {edited}"):
@@ -100,10 +104,13 @@ def back_up_if_edited(paths: list[Path]) -> None:
     _announce(f"{edited.name} may hold work of yours, so it is kept as {backups[edited]}.")
 
 
-def remember(paths: list[Path]) -> None:
-    """Note that psynorm has just written these files, as one output."""
+def remember(paths: list[Path], edited: bool = False) -> None:
+    """Note that psynorm has just written these files, as one output.
+
+    `edited` is for tables that the user changed in Python, which count as their work.
+    """
     with suppress(OSError, PsynormError):  # without a cache, the next run makes a backup
-        fingerprints = {path.name: content_hash([path]) for path in paths}
+        fingerprints = {path.name: "edited" if edited else content_hash([path]) for path in paths}
         for path in paths:
             noted = fingerprints if path == paths[0] else {path.name: fingerprints[path.name]}
             (note := _note_file(path)).parent.mkdir(exist_ok=True)
@@ -123,8 +130,9 @@ def _note_file(path: Path) -> Path:
     return cache_folder() / "written" / hashlib.sha256(place).hexdigest()
 
 
-def _is_untouched(path: Path) -> bool:
-    return _fingerprints(path).get(path.name) == content_hash([path])
+def _holds_work(path: Path, replacement: Path) -> bool:
+    now = content_hash([path])
+    return now != _fingerprints(path).get(path.name) and now != content_hash([replacement])
 
 
 def _is_input(path: Path, inputs: Iterable[PathLike]) -> bool:

@@ -51,12 +51,12 @@ class FolderFormat:
                     {"format_version": self.version, **settings}, ensure_ascii=False, indent=2
                 )
                 (scratch / self.settings_name).write_text(text + "\n", "utf-8")
-                editable = [folder / part.name for part in parts if part.suffix in _EDITABLE]
-                for path in editable:
-                    back_up_if_edited([path])
+                editable = [part for part in parts if part.suffix in _EDITABLE]
+                for part in editable:
+                    back_up_if_edited({folder / part.name: part})
                 _move_in([*parts, scratch / self.settings_name], folder)
-                for path in editable:
-                    remember([path])
+                for part in editable:
+                    remember([folder / part.name])
 
     @contextmanager
     def reading(self, folder: Path) -> Iterator[dict[str, Any]]:

@@ -58,6 +58,16 @@ def test_an_untouched_output_is_replaced_and_an_edited_one_is_kept(capsys):
         assert f"x.normed.backup-{number}.xlsx" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("is_loaded", [True, False])
+def test_ratings_that_were_added_in_python_are_kept(is_loaded):
+    score()
+    result = psynorm.load("x.normed.xlsx") if is_loaded else psynorm.score("x.xlsx", **QUICK)
+    result.sentences["rating"] = 7
+    result.save("x.normed.xlsx")
+    score()
+    assert psynorm.load("x.normed.backup-1.xlsx").sentences["rating"][0] == 7
+
+
 def test_a_watch_keeps_an_edited_output():
     watching = psynorm.watch("x.xlsx", **QUICK)
     next(watching)
@@ -78,7 +88,8 @@ def test_the_backup_of_a_csv_output_can_be_loaded():
 def test_an_output_from_another_computer_is_backed_up_once(monkeypatch, tmp_path_factory):
     write_lists(design_file("in.csv", "ab"), "e.csv")
     monkeypatch.setenv("PSYNORM_CACHE", str(tmp_path_factory.mktemp("other")))
-    write_lists("in.csv", "e.csv"), write_lists("in.csv", "e.csv")
+    write_lists(design_file("in.csv", "cd"), "e.csv")
+    write_lists(design_file("in.csv", "ef"), "e.csv")
     assert Path("e.backup-1.list2.csv").exists()
     assert not Path("e.backup-2.csv").exists()
 
@@ -108,6 +119,7 @@ def test_no_result_is_saved_over_what_it_was_made_from():
     for attempt in [
         lambda: scored.save("n.csv"),
         lambda: scored.save("x.xlsx"),
+        lambda: psynorm.load("k.csv").save("k.words.csv"),
         lambda: psynorm.compare(scored).save("x.xlsx"),
         lambda: psynorm.compare("k.csv", output="k.words.csv"),
         lambda: psynorm.lists(psynorm.load("x.normed.xlsx")).save("x.normed.xlsx"),

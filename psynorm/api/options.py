@@ -130,7 +130,8 @@ def recorded_options(
 
 def _read_config(path: Path, given: Collection[str]) -> dict[str, Any]:
     if path.suffix.lower() != ".toml":
-        recorded, settings = sheets.load(path).settings, {}
+        recorded = sheets.load(path).settings
+        settings: dict[str, Any] = {}
         for kind in _KINDS:
             settings |= recorded_options(recorded, kind, given)
         settings[_PLACE] = sheets.Place(settings.pop("sheet", None), settings.pop("header", None))

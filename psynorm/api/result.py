@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from psynorm import sheets
+from psynorm.destination import remember
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
 from psynorm.scoring.tables import Tables
@@ -20,6 +21,10 @@ class Result(Tables):
     source: sheets.StimulusTable | None = None  # None for a result that was loaded
     inputs: list[Path] = field(default_factory=list)  # the files that `save` must not replace
     loaded_from: tuple[Path, str | None] | None = None  # the file, and the sheet if one was named
+    columns_as_made: frozenset[tuple[str, str]] = frozenset()  # to notice the user's additions
+
+    def __post_init__(self) -> None:
+        self.columns_as_made = self.columns_as_made or self._columns()
 
     @property
     def word_rows(self) -> pd.DataFrame:
@@ -40,7 +45,14 @@ class Result(Tables):
         """
         if self.loaded_from:
             return sheets.resave(self, *self.loaded_from, path)
-        return sheets.write([(self, self.source)], path, self.inputs)
+        written = sheets.write([(self, self.source)], path, self.inputs)
+        if self._columns() - self.columns_as_made:
+            remember(written, edited=True)
+        return written
+
+    def _columns(self) -> frozenset[tuple[str, str]]:
+        tables = ("sentences", "words", "regions", "tokens")
+        return frozenset((table, name) for table in tables for name in getattr(self, table))
 
     def __repr__(self) -> str:
         counts = {name: len(getattr(self, name)) for name in ("sentences", "words", "problems")}
