@@ -173,13 +173,14 @@ class _Finder:
         """How many cells look like the name of their column, and how many like its values."""
         cells = self._cells(row)
         below = [other for other in map(self._cells, self._below(row)) if other != cells]
-        header = data = long_cells = 0
-        names_numbers = False
+        header = data = stopped = unstopped = 0
+        names_numbers = names_labels = False
         for column, cell in enumerate(cells):
             values = [other[column] for other in below]
             if not cell:
                 continue
             names_numbers |= _names_numbers(cell, values)
+            names_labels |= role(cell) in ("item", "condition") and cell not in values
             if cell in values and (folded(cell) not in self.wanted):
                 data += 1
             elif self._is_known(cell) or cell == letter(column):
@@ -189,8 +190,8 @@ class _Finder:
                 header += not is_number(cell)
             elif mostly(is_sentence, values):
                 # A long header differs from the sentences under it in having no full stop.
-                data += is_sentence(cell) and ends_sentence(cell)
-                long_cells += is_sentence(cell) and not (
+                stopped += is_sentence(cell) and ends_sentence(cell)
+                unstopped += is_sentence(cell) and not (
                     ends_sentence(cell) or mostly(ends_sentence, values)
                 )
                 header += not is_sentence(cell)
@@ -199,8 +200,10 @@ class _Finder:
                 header += not ends_sentence(cell)
             else:
                 header += cell.isascii() and mostly(lambda value: not value.isascii(), values)
-        # Where the sentences have no full stop either, a word over a column of numbers decides.
-        return header, data + (0 if names_numbers else long_cells)
+        # A long heading looks like a sentence, so a plain heading beside it outweighs any number.
+        if names_labels:
+            return header, data
+        return header, data + stopped + (0 if names_numbers else unstopped)
 
     def _are_tiers(self, upper: int, lower: int) -> bool:
         """True if labels in `upper` each stand over several labels in `lower`."""
