@@ -96,14 +96,14 @@ def load_embeddings(source: PathLike) -> StaticVectors:
             f"There is no file or folder {source}. Give --embeddings a file of word vectors, "
             "a folder made by train-vectors, or a HanLP name such as MERGE_SGNS_BIGRAM_CHAR_300_ZH."
         )
-    from psynorm.text.hanlp_hub import fetch
+    from psynorm.text.hanlp_hub import fetch_file
 
-    if not (path := fetch(name)).is_file():
+    if not (fetched := fetch_file(name)):
         raise PsynormError(
-            f"HanLP's {name} is not a file of word vectors. "
+            f"HanLP has no file of word vectors called {name}. "
             "Give --embeddings a name such as MERGE_SGNS_BIGRAM_CHAR_300_ZH."
         )
-    return _converted(path, name)
+    return _converted(fetched, name)
 
 
 def save_embeddings(

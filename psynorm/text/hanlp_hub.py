@@ -1,4 +1,4 @@
-"""Fetch HanLP's models, and the other archives that their configs name.
+"""Fetch HanLP's models, the other archives that their configs name, and its word vectors.
 
 HanLP's own downloader retries a dead host for minutes, asks PyPI for its latest version, and sends
 only some addresses to the mirror that HANLP_URL names. These functions take its place, and keep its
@@ -7,7 +7,9 @@ layout of HANLP_HOME. Nothing here imports torch, so that a dead host is reporte
 
 import json
 import os
+import re
 import shutil
+import tarfile
 import tempfile
 import zipfile
 import zlib
@@ -32,6 +34,8 @@ _PLACE_ON_MIRROR = {
     "http://download.hanlp.com/": "",
 }
 _SCHEMES = ("http://", "https://")
+_ARCHIVE_ENDING = re.compile(r"\.(zip|tgz|tar\.gz)$")
+_DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError)
 _MODEL_FILES = ("config.json", "vocabs.json", "model.pt")
 
 
@@ -56,24 +60,38 @@ def fetch(name: str) -> Path:
     with failing_in_one_line(name):
         folder = _unpacked_path(url) if url else Path(name)
         if url and not _holds_model(folder):
-            _fetch_resource(url, replace=folder.exists())
+            _fetch_resource(url, replace=folder.is_dir())
         for each in _addresses_needed(folder):
             _fetch_resource(each)
     return folder
 
 
+def fetch_file(name: str) -> Path | None:
+    """The file that a HanLP name stands for, such as word vectors. None if it names no file."""
+    if not (url := _address_of(name)):
+        return None
+    with failing_in_one_line(name):
+        _fetch_resource(url)
+    path = _unpacked_path(url)
+    if path.is_dir():
+        path /= url.partition("#")[2]  # ARCHIVE#FILE names one file of several
+    return path if path.is_file() else None
+
+
 @contextmanager
 def our_resources() -> Iterator[None]:
-    """Inside the block, HanLP finds each address already fetched, and downloads nothing itself."""
+    """Inside the block, HanLP finds each address already fetched, and unpacks nothing itself."""
 
     def fetched(url: str, *_: Any) -> str:
         _fetch_resource(url)
         return str(_saved_path(url))
 
     def refused(url: str, **_: Any) -> None:
-        raise ValueError(f"{url} is not in its archive")
+        raise ValueError(f"psynorm cannot unpack {url}")
 
-    with patch.multiple("hanlp.utils.io_util", path_from_url=fetched, download=refused):
+    with patch.multiple(
+        "hanlp.utils.io_util", path_from_url=fetched, download=refused, uncompress=refused
+    ):
         yield
 
 
@@ -162,7 +180,7 @@ def _saved_path(url: str) -> Path:
 
 def _unpacked_path(url: str) -> Path:
     path = _saved_path(url)
-    return path.with_suffix("") if path.suffix == ".zip" else path
+    return path.with_name(_ARCHIVE_ENDING.sub("", path.name))
 
 
 def _fetch_resource(url: str, replace: bool = False) -> None:
@@ -176,18 +194,22 @@ def _fetch_resource(url: str, replace: bool = False) -> None:
         download(_on_mirror(url), saved)
         try:
             if saved != unpacked:
-                _unzip(saved, unpacked)
-        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+                _unpack(saved, unpacked)
+        except _DAMAGED as error:
             saved.unlink()
             raise DownloadError(f"{_on_mirror(url)} sent a damaged archive") from error
 
 
-def _unzip(archive: Path, target: Path) -> None:
+def _unpack(archive: Path, target: Path) -> None:
     """`target` appears all at once, so a run that is killed leaves no half of a model."""
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=archive.parent) as scratch:
         contents = Path(scratch) / "contents"
-        with zipfile.ZipFile(archive) as file:
-            file.extractall(contents)
+        if archive.suffix == ".zip":
+            with zipfile.ZipFile(archive) as zipped:
+                zipped.extractall(contents)
+        else:
+            with tarfile.open(archive) as tarred:
+                tarred.extractall(contents, filter="data")
         # An archive holds one folder, one file, or the files of a folder.
         entries = [entry for entry in contents.iterdir() if entry.name != "__MACOSX"]
         shutil.rmtree(target, ignore_errors=True)

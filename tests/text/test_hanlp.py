@@ -1,8 +1,10 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 import torch
+from hanlp.pretrained import ALL
 
 from psynorm import PsynormError
 from psynorm.text import hanlp_hub
@@ -105,3 +107,16 @@ def test_a_config_cannot_have_a_file_saved_outside_hanlps_home(mirror, tmp_path)
     (tmp_path / "config.json").write_text(json.dumps(config))
     with pytest.raises(PsynormError, match="leads out of HANLP_HOME"):
         hanlp_hub.fetch(str(tmp_path))
+
+
+@pytest.mark.parametrize("archive_format", ["zip", "gztar"])
+def test_a_name_may_stand_for_one_file_of_an_archive(mirror, monkeypatch, archive_format):
+    (folder := mirror.root / "vectors").mkdir()
+    for name in ("words.txt", "characters.txt"):
+        (folder / name).write_text(name)
+    archive = Path(shutil.make_archive(folder, archive_format, mirror.root, folder.name))
+    monkeypatch.setitem(ALL, "WORDS", f"{mirror.url}/{archive.name}#words.txt")
+    monkeypatch.setitem(ALL, "BOTH", f"{mirror.url}/{archive.name}")
+    assert hanlp_hub.fetch_file("WORDS").read_text() == "words.txt"
+    assert hanlp_hub.fetch_file("BOTH") is hanlp_hub.fetch_file("UNKNOWN") is None
+    assert len(mirror.sent) == 1
