@@ -215,6 +215,11 @@ def test_a_name_that_is_too_long_gets_one_line(run_command, length):
     assert "too long" in error
 
 
+def test_an_input_with_a_long_name_is_scored_to_a_short_one():
+    source = text_file(Path("雨" * 83 + ".csv"), lines([HEADER, *ROWS]))
+    assert score(source, output="short.xlsx").written == [Path("short.xlsx")]
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_full_standard_output_gets_one_line(monkeypatch):
     monkeypatch.chdir(Path(psynorm.__file__).parents[1])

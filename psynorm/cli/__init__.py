@@ -1,6 +1,7 @@
 """The command line. Each command is one module that parses, calls the API and prints."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -92,7 +93,8 @@ def _system_failure(error: OSError) -> str:
     except OSError:
         # Python would try to print the rest as it exits, and report that with a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return f"Cannot print to standard output: {cause}. Free some space, or send it elsewhere."
     if error.filename:
         return f"Cannot use {error.filename}: {cause}. Check its name and folder."
+    if error.errno == errno.ENOSPC:
+        return f"{cause}. Free some disk space, or send the printed output elsewhere."
     return f"{cause}."

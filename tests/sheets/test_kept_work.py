@@ -56,7 +56,10 @@ def test_a_sheet_of_ours_with_work_in_it_is_kept(normed, scorer, sheet, cell, va
 
 
 def test_sheets_that_were_only_saved_again_are_replaced(normed, scorer):
-    (book := openpyxl.load_workbook(normed)).save(normed)
+    book = openpyxl.load_workbook(normed)
+    flags = [cell for cell in book["words"][2] if isinstance(cell.value, bool)]
+    flags[0].value = f"={str(flags[0].value).upper()}()"  # as LibreOffice saves it
+    book.save(normed)
     again = scorer.score(normed).save(normed.with_name("b.xlsx"))[0]
     assert openpyxl.load_workbook(again).sheetnames == book.sheetnames
 

@@ -1,6 +1,7 @@
 """Open a file by what it holds, whatever its name says."""
 
 import io
+import os
 import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -173,7 +174,8 @@ def open_book(source: PathLike, encoding: str | None = None, delimiter: str | No
 def side_records(path: Path) -> list[Record]:
     """The record in x.about.csv, if x.csv is an output of ours."""
     about = path.with_name(f"{path.stem}.about{path.suffix}")
-    record = about.is_file() and find_record(open_book(about).grid("").cells, path.name)
+    is_there = os.path.isfile(about)  # noqa: PTH113 (Path.is_file raises on a name too long)
+    record = is_there and find_record(open_book(about).grid("").cells, path.name)
     return [record] if record else []
 
 

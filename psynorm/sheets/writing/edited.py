@@ -9,7 +9,8 @@ from psynorm.sheets.reading.books import Workbook
 from psynorm.sheets.record import Record, column_checksum
 from psynorm.sheets.xlsx.package import Package
 
-_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+# LibreOffice saves a plain TRUE as the formula TRUE(), and gives each sheet an empty drawing.
+_FORMULA = re.compile(rb"<(?:\w+:)?f(?: [^>]*)?>(?!(?:TRUE|FALSE)\(\)<)")
 _ATTACHMENTS = ("drawing", "comments", "pivotTable")
 _LONGEST_NAME = 31
 # The column that every row of ours fills, in the tables that have no sentence_index.
@@ -38,7 +39,8 @@ def _is_edited(book: Workbook, record: Record, table: str) -> bool:
     sheet = record.sheets[table]
     if book.package:
         part = book.package.sheet_part(sheet)
-        if any(book.package.related(kind, part) for kind in _ATTACHMENTS):
+        attached = [each for kind in _ATTACHMENTS for each in book.package.related(kind, part)]
+        if any(len(book.package.tree(each)) for each in attached):
             return True
         if _FORMULA.search(book.package.sheet_xml(sheet)):
             return True
