@@ -45,7 +45,7 @@ def misfit_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> dict[s
     tokens = tables["tokens"]["model"].value_counts()
     found = {}
     for label in toolkit.models:
-        bad = {f"{label}:unknown", f"{label}:bytes"}
+        bad = {f"{label}:unknown", f"{label}:unseen_character", f"{label}:bytes"}
         lacked = sum(count for text, count in flags.items() if bad & set(str(text).split("; ")))
         pieces = tokens[label] - len(tables["sentences"])
         spelled_out = toolkit.spaced and label in toolkit.neural and pieces > 2.5 * len(words)

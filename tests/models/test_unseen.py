@@ -87,3 +87,10 @@ def test_a_model_that_the_user_trained_scores_words_outside_its_corpus(tmp_path)
     surprisal = words["ngram_surprisal_bits"]
     assert surprisal.notna().all()
     assert surprisal[["昨晚", "围巾"]].min() > surprisal.drop(["昨晚", "围巾"]).max()
+
+
+def test_a_model_that_has_seen_few_of_the_characters_is_said_not_to_fit(tmp_path):
+    load(tmp_path, Backoff({(word,): (-1, 0) for word in ("<s>", "<unk>", "雨伞")}).arpa())
+    arpa = str(tmp_path / "tiny.arpa")
+    result = psynorm.score(["哥哥昨晚吃西瓜"], preset="starter", lm="none", ngram=arpa)
+    assert result.problems["problem"].str.contains("does not fit this text").any()
