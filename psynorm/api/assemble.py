@@ -36,7 +36,7 @@ def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Op
     if table.layout.word:
         words["row"] = table.word_rows(words[KEY].to_numpy(), words["start"].to_numpy())
     settings = options.models.settings() | options.run.settings() | table.layout.settings()
-    settings |= {"item": ""} if table.asked.item == "none" else {}
+    settings |= {"item": ""} if table.asked.item == ("none",) else {}
     settings |= {"by": []} if table.asked.by == ("none",) else {}
     named = [*ours, *scores.tables["words"], *scores.tables["regions"], *tokens]
     result = Result(

@@ -9,6 +9,13 @@ import pandas as pd
 
 from psynorm import sheets
 from psynorm.api.options import layout_of
+from psynorm.design import wording
+from psynorm.design.build import find_design
+from psynorm.design.checks import cell_findings
+from psynorm.design.label_checks import design_fault, lost_conditions
+from psynorm.design.latin_square import list_count, rotation_notes
+from psynorm.design.structure import Design, DesignColumns
+from psynorm.errors import PsynormError
 from psynorm.scoring.stimulus import Problem, Stimulus
 
 _ROWS_SHOWN = 5
@@ -67,6 +74,7 @@ def _lines(table: sheets.StimulusTable) -> Iterator[str]:
     yield "Columns: " + ", ".join(f"{name} ({letter})" for name, letter in letters.items()) + "."
     yield from table.choices
     yield from (_levels(table.frame[name]) for name in table.layout.by)
+    yield from _design_lines(table)
     yield f"As options: {table.layout.as_options()}"
     yield "\nFirst rows, as they will be scored ({context}, | between regions, [[target]]):"
     for cell, stimulus in zip(table.cells[:_ROWS_SHOWN], table.stimuli, strict=False):
@@ -81,6 +89,55 @@ def _lines(table: sheets.StimulusTable) -> Iterator[str]:
         yield f"  ... and {len(problems) - _PROBLEMS_SHOWN:,} more, which score lists in full."
 
 
+def _design(table: sheets.StimulusTable) -> Design:
+    """The design that `compare` and `lists` will find in the scores of this table."""
+    identity = pd.DataFrame(
+        [(each.context, each.text) for each in table.stimuli],
+        table.frame.index,
+        ["context", "scored_text"],
+    )
+    targets = [each.target or next(iter(each.candidates), None) for each in table.stimuli]
+    if any(targets):
+        spans = [span or (float("nan"),) * 2 for span in targets]
+        identity[["target_start", "target_end"]] = spans
+    settings = table.layout.settings() | ({"item": ""} if table.asked.item == ("none",) else {})
+    return find_design(table.frame, DesignColumns.of(settings), identity=identity)
+
+
+def _design_lines(table: sheets.StimulusTable) -> list[str]:
+    if not (table.layout.by or table.layout.item_rows):
+        return ["Design: no conditions were found. To compare them or make lists, add --by."]
+    try:
+        design = _design(table)
+        lines = [*wording.design_lines(design), *rotation_notes(design)]
+        if design.columns.has_items:
+            lines.append(f"Lists: {list_count(design)}.")
+    except PsynormError:
+        return ["Design: see the problems below."]
+    return ["Design:", *(f"  {line}" for line in lines)]
+
+
+def _design_problems(table: sheets.StimulusTable) -> Iterator[Problem]:
+    """What would make `compare` or `lists` refuse the sheet once it is scored."""
+    if not (table.layout.by or table.layout.item_rows):
+        return
+    effect = "The sheet can be scored, but compare and lists would refuse it."
+    try:
+        design = _design(table)
+        list_count(design)
+    except PsynormError as error:
+        yield Problem("", "warning", str(error), effect, "")
+        return
+    index = table.frame.index
+    fault = design_fault(design, pd.Series(table.rows, index), table.name)
+    if fault and design.counts.gt(0).sum().max() > 1:  # one item is a first try, and no slip
+        yield Problem("", "warning", fault, effect, "")
+    elif design.columns.has_items:
+        for kind, row, problem in (*cell_findings(design), *lost_conditions(design)):
+            cell = "" if row is None else table.cells[index.get_loc(row)]
+            yield Problem(cell, "warning", problem, kind.effect, kind.fix)
+
+
 def _levels(column: pd.Series) -> str:
     counts = column.astype("str").fillna("empty").value_counts(sort=False)
     shown = [f"{level} ({count:,})" for level, count in counts.head(_LEVELS_SHOWN).items()]
@@ -91,6 +148,7 @@ def _levels(column: pd.Series) -> str:
 def _problems(table: sheets.StimulusTable) -> Iterator[Problem]:
     """The reader's problems, and those that scoring would find without needing a model."""
     yield from table.problems
+    yield from _design_problems(table)
     for cell, stimulus in zip(table.cells, table.stimuli, strict=True):
         if len(stimulus.candidates) > 1 and not stimulus.occurrence:
             target = stimulus.text[slice(*stimulus.candidates[0])]

@@ -44,7 +44,7 @@ def compare(
     differ    claims such as "target_surprisal:low>high"
     equal     measures that must match, within `bound` standard deviations
     measures  those to compare; by default, every column of numbers
-    design    item, by, fillers and sheet
+    design    item, item_rows, by, paired, fillers and sheet
     """
     path = checked_output(output, source)
     study = open_study(source, **design).require_conditions()
@@ -53,7 +53,7 @@ def compare(
     names = printed if measures else list(dict.fromkeys([*printed, *study.measures.names]))
     analysis = analyse(study, claims, names, bound)
 
-    notes = [wording.design_sentence(study.design)]
+    notes = [wording.design_sentence(study.design), *study.notes]
     notes += wording.missing_sentences(analysis, printed)
     notes += [f"Not compared: {slip}" for slip in study.measures.slips]
     notes += [

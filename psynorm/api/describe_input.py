@@ -9,7 +9,8 @@ from typing import Any
 import pandas as pd
 
 from psynorm import sheets
-from psynorm.design.structure import find_design, stimulus_identity
+from psynorm.design.build import find_design
+from psynorm.design.structure import DesignColumns, stimulus_identity
 from psynorm.errors import PsynormError
 from psynorm.scoring.stimulus import Problem, Stimulus
 from psynorm.scoring.tables import Tables
@@ -38,12 +39,14 @@ class Sentences:
 
     def design(self) -> pd.DataFrame:
         """Each row's `stimulus` (from 0), `repeat` and, where known, `item` and `condition`."""
-        item, by = self.settings.get("item"), self.settings.get("by", [])
+        columns = DesignColumns.of(self.settings)
+        item, by = columns.has_items, columns.by
         design = pd.DataFrame({"stimulus": range(len(self.rows)), "repeat": False})
         if not (item or by):
             return design
-        no_fillers = pd.Series(False, self.frame.index)
-        found = find_design(self.frame, item, by, no_fillers, self.identity).rows
+        # Fillers are described like the rest, but must not be counted into consecutive items.
+        fillers = None if columns.item_rows else pd.Series(False, self.frame.index)
+        found = find_design(self.frame, columns, fillers, self.identity).rows
         if by:
             design["condition"] = found["condition"].replace("", "(blank)")
         if item:  # without items, a repeated sentence is a duplicate that the user must hear of
@@ -91,8 +94,8 @@ def _from_sheet(source: Any, layout: sheets.Layout) -> Sentences:
 def _from_scores(scored: Tables, layout: sheets.Layout, name: str) -> Sentences:
     settings, theirs = dict(scored.settings), scored.sentences[scored.user_columns]
     if layout.item:
-        named = layout.item != "none"
-        settings["item"] = sheets.find_column(theirs, layout.item, "--item") if named else None
+        named = layout.item != ("none",)
+        settings["item"] = sheets.find_columns(theirs, layout.item, "--item") if named else None
     if layout.by:
         named = layout.by != ("none",)
         settings["by"] = sheets.find_columns(theirs, layout.by, "--by") if named else []

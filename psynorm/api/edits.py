@@ -14,7 +14,7 @@ import pandas as pd
 from psynorm import sheets
 from psynorm.errors import PsynormError
 from psynorm.scoring.scores import KEY
-from psynorm.scoring.tables import Tables
+from psynorm.scoring.tables import Tables, stimulus_columns
 from psynorm.sheets.grid import as_text
 
 _SECTION = "checksums"
@@ -92,11 +92,7 @@ def _checksums(cells: pd.DataFrame, texts: Iterable[object]) -> np.ndarray:
 
 
 def _source_columns(settings: dict[str, Any], theirs: list[str]) -> list[str]:
-    named = [settings.get(option) for option in ("text", "context", "frame", "target")]
-    named += [*settings.get("fill", ()), *settings.get("pair", ())]
-    named += settings.get("target_position", ())
-    for spec in settings.get("regions", ()):
-        named += [spec, *spec.rstrip("?？").split("|")]
+    named = stimulus_columns(settings)
     for option, made in (("wide", "sentence"), ("fill", "fill")):
         if option in settings:  # those cells are gathered in a column of our making
             named += [name for name in theirs if re.fullmatch(rf"{made}(_\d+)?", name)][-1:]
@@ -107,7 +103,7 @@ def _own_sheet(path: Path, settings: dict[str, Any]) -> sheets.StimulusTable | N
     """The user's sheet as it now stands in a normed workbook."""
     if "sheet" not in settings:
         return None
-    options = {field.name for field in fields(sheets.Layout)} - {"item", "by"}
+    options = {field.name for field in fields(sheets.Layout)} - {"item", "item_rows", "by"}
     layout = sheets.Layout(**{name: settings[name] for name in options & settings.keys()})
     try:
         return sheets.read(path, layout)[0]

@@ -10,12 +10,13 @@ from psynorm.api.result import files_behind
 from psynorm.api.study import Source, Study, TableSet, checked_output, open_study, require_count
 from psynorm.design.checks import problem_rows
 from psynorm.design.label_checks import lost_conditions
-from psynorm.design.latin_square import contrast_codes, imbalances, make_lists
+from psynorm.design.latin_square import contrast_codes, imbalances, make_lists, rotation_notes
 from psynorm.design.psychopy import for_psychopy, new_names
 from psynorm.design.wording import counted
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
 from psynorm.scoring.tables import THEIR_SUFFIX, giving_way
+from psynorm.text.labels import LIST_HEADER
 
 REGION_MARK = "|"
 
@@ -57,16 +58,17 @@ def lists(
     """Give each list every item once, in rotating conditions, with all the fillers, shuffled.
 
     max_run  the most trials of one condition in a row
-    design   item, by, fillers and sheet
+    design   item, item_rows, by, paired, fillers and sheet
     """
     require_count(max_run, "--max-run", 1)
     require_count(seed, "--seed", 0)
     path = checked_output(output, source)
     study = open_study(source, **design).require_conditions()
-    if study.item is None and not study.unpaired:
+    if not study.design.columns.has_items and study.design.columns.paired is not False:
         raise PsynormError(
-            "Lists need to know which rows are versions of one item. Add --item COL, or "
-            "--item none if every participant reads every row."
+            "Lists need to know which rows are versions of one item. Add --item COL; "
+            "--item-rows N if every N rows are an item; or --item none if every participant "
+            "reads every row."
         )
     _require_labels(study)
     _require_texts(study)
@@ -82,13 +84,16 @@ def lists(
 
     notes = [
         f"{_sizes(rows['role'], len(counts))} Seed {seed}.",
+        *study.notes,
+        *rotation_notes(study.design),
         *imbalances(study.design),
+        *_repeat_notes(study),
         *_target_notes(study),
     ]
     codes = contrast_codes(study.design)
     made = Lists(
         notes,
-        _beside(trials.assign(role=rows["role"].array), _presentation(study)),
+        _beside(_with_labels(trials, study), _presentation(study)),
         _for_lme4(study, trials[experimental], codes),
         counts.reset_index(allow_duplicates=True),
         codes.reset_index(),
@@ -107,8 +112,26 @@ def _sizes(roles: pd.Series, lists: int) -> str:
     return f"{counted(lists, 'list')} of {counted(each.sum(), 'trial')}, with {extras} in each."
 
 
+def _with_labels(trials: pd.DataFrame, study: Study) -> pd.DataFrame:
+    """Each trial's role; and its item, where no column of the user's holds that."""
+    rows = study.design.rows.loc[trials.index]
+    names = ["role", "item"] if study.design.columns.item_rows else ["role"]
+    return trials.assign(**{name: rows[name].array for name in names})
+
+
+def _repeat_notes(study: Study) -> list[str]:
+    """Rows that repeat a stimulus may differ in other columns, and only the first is listed."""
+    theirs = study.table[study.scored.user_columns] if study.scored else study.table
+    if not study.design.rows["repeat"].any():
+        return []
+    varies = theirs.groupby(study.design.rows["stimulus"]).nunique().max() > 1
+    names = [name for name in varies.index[varies] if not LIST_HEADER.fullmatch(name)]
+    note = f"Rows that repeat a stimulus differ in {', '.join(names)}. Lists have the first row's."
+    return [note] if names else []
+
+
 def _require_labels(study: Study) -> None:
-    for check, row, problem in lost_conditions(study.design, study.scored):
+    for check, row, problem in lost_conditions(study.design):
         raise PsynormError(
             f"{study.name}, row {study.sheet_rows[row]}: {problem} Every list would hold "
             f"it as a filler. {check.fix}"
@@ -156,12 +179,14 @@ def _target_errors(study: Study) -> pd.Series:
 
 
 def _presentation(study: Study) -> pd.DataFrame:
-    """The user's columns, and each sentence without its marks, whole and in regions."""
+    """The user's columns, and each sentence as typed but for its marks, whole and in regions."""
     if not study.scored:
         return study.table
     ours = study.scored.scores.filter(["scored_text", "target_text"])
+    ours["scored_text"] = study.scored.scores.get("typed_text", ours["scored_text"])
     if len(regions := study.scored.regions):
-        joined = regions.groupby("sentence_index")["text"].agg(REGION_MARK.join)
+        typed = regions.get("typed_text", regions["text"])
+        joined = typed.groupby(regions["sentence_index"]).agg(REGION_MARK.join)
         ours["chunks"] = (
             study.scored.scores["sentence_index"].map(joined).fillna(ours["scored_text"])
         )
@@ -171,7 +196,10 @@ def _presentation(study: Study) -> pd.DataFrame:
 
 def _for_lme4(study: Study, trials: pd.DataFrame, codes: pd.DataFrame) -> pd.DataFrame:
     rows = study.design.rows.loc[trials.index]
-    ours = trials.assign(item=rows["item"].array, condition=rows["condition"].array)
+    typed = {name: study.design.as_typed(name) for name in study.design.conditions}
+    ours = trials.assign(item=rows["item"].array, condition=rows["condition"].map(typed).array)
+    if len(study.design.experiments) > 1:
+        ours.insert(2, "experiment", rows["experiment"].array)
     levels = study.design.levels.loc[:, lambda table: table.columns.str.lower() != "condition"]
     if len(study.design.levels.columns) > 1:
         levels = study.design.levels

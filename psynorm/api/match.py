@@ -21,11 +21,11 @@ from psynorm.design import wording
 from psynorm.design.checks import problem_rows, without_design_problems
 from psynorm.design.claims import Claims
 from psynorm.design.selection import Search, select_items
-from psynorm.design.structure import Design
 from psynorm.design.value_checks import evident_manipulations
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
 from psynorm.scoring.tables import Tables
+from psynorm.sheets import Layout
 
 
 @dataclass(repr=False, eq=False)
@@ -60,7 +60,7 @@ def match(
     equal   the measures to match; by default frequency, length and strokes
     differ  manipulations, such as "target_surprisal:low>high"; each stays at least `keep`
             times as large as it is in the pool
-    design  item, by, fillers and sheet
+    design  item, item_rows, by, paired, fillers and sheet
     """
     search = Search(require_count(n, "--n", 2), keep, require_count(seed, "--seed", 0), time_limit)
     for option, value in (("--keep", keep), ("--time-limit", time_limit)):
@@ -74,13 +74,13 @@ def match(
     selection = select_items(study.design, study.measures, claims, search)
     rows, items = study.design.rows, selection.items
     kept = rows["item"].isin(items["item"][items["chosen"]]) | (rows["role"] != "experimental")
-    chosen = replace(study, design=Design(rows[kept], study.design.levels))
+    chosen = replace(study, design=replace(study.design, rows=rows[kept]))
     after = analyse(chosen, claims, claims.measures, bound)
 
     notes = [f"Chose {items['chosen'].sum():,} of {wording.counted(len(items), 'item')}."]
     if not claims.differ:
         notes.append("No manipulation was held: name one with --differ.")
-    notes += selection.notes
+    notes += [*selection.notes, *study.notes]
     result = _subset(study.scored, kept, study, notes) if study.scored else None
     found = Match(notes, study.table[kept], wording.balance_table(before, after), items, result)
     inputs = files_behind(source)
@@ -120,7 +120,10 @@ def _subset(tables: Tables, kept: pd.Series, study: Study, notes: list[str]) -> 
     }
     problems = without_design_problems(tables.problems)
     row = problem_rows(problems)
-    design = {"item": study.item, "by": list(study.design.levels)}
+    columns = study.design.columns
+    design = Layout(item=columns.item, item_rows=columns.item_rows, by=columns.by).settings()
+    settings = {k: v for k, v in tables.settings.items() if k not in ("item", "item_rows")}
+    settings |= design | ({"item": ""} if columns.paired is False else {})
     how = pd.DataFrame({"section": ["match"], "name": "selection", "value": " ".join(notes)})
     return Result(
         tables.sentences[kept].reset_index(drop=True),
@@ -128,5 +131,5 @@ def _subset(tables: Tables, kept: pd.Series, study: Study, notes: list[str]) -> 
         problems=problems[row.isna() | row.isin(scores["row"])].reset_index(drop=True),
         about=pd.concat([tables.about, how], ignore_index=True),
         user_columns=tables.user_columns,
-        settings=tables.settings | {name: value for name, value in design.items() if value},
+        settings=settings,
     )

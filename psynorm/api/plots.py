@@ -1,5 +1,7 @@
 """Hand each plot the numbers that it draws."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -15,19 +17,29 @@ _MOST_SENTENCES = 36
 
 
 def distributions(analysis: Analysis) -> Figure:
-    labels = {name: analysis.measures.label(name) for name in list(analysis.by_item)[:_MOST_PANELS]}
-    means = analysis.means.groupby("measure")
+    panels = {
+        label: (each.by_item[name], each.means[each.means["measure"] == name])
+        for label, each, name in list(_labelled(analysis))[:_MOST_PANELS]
+    }
     return design_plots.distributions(
-        {label: analysis.by_item[name] for name, label in labels.items()},
-        {label: means.get_group(name) for name, label in labels.items()},
+        {label: values for label, (values, _) in panels.items()},
+        {label: means for label, (_, means) in panels.items()},
     )
 
 
 def differences(analysis: Analysis) -> Figure:
-    pairs = pd.DataFrame([analysis.least_alike(name) for name in analysis.by_item])
-    return design_plots.differences(
-        pairs.assign(label=pairs["measure"].map(analysis.measures.label))
-    )
+    pairs = [
+        each.least_alike(name).to_dict() | {"label": label}
+        for label, each, name in _labelled(analysis)
+    ]
+    return design_plots.differences(pd.DataFrame(pairs))
+
+
+def _labelled(analysis: Analysis) -> Iterator[tuple[str, Analysis, str]]:
+    """Each measure in each experiment: its label, the experiment's analysis, and its column."""
+    for name in analysis.by_item:
+        for experiment, each in analysis.experiments.items():
+            yield f"{experiment}: " * bool(experiment) + analysis.measures.label(name), each, name
 
 
 def regions(study: Study, scale: Scale) -> Figure:

@@ -65,7 +65,7 @@ def with_analysis(
     ]
     return replace(
         page,
-        notes=[wording.design_sentence(study.design)],
+        notes=[wording.design_sentence(study.design), *study.notes],
         verdicts=wording.verdict_sentences(analysis),
         tables=wording.paper_tables(analysis, list(analysis.by_item)),
         plots=_pictures(plots),

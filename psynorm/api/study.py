@@ -1,7 +1,7 @@
 """What compare, match, lists and report start from, and the shape of what they return."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias, TypeGuard
@@ -11,10 +11,11 @@ import pandas as pd
 from psynorm import sheets
 from psynorm.api.edits import require_unedited
 from psynorm.api.result import files_behind
+from psynorm.design.build import design_of, find_design
 from psynorm.design.claims import Claims, read_claims
-from psynorm.design.label_checks import split_items
+from psynorm.design.label_checks import design_fault
 from psynorm.design.measures import Measures
-from psynorm.design.structure import Design, as_text, find_design, stimulus_identity
+from psynorm.design.structure import Design, DesignColumns, as_text, read_texts, stimulus_identity
 from psynorm.errors import PsynormError, require_keywords
 from psynorm.files import PathLike
 from psynorm.scoring.tables import Tables
@@ -28,10 +29,15 @@ class Study:
     name: str
     table: pd.DataFrame  # one row a stimulus
     scored: Tables | None  # None for a table that psynorm did not score
-    item: str | None
     design: Design
     measures: Measures
-    unpaired: bool  # the user has said that no rows are versions of one item
+    notes: list[str]  # what was found without being asked for, such as hidden rows
+
+    @property
+    def item(self) -> str:
+        """What names the items, for messages. It is empty if each row is an item of its own."""
+        columns = self.design.columns
+        return ",".join(columns.item) or "the item number" * columns.has_items
 
     @property
     def sheet_rows(self) -> pd.Series:
@@ -40,32 +46,12 @@ class Study:
     @property
     def fault(self) -> str | None:
         """Why the conditions cannot be compared, if they cannot."""
-        factors, conditions = list(self.design.levels), self.design.conditions
-        if not factors:
+        if self.design.levels.columns.empty:
             columns = ", ".join(self.scored.user_columns if self.scored else self.table.columns)
             fault = f"No conditions were named. Add --by with one or more of: {columns}."
             unscored = f" Or first run psynorm score on {self.name}, which has no scores yet."
             return fault + unscored * (not self.scored)
-        if len(conditions) < 2:
-            found = f"only one condition ({conditions[0]})" if conditions else "nothing but fillers"
-            return (
-                f"--by {','.join(factors)} gives {found}, and two are needed. "
-                "Name the columns that hold the conditions, or check --fillers."
-            )
-        if (self.design.counts.gt(0).sum() >= 2).sum() < 2:
-            return (
-                "Too few items: at least two conditions must have two items or more. "
-                "Add items, or check that --item and --by name the right columns."
-            )
-        numbered = self.design.experimental["numbered"]
-        if numbered.any() and not numbered.all():
-            return (
-                f"{self.name}, row {self.sheet_rows[numbered.idxmin()]}: {self.item} is empty, so "
-                "the row's other versions are not known. Give every experimental row its item."
-            )
-        for check, _, problem in () if self.unpaired else split_items(self.design, self.scored):
-            return f"{problem} {check.fix}"
-        return None
+        return design_fault(self.design, self.sheet_rows, self.name)
 
     def require_conditions(self) -> "Study":
         if fault := self.fault:
@@ -84,14 +70,18 @@ class Study:
 def open_study(
     source: Source,
     *,
-    item: str | None = None,
+    item: Names = None,
+    item_rows: int | None = None,
     by: Names = None,
+    paired: bool = False,
     fillers: Names = None,
     sheet: str | None = None,
     **file_options: Any,
 ) -> Study:
-    """Read a result, a normed file or any table. `item` and `by` default to those of the scoring.
+    """Read a result, a normed file or any table.
 
+    `item` and `by` default to those of the scoring. In a plain table of sentences, they are found
+    as `check` finds them.
     `file_options` are `header`, `encoding` and `delimiter`, for a file that is not normed.
     """
     hint = "Check its spelling against the function's help."
@@ -109,20 +99,61 @@ def open_study(
         require_unedited(scored, name, path)
     table = scored.sentences if scored else sheets.read_frame(source, sheet=sheet, **file_options)
     theirs = table[scored.user_columns] if scored else table
-    settings = scored.settings if scored else {}
-
-    item = item or settings.get("item")
-    unpaired = item in ("none", "")
-    item = sheets.find_column(theirs, item, "--item") if item and not unpaired else None
-    by = sheets.find_columns(theirs, by, "--by") if by else settings.get("by", [])
-    if item in by:
-        raise PsynormError(f"{item} cannot be both --item and --by. Name another column.")
-    keys = [*filter(None, [item]), *by]
-    if not scored:
-        table = theirs = _without_headings(table, keys)
+    asked = sheets.Layout(item=item or (), item_rows=item_rows, by=by or ())
+    notes: list[str] = []
+    if scored:
+        columns = _design_columns(theirs, stimulus_identity(scored), asked, scored.settings, notes)
+    else:
+        identity = _plain_sentences(table)
+        columns = _design_columns(theirs, identity, asked, {}, notes)
+        table = theirs = _without_headings(table, [*columns.item, *columns.by])
+    columns = replace(columns, paired=True) if paired else columns
     marked = _filler_rows(theirs, listed(fillers))
-    design = find_design(theirs, item, by, marked, stimulus_identity(scored) if scored else None)
-    return Study(name, table, scored, item, design, Measures(table, keys, scored, name), unpaired)
+    if scored:
+        design = design_of(scored, columns, marked)
+    else:
+        known = None if identity is None or not columns.has_items else identity.loc[table.index]
+        design = find_design(table, columns, marked, known)
+    measures = Measures(table, [*columns.item, *columns.by], scored, name)
+    study = Study(name, table, scored, design, measures, notes)
+    own_sheet = scored.settings.get("sheet") if scored else table.attrs.get("sheet")
+    if path and own_sheet:
+        hidden = sheets.hidden_in_file(path, own_sheet, set(study.sheet_rows))
+        rule = "Hidden rows count: to leave one out, delete it."
+        notes += [f"{sheets.hidden_sentence(hidden)} {rule}"] if hidden else []
+    return study
+
+
+def _design_columns(
+    table: pd.DataFrame,
+    identity: pd.DataFrame | None,
+    asked: sheets.Layout,
+    settings: dict[str, Any],
+    notes: list[str],
+) -> DesignColumns:
+    """The columns that were asked for; or else those of the scoring; or else those that fit."""
+    recorded = DesignColumns.of(settings)
+    if not (asked.item or asked.item_rows):
+        item = ("none",) if recorded.paired is False else recorded.item
+        asked = replace(asked, item=item, item_rows=recorded.item_rows)
+    if not asked.by:
+        asked = replace(asked, by=("none",) if settings.get("by") == [] else recorded.by)
+    paired = False if asked.item == ("none",) else None
+    if identity is None:  # with no sentences to bear a choice out, none is made
+        item = asked.item or (() if asked.item_rows else ("none",))
+        asked = replace(asked, item=item, by=asked.by or ("none",))
+    texts = [""] * len(table) if identity is None else read_texts(identity).tolist()
+    found = sheets.resolve_design(table, texts, asked, notes, stimulus=recorded.stimulus)
+    return DesignColumns(
+        tuple(found.item), tuple(found.by), found.item_rows, paired, recorded.stimulus
+    )
+
+
+def _plain_sentences(table: pd.DataFrame) -> pd.DataFrame | None:
+    """What is read in each row of a table that was not scored, if it holds sentences."""
+    cells = table[sheets.sentence_columns(table)].fillna("").to_numpy().tolist()
+    texts = [" ".join(" ".join(row).split()) for row in cells]
+    return pd.DataFrame({"scored_text": texts}, table.index) if any(texts) else None
 
 
 def checked_output(output: PathLike | None, source: Source) -> Path | None:

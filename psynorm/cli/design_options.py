@@ -14,7 +14,17 @@ if TYPE_CHECKING:
 
 design_options = combine(
     click.argument("source", metavar="IN"),
-    click.option("--item", metavar="COL", help="The item column, or none. Default: as scored."),
+    click.option(
+        "--item",
+        metavar="COLS",
+        help="The item, after any experiment column; or none. Default: as scored.",
+    ),
+    click.option(
+        "--item-rows", metavar="N", type=int, help="Every N consecutive rows are one item."
+    ),
+    click.option(
+        "--paired", is_flag=True, help="An item's rows are versions, though they look unrelated."
+    ),
     click.option("--by", metavar="COLS", help="The condition columns. Default: as scored."),
     click.option(
         "--fillers",

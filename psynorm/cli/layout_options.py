@@ -30,8 +30,9 @@ _OPTIONS = (
     ("--marks", "auto|none|space|CHAR", "The mark between regions. Default: what most rows use."),
     ("--spaces", "regions|words", "Take spaces as region marks, or as your own segmentation."),
     ("--strip", "TEXT", "Text to remove before scoring, such as '<eos>', or numbering. Repeats."),
-    ("--item", "COL|none", "The column that names the item. Default: by header."),
-    ("--by", "COLS|none", "The columns that name the condition. Default: by header."),
+    ("--item", "COLS|none", "The item column, after any for the experiment. Default: found."),
+    ("--item-rows", "N", "Every N consecutive rows are the versions of one item."),
+    ("--by", "COLS|none", "The columns that name the condition. Default: found."),
     ("--pair", "COL,COL", "Two columns to compare in meaning, such as prime and target."),
 )
 
@@ -39,7 +40,11 @@ _OPTIONS = (
 def layout_options(command: Command) -> Command:
     """Add an option for each field of `Layout`. One that is not given is None, or empty."""
     for name, metavar, text in reversed(_OPTIONS):
-        command = click.option(name, metavar=metavar, help=text, multiple=name == "--strip")(
-            command
-        )
+        command = click.option(
+            name,
+            metavar=metavar,
+            type=int if metavar == "N" else None,
+            help=text,
+            multiple=name == "--strip",
+        )(command)
     return command

@@ -7,11 +7,12 @@ import pandas as pd
 
 from psynorm.design import findings as kinds
 from psynorm.design import value_checks
+from psynorm.design.build import design_of
 from psynorm.design.claims import Claims
 from psynorm.design.findings import Finding, Findings
-from psynorm.design.label_checks import lost_conditions, split_items
+from psynorm.design.label_checks import lost_conditions, pairing_findings
 from psynorm.design.measures import Measures
-from psynorm.design.structure import Design, design_of
+from psynorm.design.structure import Design, DesignColumns
 from psynorm.design.text_checks import text_findings
 from psynorm.errors import PsynormError
 from psynorm.scoring.stimulus import Problem
@@ -24,9 +25,11 @@ def check_design(
     design: Design, measures: Measures, claims: Claims, scored: Tables | None
 ) -> list[Finding]:
     """Every finding. Without a scored sheet, the checks on the text are left out."""
-    found = [*cell_findings(design), *lost_conditions(design, scored)]
+    found = [*cell_findings(design), *lost_conditions(design)]
     if design.experimental["numbered"].any():
-        found += split_items(design, scored)
+        found += pairing_findings(
+            design, scored.scores["row"] if scored else design.rows.index.to_series()
+        )
     for claim in claims.differ:
         found += value_checks.against_findings(claim, design, measures)
     if not claims.differ:
@@ -42,13 +45,14 @@ def check_design(
 
 def design_problems(tables: Tables, cells: Sequence[str] | None = None) -> list[Problem]:
     """The first few findings of each kind. `cells` names the cell of each row of `sentences`."""
-    if not (tables.settings.get("item") and tables.settings.get("by")):
+    columns = DesignColumns.of(tables.settings)
+    if not (columns.item_rows or (columns.item and columns.by)):
         return []
     try:
         design = design_of(tables)
     except PsynormError as error:
         return [Problem("", "note", str(error), "The design was not checked.", "Change --by.")]
-    if len(design.conditions) < 2:
+    if not design.pairs:
         return []
     measures = Measures(tables.sentences, tables.user_columns, tables)
     seen: Counter[kinds.Check] = Counter()

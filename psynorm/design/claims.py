@@ -64,9 +64,30 @@ class Claims(NamedTuple):
 
 def read_claims(differ: list[str], equal: list[str], design: Design, measures: Measures) -> Claims:
     return Claims(
-        [_manipulation(text, design, measures) for text in differ],
+        [claim for text in differ for claim in _in_each_experiment(text, design, measures)],
         dict(_equality(text, measures) for text in equal),
     )
+
+
+def _in_each_experiment(text: str, design: Design, measures: Measures) -> list[Manipulation]:
+    """A claim is made of every experiment that has the two conditions or levels that it names."""
+    claims, errors = [], []
+    for name, experiment in design.experiments.items():
+        try:
+            measure, *sides = _manipulation(text, experiment, measures)
+        except PsynormError as error:
+            errors.append(error)
+        else:
+            claims.append(Manipulation(measure, *(in_whole(design, name, s) for s in sides)))
+    if not claims:
+        raise errors[0]
+    return claims
+
+
+def in_whole(design: Design, experiment: str, side: Side) -> Side:
+    """A side of one experiment, as a side of the whole design."""
+    prefix = f"{experiment}{JOINER}" if experiment else ""
+    return side_of(design, prefix + side.name.removeprefix(prefix), side.conditions)
 
 
 def _manipulation(text: str, design: Design, measures: Measures) -> Manipulation:
@@ -94,6 +115,7 @@ def sides_of(design: Design, factor: str) -> list[Side]:
 def _side(name: str, design: Design) -> Side:
     """A condition, a level, or FACTOR=LEVEL where two factors have a level of that name."""
     spellings = [(side_of(design, each, [each]), each) for each in design.conditions]
+    spellings += [(side, design.as_typed(name)) for side, name in spellings]
     for factor in design.levels:
         for side in sides_of(design, factor):
             full_name = f"{factor}={side.name}"

@@ -1,8 +1,7 @@
 """Every measure by condition: means, tests of each pair, factorial effects and verdicts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -29,7 +28,43 @@ class Analysis:
         self._precision = {name: measures.precision(name) for name in names}
 
     @cached_property
+    def experiments(self) -> dict[str, "Analysis"]:
+        """The analysis of each experiment on its own. No test reaches across two of them."""
+        if len(self.design.experiments) == 1:
+            return {"": self}
+        found = {}
+        for name, design in self.design.experiments.items():
+            own = [c for c in self.claims.differ if c.higher.conditions[0] in design.conditions]
+            claims = self.claims._replace(differ=own)
+            found[name] = Analysis(design, self.measures, list(self.by_item), claims, self.bound)
+        return found
+
+    def stacked(self, table: Callable[["Analysis"], pd.DataFrame]) -> pd.DataFrame:
+        """Each experiment's table, one under another. Several are told apart in `experiment`."""
+        tables = {name: table(each) for name, each in self.experiments.items()}
+        if len(tables) == 1:
+            return tables[""]
+        filled = {name: each for name, each in tables.items() if len(each)} or tables
+        return pd.concat(filled, names=["experiment"]).reset_index(0).reset_index(drop=True)
+
+    @cached_property
     def means(self) -> pd.DataFrame:
+        return self.stacked(Analysis._means)
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        return self.stacked(lambda each: each._pairs)
+
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        return self.stacked(Analysis._effects)
+
+    @cached_property
+    def verdicts(self) -> pd.DataFrame:
+        """Whether each claim holds, with the test that decides it."""
+        return self.stacked(Analysis._verdicts)
+
+    def _means(self) -> pd.DataFrame:
         summaries = {
             name: values.agg(["count", "mean", "std", "min", "max"]).T
             for name, values in self.by_item.items()
@@ -40,18 +75,17 @@ class Analysis:
         return table.assign(ci_low=table["mean"] - margin, ci_high=table["mean"] + margin)
 
     @cached_property
-    def pairs(self) -> pd.DataFrame:
-        sides = [side_of(self.design, each, [each]) for each in self.design.conditions]
+    def _pairs(self) -> pd.DataFrame:
+        sides = {each: side_of(self.design, each, [each]) for each in self.design.conditions}
         rows = [
-            {"measure": name, "a": a.name, "b": b.name} | self._test(name, a, b)
+            {"measure": name, "a": a, "b": b} | self._test(name, sides[a], sides[b])
             for name in self.by_item
-            for a, b in combinations(sides, 2)
+            for a, b in self.design.pairs
         ]
         table = pd.DataFrame(rows, columns=["measure", "a", "b", *TEST_COLUMNS])
         return table.assign(p_holm=table["p"].dropna().groupby(table["measure"]).transform(_holm))
 
-    @cached_property
-    def effects(self) -> pd.DataFrame:
+    def _effects(self) -> pd.DataFrame:
         factorial = Factorial.of(self.design) if len(self.design.conditions) > 2 else None
         rows = [
             {"measure": name} | effect
@@ -60,9 +94,7 @@ class Analysis:
         ]
         return pd.DataFrame(rows, columns=["measure", *EFFECT_COLUMNS])
 
-    @cached_property
-    def verdicts(self) -> pd.DataFrame:
-        """Whether each claim holds, with the test that decides it."""
+    def _verdicts(self) -> pd.DataFrame:
         rows = [*map(self._manipulation, self.claims.differ), *self._equalities()]
         columns = ["claim", "holds", "measure", "a", "b", "items_against", *TEST_COLUMNS]
         return pd.DataFrame(rows, columns=columns).astype({"items_against": "Int64"})

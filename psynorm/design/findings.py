@@ -41,8 +41,15 @@ SPLIT_ITEMS = Check(
     "versions numbered apart",
     "warning",
     "Tests would not be paired, and a list would hold every version.",
-    "Give the versions one item number, in the --item column; or, if they are meant as separate "
-    "items, add --item none.",
+    "Give the versions one item number, in the --item column, or add --item-rows N if every N rows "
+    "are an item; or, if they are meant as separate items, add --item none.",
+)
+UNRELATED = Check(
+    "unrelated sentences",
+    "warning",
+    "Tests would pair them, and each list would hold only some of them.",
+    "If each condition numbers its own sentences, add --item none. If each experiment does, name "
+    "both columns, as in --item experiment,item. If they are meant as versions, add --paired.",
 )
 LOST_CONDITION = Check(
     "no condition",

@@ -1,25 +1,34 @@
-"""Item numbers and conditions that would let a participant read two versions of one item."""
+"""Item numbers and conditions that would pair the wrong rows, or fail to pair the right ones."""
+
+from collections.abc import Iterator
 
 import pandas as pd
 
 from psynorm.design import findings as kinds
 from psynorm.design.findings import Finding, Findings
-from psynorm.design.structure import Design, stimulus_identity
-from psynorm.scoring.tables import Tables
+from psynorm.design.structure import Design
+from psynorm.design.versions import likeness_within, names_less_conditions
+from psynorm.text.likeness import Likeness
 
 _LETTERED = r"^(.*\d)[-_. ]?[A-Za-z]$"  # 1a and 1b
 
 
-def split_items(design: Design, scored: Tables | None) -> Findings:
+def pairing_findings(design: Design, sheet_rows: pd.Series) -> Findings:
+    """Where the sentences belie the item numbers. The user's own word is not questioned."""
+    for experiment in design.experiments.values():
+        if design.columns.paired is not False:
+            yield from _split_items(experiment, sheet_rows)
+        if design.columns.paired is None:
+            yield from _unrelated_versions(experiment, sheet_rows)
+
+
+def _split_items(design: Design, sheet_rows: pd.Series) -> Findings:
     """Conditions with items of their own, most of which are versions of another's."""
     alone = [family[0] for family in design.families if len(family) == 1]
     if len(alone) < 2:
         return
     rows = design.experimental[design.experimental["condition"].isin(alone)]
-    shared = {"have one number": rows["item"].str.extract(_LETTERED)[0]}
-    if scored and "target_start" in scored.scores:
-        shared["differ only in the target"] = _frames(stimulus_identity(scored).loc[rows.index])
-    for how, key in shared.items():
+    for how, key in _signs_of_versions(design, rows):
         keyed = rows.assign(key=key).dropna(subset="key")
         # A frame that recurs within a condition is a carrier phrase, and tells no items apart.
         keyed = keyed[~keyed.duplicated(["key", "condition"], keep=False)]
@@ -28,20 +37,68 @@ def split_items(design: Design, scored: Tables | None) -> Findings:
             a, b, *_ = versions.index[versions["key"] == versions["key"].iloc[0]]
             problem = (
                 f"The conditions share no items, yet {len(versions):,} of {len(rows):,} rows look "
-                f"like versions of another: {_name(rows, a, scored)} and "
-                f"{_name(rows, b, scored)} {how}."
+                f"like versions of another: {_name(rows, a, sheet_rows)} and "
+                f"{_name(rows, b, sheet_rows)} {how}."
             )
             yield Finding(kinds.SPLIT_ITEMS, b, problem)
             return
 
 
-def lost_conditions(design: Design, scored: Tables | None) -> Findings:
+def _signs_of_versions(design: Design, rows: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
+    """What versions of one item might have in common, each as a key that they would share."""
+    yield "have one number", rows["item"].str.extract(_LETTERED)[0]
+    if "target_start" in design.identity:
+        yield "differ only in the target", _frames(design.identity.loc[rows.index])
+    if (rows["text"] == "").all():
+        factors = design.levels.loc[rows["condition"]].set_axis(rows.index)
+        if (bare := names_less_conditions(rows, factors)) is not None:
+            yield "have one number", bare
+        return
+    numbers = rows["item"].str.extract(r"(\d+)\D*$")[0]
+    # Versions may share a number, come in the same order, or start alike and so sort alike.
+    texts = rows.groupby("condition")["text"]
+    for key in (numbers, texts.cumcount(), texts.rank(method="first")):
+        if likeness_within(rows.assign(key=key).dropna(subset="key"), ["key"]) == Likeness.VERSIONS:
+            yield "share most of their words", key
+
+
+def _unrelated_versions(design: Design, sheet_rows: pd.Series) -> Findings:
+    """Items whose rows have nothing in common but their number."""
+    rows = design.experimental
+    cell = ["item", "condition"]
+    suspects = [rows[rows["condition"].isin(pair)].drop_duplicates(cell) for pair in _apart(design)]
+    crowded = rows[rows.duplicated(cell, keep=False)]
+    if 2 * len(crowded) > len(rows) and likeness_within(crowded, cell) == Likeness.UNRELATED:
+        suspects.append(crowded[crowded["condition"] == crowded["condition"].iloc[0]])
+    for found in suspects[:1]:
+        item = found["item"][found.duplicated("item")].iloc[0]
+        a, *_, b = found.index[found["item"] == item]
+        problem = (
+            f"The rows of an item look unrelated: rows {sheet_rows[a]} and {sheet_rows[b]} are "
+            f"both item {item}, but read “{rows['text'][a][:50]}” and “{rows['text'][b][:50]}”."
+        )
+        yield Finding(kinds.UNRELATED, b, problem)
+
+
+def _apart(design: Design) -> Iterator[tuple[str, str]]:
+    """Two conditions with the same item numbers, which no chain of like sentences joins."""
+    rows = design.experimental.drop_duplicates(["item", "condition"])
+    for first, *others in design.families:
+        joined = [first]
+        for condition in joined:  # the list grows as conditions join it
+            for other in [each for each in others if each not in joined]:
+                both = rows[rows["condition"].isin([condition, other])]
+                if likeness_within(both, ["item"]) != Likeness.UNRELATED:
+                    joined.append(other)
+        yield from ((first, other) for other in others if other not in joined)
+
+
+def lost_conditions(design: Design) -> Findings:
     """Rows that pass for fillers only because their condition was left empty."""
-    once = design.rows[~design.rows["repeat"]]
-    fillers = once[once["role"] == "filler"]
+    fillers = design.with_role("filler")
     blank = fillers[fillers["unlabelled"] & fillers["numbered"]]
-    if scored and "target_start" in scored.scores:
-        blank = blank[scored.scores["target_start"].notna()[blank.index]]
+    if "target_start" in design.identity:
+        blank = blank[design.identity["target_start"].notna()[blank.index]]
     if blank.empty:
         return
     blank = blank[_shapes(blank["item"]).isin(_shapes(design.experimental["item"]))]
@@ -66,12 +123,38 @@ def _frames(identity: pd.DataFrame) -> pd.Series:
     return identity.get("context", "") + pd.Series(gapped, identity.index, "str")
 
 
-def _name(rows: pd.DataFrame, row: int, scored: Tables | None) -> str:
+def _name(rows: pd.DataFrame, row: int, sheet_rows: pd.Series) -> str:
     if rows.loc[row, "numbered"]:
         return f"item {rows.loc[row, 'item']}"
-    return f"row {scored.scores.loc[row, 'row'] if scored else row}"
+    return f"row {sheet_rows[row]}"
 
 
 def _shapes(items: pd.Series) -> pd.Series:
     """3 has the shape of 12, and F3 does not."""
     return items.str.replace(r"\d+", "0", regex=True)
+
+
+def design_fault(design: Design, sheet_rows: pd.Series, name: str) -> str | None:
+    """Why the conditions of the table `name` cannot be compared or put in lists, if they cannot."""
+    if not design.pairs:
+        found = "nothing but fillers"
+        if design.conditions:
+            found = f"only one condition ({', '.join(design.conditions[:4])})"
+        return (
+            f"--by {','.join(design.levels)} gives {found}, and two are needed. "
+            "Name the columns that hold the conditions, or check --fillers."
+        )
+    if (design.counts.gt(0).sum() >= 2).sum() < 2:
+        return (
+            "Too few items: at least two conditions must have two items or more. "
+            "Add items, or check that --item and --by name the right columns."
+        )
+    numbered = design.experimental["numbered"]
+    if numbered.any() and not numbered.all():
+        return (
+            f"{name}, row {sheet_rows[numbered.idxmin()]}: {design.columns.item[-1]} is empty, so "
+            "the row's other versions are not known. Give every experimental row its item."
+        )
+    for check, _, problem in pairing_findings(design, sheet_rows):
+        return f"{problem} {check.fix}"
+    return None

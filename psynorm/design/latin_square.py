@@ -9,7 +9,9 @@ import pandas as pd
 from psynorm.design.checks import cell_findings
 from psynorm.design.ordering import FILLER, trial_order
 from psynorm.design.structure import Design
+from psynorm.design.versions import filler_sets
 from psynorm.errors import PsynormError
+from psynorm.text.likeness import Likeness, likeness
 
 _MAX_LISTS = 120
 
@@ -17,13 +19,13 @@ _MAX_LISTS = 120
 def make_lists(design: Design, max_run: int, seed: int) -> pd.DataFrame:
     """`list` and `position`, from 1, indexed by the table's rows, which recur."""
     _require_complete(design)
+    _require_fillers_apart(design)
     rng = random.Random(seed)
-    once = design.rows[~design.rows["repeat"]]
-    fillers, practice = (
-        once.index[once["role"] == role].tolist() for role in ("filler", "practice")
-    )
+    extras = {role: filler_sets(design.with_role(role)) for role in ("filler", "practice")}
     lists = []
-    for number, rows in enumerate(_assign(design), start=1):
+    for shift, rows in enumerate(_assign(design, list_count(design))):
+        number = shift + 1
+        fillers, practice = (_one_version_each(sets, shift, design) for sets in extras.values())
         counts = {condition: len(each) for condition, each in rows.items()}
         piles = {
             kind: rng.sample(each, len(each)) for kind, each in {**rows, FILLER: fillers}.items()
@@ -48,30 +50,59 @@ def imbalances(design: Design) -> list[str]:
                 f"equally often in each condition. To balance each list, add "
                 f"{len(family) - extra} more{fewer}."
             )
-    return notes
+    return list(dict.fromkeys(notes))
+
+
+def list_count(design: Design) -> int:
+    """The fewest lists over which every version of every item is read equally often."""
+    versions = [len(family) for family in design.families]
+    for role in ("filler", "practice"):
+        versions += [table.shape[1] for table in filler_sets(design.with_role(role))]
+    if (count := math.lcm(*versions)) > _MAX_LISTS:
+        raise PsynormError(
+            f"These sets of items have different numbers of conditions, and would need {count} "
+            f"lists; the limit is {_MAX_LISTS}. Leave out a set, or give it fewer conditions."
+        )
+    return count
+
+
+def rotation_notes(design: Design) -> list[str]:
+    """Which fillers are not the same in every list."""
+    sets = [table for table in filler_sets(design.with_role("filler")) if table.shape[1] > 1]
+    if not sets:
+        return []
+    first = design.rows.loc[sets[0][0, 0], "item"]
+    return [
+        f"Fillers with several versions: {sum(map(len, sets)):,}, such as item {first}. "
+        "Each list has one version of each."
+    ]
 
 
 def contrast_codes(design: Design) -> pd.DataFrame:
     """A row a condition. Each column compares one level with its factor's first, and sums to 0
-    over the levels: -0.5 and 0.5 where there are two."""
-    codes = {}
-    for factor, column in design.levels.items():
-        levels = column.unique()
-        for level in levels[1:]:
-            name = f"{factor}_c" if len(levels) == 2 else f"{factor}_{level or 'blank'}_c"
-            codes[name] = (column == level) - 1 / len(levels)
-    return pd.DataFrame(codes, index=design.levels.index)
+    over the levels: -0.5 and 0.5 where there are two. Each experiment is coded on its own."""
+    tables = []
+    for experiment in design.experiments.values():
+        codes = {}
+        for factor, column in experiment.levels.items():
+            # Levels go in the order of the whole sheet, so that a code means one thing throughout.
+            levels = [each for each in design.levels[factor].unique() if each in column.array]
+            for level in levels[1:]:
+                name = f"{factor}_c" if len(levels) == 2 else f"{factor}_{level or 'blank'}_c"
+                codes[name] = (column == level) - 1 / len(levels)
+        tables.append(pd.DataFrame(codes, index=experiment.levels.index))
+    return pd.concat(tables).reindex(design.levels.index)
 
 
-def _assign(design: Design) -> list[dict[str, list[int]]]:
+def _one_version_each(sets: list[np.ndarray], shift: int, design: Design) -> list[int]:
+    """The rows of one list, in the order of the sheet. They rotate as experimental items do."""
+    chosen = [row[(at + shift) % len(row)] for table in sets for at, row in enumerate(table)]
+    return design.rows.index[design.rows.index.isin(chosen)].tolist()
+
+
+def _assign(design: Design, count: int) -> list[dict[str, list[int]]]:
     """Each list's rows by condition. Item i takes condition i + l in list l, so that the seed
     changes the order of a list, and never what is in it."""
-    count = math.lcm(*map(len, design.families))
-    if count > _MAX_LISTS:
-        raise PsynormError(
-            f"These sets of items have different numbers of conditions, and would need {count} "
-            f"lists; the limit is {_MAX_LISTS}. Make some of them fillers, with --fillers."
-        )
     labels = design.rows.index
     places = design.by_item(
         pd.Series(np.arange(len(labels)), labels)[design.experimental.index].reindex(labels)
@@ -95,4 +126,19 @@ def _require_complete(design: Design) -> None:
             "A Latin square needs each item once in each of its conditions. "
             f"{' '.join(faults[:3])}{more} Mend those rows, add any column that tells them apart "
             "to --by, or make them fillers with --fillers COL=VALUE."
+        )
+
+
+def _require_fillers_apart(design: Design) -> None:
+    """A filler is in every list, so it must not be a version of an experimental item."""
+    fillers, items = (
+        rows[rows["numbered"]].drop_duplicates("item")
+        for rows in (design.with_role("filler"), design.experimental)
+    )
+    both = fillers.merge(items, on="item")
+    if likeness(both[["text_x", "text_y"]].to_numpy().tolist()) == Likeness.VERSIONS:
+        raise PsynormError(
+            f"{len(both):,} fillers are versions of experimental items, such as item "
+            f"{both['item'][0]}, so a list would hold two versions of those. Make them a "
+            "condition, or delete them. If they are separate items, give them numbers of their own."
         )

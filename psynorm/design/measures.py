@@ -7,9 +7,9 @@ from functools import cached_property
 
 import pandas as pd
 
-from psynorm.design.structure import LIST_HEADER
 from psynorm.errors import PsynormError
 from psynorm.scoring.tables import Tables
+from psynorm.text.labels import LIST_HEADER
 from psynorm.text.numbers import Doubt, NumberColumn, read_numbers
 
 # Two rows' values for the same words may differ by this much, through rounding in the model.

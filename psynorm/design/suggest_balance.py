@@ -1,7 +1,6 @@
 """What a replacement does to the balance of the whole set."""
 
 from collections.abc import Iterator
-from itertools import combinations
 from typing import Any
 
 import pandas as pd
@@ -21,7 +20,7 @@ def balance_table(
     `scores` are indexed by word and row, and have the measures `names` as columns.
     """
     touched = set(design.rows.loc[scores.index.unique("row"), "condition"])
-    pairs = [pair for pair in combinations(design.conditions, 2) if touched & set(pair)]
+    pairs = [pair for pair in design.pairs if touched & set(pair)]
     rows = [
         {"word": word, "measure": name} | test
         for word, its in scores.groupby("word", sort=False)

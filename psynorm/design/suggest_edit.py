@@ -9,7 +9,7 @@ import regex
 from psynorm.errors import PsynormError
 from psynorm.scoring.scores import KEY, Scores
 from psynorm.scoring.stimulus import Region, Stimulus
-from psynorm.scoring.tables import Tables
+from psynorm.scoring.tables import Tables, label_columns
 from psynorm.text.spans import Span
 from psynorm.text.typography import typed_spans
 
@@ -93,7 +93,7 @@ def retyped(cells: pd.Series, stimulus: Stimulus, word: str, settings: dict) -> 
     earlier = len(typed.findall(stimulus.text, first, start))
     edited = cells.copy()
     for name, cell in cells.items():
-        if not isinstance(cell, str) or name in (settings.get("item"), *settings.get("by", ())):
+        if not isinstance(cell, str) or name in label_columns(settings):
             continue
         places = list(typed.finditer(cell))
         if name in holders and len(places) > earlier:

@@ -1,12 +1,13 @@
 """Checks on the numbers: items that go the wrong way, outliers, and models that disagree."""
 
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from psynorm.design import findings as kinds
-from psynorm.design.claims import Manipulation, sides_of
+from psynorm.design.claims import Manipulation, Side, in_whole, sides_of
 from psynorm.design.findings import Finding, Findings
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design
@@ -21,14 +22,20 @@ def evident_manipulations(design: Design, measures: Measures) -> list[Manipulati
     claims = []
     for measure in list(measures.surprisal.values())[:1]:
         by_item = design.by_item(measures[measure])
-        for factor in design.levels:
-            for a, b in combinations(sides_of(design, factor), 2):
-                margins = Manipulation(measure, a, b).margins(by_item)
-                signs = np.sign(margins[margins.abs() > measures.precision(measure)])
-                # A sign test, and a majority large enough that the rest are exceptions.
-                if abs(signs.sum()) > max(1.96 * len(signs) ** 0.5, 0.6 * len(margins)):
-                    claims.append(Manipulation(measure, *((a, b) if signs.sum() > 0 else (b, a))))
+        for a, b in _pairs_of_levels(design):
+            margins = Manipulation(measure, a, b).margins(by_item)
+            signs = np.sign(margins[margins.abs() > measures.precision(measure)])
+            # A sign test, and a majority large enough that the rest are exceptions.
+            if abs(signs.sum()) > max(1.96 * len(signs) ** 0.5, 0.6 * len(margins)):
+                claims.append(Manipulation(measure, *((a, b) if signs.sum() > 0 else (b, a))))
     return claims
+
+
+def _pairs_of_levels(design: Design) -> Iterator[tuple[Side, Side]]:
+    for name, experiment in design.experiments.items():
+        for factor in experiment.levels:
+            sides = [in_whole(design, name, side) for side in sides_of(experiment, factor)]
+            yield from combinations(sides, 2)
 
 
 def going_against(claim: Manipulation, by_item: pd.DataFrame, precision: float) -> pd.DataFrame:

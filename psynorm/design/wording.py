@@ -23,7 +23,16 @@ _NO_TEST = ("identical", "constant difference")
 
 def matching_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
     """The test of the two conditions that are least alike, and means (SD) over its items."""
-    conditions = analysis.design.conditions
+    table = analysis.stacked(lambda each: _matching_table(each, names))
+    last = ["n", "Result", *TEST_HEADERS]  # after the conditions of every experiment
+    table = table[[*table.columns.drop(last), *last]].fillna("")
+    return table.rename(
+        columns={"experiment": "Experiment"} if len(analysis.experiments) > 1 else {}
+    )
+
+
+def _matching_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
+    conditions = map(analysis.design.as_typed, analysis.design.conditions)
     rows = []
     for name in names:
         values, pair = analysis.as_tested(name), analysis.least_alike(name)
@@ -35,12 +44,14 @@ def matching_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
         rows.append([analysis.measures.label(name), *cells, n, pair["result"], *_test_cells(pair)])
     # A condition may be called p.
     ours = ["n", "Result", *TEST_HEADERS]
-    headers = [name + " " * (name in ("Measure", *ours)) for name in conditions]
+    headers = [name + " " * (name in ("experiment", "Measure", *ours)) for name in conditions]
     return pd.DataFrame(rows, columns=["Measure", *headers, *ours])
 
 
 def missing_sentences(analysis: Analysis, names: Sequence[str]) -> list[str]:
     """Which items the matching table lacks. Measures that lack the same share a sentence."""
+    if len(analysis.experiments) > 1:
+        return [s for each in analysis.experiments.values() for s in missing_sentences(each, names)]
     present = analysis.design.counts > 0
     measures: dict[str, list[str]] = {}
     for name in names:
@@ -57,6 +68,12 @@ def missing_sentences(analysis: Analysis, names: Sequence[str]) -> list[str]:
 
 def paper_tables(analysis: Analysis, names: Sequence[str]) -> list[tuple[str, pd.DataFrame, str]]:
     """The title, cells and note of each table, none of them wider than a page."""
+    if len(analysis.experiments) > 1:
+        return [
+            (f"{title}: {experiment}", cells, note)
+            for experiment, each in analysis.experiments.items()
+            for title, cells, note in paper_tables(each, names)
+        ]
     matching = matching_table(analysis, names)
     tested = matching[matching[TEST_HEADERS[0]] != ""]
     several = len(analysis.design.conditions) > 2
@@ -78,6 +95,11 @@ def paper_tables(analysis: Analysis, names: Sequence[str]) -> list[tuple[str, pd
 
 def balance_table(before: Analysis, after: Analysis) -> pd.DataFrame:
     """Each claim's d in a pool, and in the items chosen from it."""
+    pools = dict(zip(after.experiments.values(), before.experiments.values(), strict=True))
+    return after.stacked(lambda each: _balance_table(pools[each], each))
+
+
+def _balance_table(before: Analysis, after: Analysis) -> pd.DataFrame:
     table = after.verdicts.assign(d_pool=before.verdicts["d"], d_chosen=after.verdicts["d"])
     for analysis, column in ((before, "d_pool"), (after, "d_chosen")):
         widest = analysis.pairs["d"].abs().groupby(analysis.pairs["measure"]).max()
@@ -104,13 +126,27 @@ def verdict_sentences(analysis: Analysis) -> list[tuple[bool, str]]:
 
 def design_sentence(design: Design) -> str:
     """What was counted, and what was left out."""
+    parts = [f"{name}: " * bool(name) + _shape(each) for name, each in design.experiments.items()]
+    count = f"{len(parts)} experiments, each tested on its own. " * (len(parts) > 1)
+    return f"{count}{' '.join(parts)} {left_out_sentence(design)}".strip()
+
+
+def design_lines(design: Design) -> list[str]:
+    """The design in full, as `check` prints it: a line for each experiment."""
+    lines = []
+    for name, each in design.experiments.items():
+        conditions = ", ".join(map(each.as_typed, each.conditions))
+        factors = " × ".join(each.levels)
+        lines.append(f"{name}: " * bool(name) + f"{_shape(each)} {factors}: {conditions}.")
+    return [*lines, *filter(None, [left_out_sentence(design)])]
+
+
+def _shape(design: Design) -> str:
     sizes = [(len(design.counts_in(family)), family) for family in design.families]
     if len(sizes) == 1:
-        text = f"{sizes[0][0]:,} items in {len(design.conditions)} conditions, within items."
-    else:
-        groups = "; ".join(f"{count:,} in {', '.join(family)}" for count, family in sizes)
-        text = f"Separate sets of items: {groups}."
-    return f"{text} {left_out_sentence(design)}".strip()
+        return f"{sizes[0][0]:,} items in {len(design.conditions)} conditions, within items."
+    groups = (f"{count:,} in {', '.join(map(design.as_typed, each))}" for count, each in sizes)
+    return f"Separate sets of items: {'; '.join(groups)}."
 
 
 def left_out_sentence(design: Design) -> str:
@@ -129,7 +165,9 @@ def statistics_paragraph(analysis: Analysis) -> str:
     """The sentences about the tests, for a methods section."""
     design = analysis.design
     paired = ["paired t tests by item"] * any(len(family) > 1 for family in design.families)
-    welch = ["Welch's t tests between sets of items"] * (len(design.families) > 1)
+    welch = ["Welch's t tests between sets of items"] * any(
+        len(each.families) > 1 for each in design.experiments.values()
+    )
     anova = ", and factors with analyses of variance by item" * (not analysis.effects.empty)
     return (
         f"Conditions were compared with {' and '.join(paired + welch)}{anova}. Effect sizes are "

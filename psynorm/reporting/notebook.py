@@ -6,7 +6,7 @@ import pandas as pd
 
 from psynorm.reporting.shading import scales, shaded_sentences
 from psynorm.reporting.templating import render
-from psynorm.scoring.tables import TABLE_NAMES, Tables
+from psynorm.scoring.tables import TABLE_NAMES, Tables, label_columns
 
 _SENTENCES = 8
 _ROWS = 20
@@ -15,9 +15,7 @@ _ROWS = 20
 def result_html(tables: Tables) -> str:
     """The first sentences, shaded by the first model's surprisal, and the first problems."""
     first = tables.sentences.head(_SENTENCES)
-    keys = first[
-        [key for key in [tables.settings.get("item"), *tables.settings.get("by", ())] if key]
-    ]
+    keys = first[label_columns(tables.settings)]
     names = [" ".join(str(key) for key in row if pd.notna(key)) for row in keys.to_numpy(object)]
     shown = scales(tables)[:1]
     problems = tables.problems.sort_values(

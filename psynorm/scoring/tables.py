@@ -1,6 +1,6 @@
 """The tables of one scored sheet, as every later step takes them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,6 +29,26 @@ def beside(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([theirs, giving_way(ours, theirs.columns, OUR_SUFFIX)], axis="columns")
 
 
+def item_columns(settings: Mapping[str, Any]) -> list[str]:
+    """The experiment's columns, if any, and then the item's. One column is recorded bare."""
+    item = settings.get("item") or []
+    return [item] if isinstance(item, str) else list(item)
+
+
+def label_columns(settings: Mapping[str, Any]) -> list[str]:
+    """The experiment, item and condition columns, once each."""
+    return list(dict.fromkeys([*item_columns(settings), *settings.get("by", ())]))
+
+
+def stimulus_columns(settings: Mapping[str, Any]) -> list[str]:
+    """The columns that the stimuli are made from."""
+    named = [settings.get(option) for option in ("text", "context", "frame", "target", "word")]
+    named += [*settings.get("fill", ()), *settings.get("wide", ()), *settings.get("pair", ())]
+    for spec in settings.get("regions", ()):
+        named += [spec, *spec.rstrip("?？").split("|")]
+    return [name for name in named if name]
+
+
 @dataclass(repr=False, eq=False)
 class Tables:
     """`sentence_index` (from 1) joins the tables; `row` is the row's number in the sheet."""
@@ -40,9 +60,9 @@ class Tables:
     problems: pd.DataFrame  # the fields of Problem
     about: pd.DataFrame  # section, name, value: all text
     user_columns: list[str]  # the leading columns of `sentences`
-    # The options of the run, by keyword, as TOML can hold them. `item` (a name) and `by` (a
-    # list of names) are columns of `sentences`, absent if the sheet has none, and empty if the
-    # user asked for none.
+    # The options of the run, by keyword, as TOML can hold them. `item` (a name, or a list of
+    # several) and `by` (a list of names) are columns of `sentences`, absent if the sheet has none,
+    # and empty if the user asked for none.
     settings: dict[str, Any]
     vectors: dict[str, np.ndarray] = field(default_factory=dict)
 

@@ -4,6 +4,8 @@ from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.again import Place
 from psynorm.sheets.reading.books import READABLE
 from psynorm.sheets.reading.columns import find_column, find_columns
+from psynorm.sheets.reading.design_columns import resolve_design, sentence_columns
+from psynorm.sheets.reading.hidden import hidden_in_file, hidden_sentence
 from psynorm.sheets.reading.read import StimulusTable, read, read_frame
 from psynorm.sheets.writing.load import is_normed, load
 from psynorm.sheets.writing.output import word_values
@@ -21,11 +23,15 @@ __all__ = [
     "default_output",
     "find_column",
     "find_columns",
+    "hidden_in_file",
+    "hidden_sentence",
     "is_normed",
     "load",
     "read",
     "read_frame",
     "resave",
+    "resolve_design",
+    "sentence_columns",
     "word_values",
     "write",
     "write_tables",

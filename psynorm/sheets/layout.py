@@ -7,14 +7,26 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from psynorm.errors import PsynormError, require_choice
+from psynorm.scoring.tables import label_columns
 
 NONE = "none"  # turns off something that would otherwise be found automatically
 TARGET_STYLES = ("bold", "italic", "underline", "color")
 
-_LISTS = ("regions", "wide", "fill", "sentence_id", "target_position", "target_marks", "by", "pair")
-_TEXTS = ("sheet", "text", "context", "frame", "word", "word_order", "target", "item", "marks")
+_LISTS = (
+    "regions",
+    "wide",
+    "fill",
+    "sentence_id",
+    "target_position",
+    "target_marks",
+    "item",
+    "by",
+    "pair",
+)
+_TEXTS = ("sheet", "text", "context", "frame", "word", "word_order", "target", "marks")
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 _EXCLUSIVE = (
+    ("item", "item_rows"),
     ("text", "regions", "wide", "frame"),
     ("regions", "wide", "frame", "word"),
     ("target", "target_region", "target_position", "target_style"),
@@ -55,7 +67,8 @@ class Layout:
     marks: str | None = None
     target_marks: Sequence[str] = ()
     strip: Sequence[str] = ()  # a string is one text to remove, commas and all
-    item: str | None = None
+    item: Sequence[str] = ()  # the experiment's columns, if any, and then the item's
+    item_rows: int | None = None
     by: Sequence[str] = ()
     pair: Sequence[str] = ()
 
@@ -68,7 +81,7 @@ class Layout:
     @property
     def label_columns(self) -> list[str]:
         """The item and condition columns, once each, of a layout that has been filled in."""
-        return list(dict.fromkeys(filter(None, [self.item, *self.by])))
+        return label_columns(self.settings())
 
     @property
     def parts_are_cells(self) -> bool:
@@ -78,6 +91,7 @@ class Layout:
     def settings(self) -> dict[str, Any]:
         """The options that are set, as TOML and JSON can hold them."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values["item"] = self.item[0] if len(self.item) == 1 else self.item
         return {
             name: list(value) if isinstance(value, tuple) else value
             for name, value in values.items()
@@ -129,6 +143,10 @@ class Layout:
             )
         if len(self.target_marks) not in (0, 2) and self.target_marks != (NONE,):
             raise PsynormError("--target-marks takes an opening and a closing mark, such as '<,>'.")
+        if self.item_rows is not None and not (type(self.item_rows) is int and self.item_rows > 1):
+            raise PsynormError(
+                f"--item-rows cannot be {self.item_rows!r}. Use a whole number, 2 or more."
+            )
         if str(self.target_region) == "0":
             raise PsynormError("--target-region counts from 1, or back from -1 for the last.")
 

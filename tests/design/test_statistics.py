@@ -7,8 +7,9 @@ from statsmodels.formula.api import ols
 from statsmodels.stats.anova import AnovaRM, anova_lm
 
 from psynorm.design.anova import Factorial
+from psynorm.design.build import find_design
 from psynorm.design.statistics import compare_two
-from psynorm.design.structure import find_design
+from psynorm.design.structure import DesignColumns
 from tests.design.designs import crossed
 
 A = [3.1, 4.5, 2.2, 5.0, 3.8, 4.1, 2.9, 3.3]
@@ -21,7 +22,7 @@ def compared(a, b, **options):
 
 
 def effects(table, by):
-    design = find_design(table, "item", by)
+    design = find_design(table, DesignColumns(("item",), by))
     return pd.DataFrame(Factorial.of(design).effects(design.by_item(table["x"]))).set_index(
         "effect"
     )
@@ -114,4 +115,4 @@ def test_an_effect_that_is_nothing_in_every_item_says_identical():
 
 def test_factors_that_are_not_crossed_get_no_anova():
     table = crossed(6, f="ab", g="xy").query("f != 'b' or g != 'y'")
-    assert Factorial.of(find_design(table, "item", ["f", "g"])) is None
+    assert Factorial.of(find_design(table, DesignColumns(("item",), ["f", "g"]))) is None

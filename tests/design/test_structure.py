@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from psynorm import PsynormError
-from psynorm.design.structure import find_design
+from psynorm.design.build import find_design
+from psynorm.design.structure import DesignColumns
 from tests.design.designs import crossed
 
 
@@ -26,28 +27,30 @@ def with_rows(*rows, conditions="ab"):
     ],
 )
 def test_roles(row, role):
-    design = find_design(with_rows(row), "item", ["cond"])
+    design = find_design(with_rows(row), DesignColumns(("item",), ["cond"]))
     assert design.rows["role"].tolist() == ["experimental"] * 8 + [role]
     assert design.conditions == ["a", "b"]
 
 
 @pytest.mark.parametrize("names", [("filler", "no filler"), ("NA", "null"), ("a", "A")])
 def test_conditions_that_look_like_something_else(names):
-    assert find_design(crossed(4, cond=names), "item", ["cond"]).conditions == list(names)
+    assert find_design(
+        crossed(4, cond=names), DesignColumns(("item",), ["cond"])
+    ).conditions == list(names)
 
 
 def test_slips_of_case_spacing_and_number_format_change_nothing():
     table = pd.DataFrame(
         {"item": [1, 1.0, "2", " 2", 3, "３"], "cond": ["Hi", "lo", "hi ", "lo", "hi", "ｌｏ"]}
     )
-    counts = find_design(table, "item", ["cond"]).counts
+    counts = find_design(table, DesignColumns(("item",), ["cond"])).counts
     assert counts.to_dict("index") == {item: {"hi": 1, "lo": 1} for item in "123"}
 
 
 def test_rows_repeated_across_lists_count_once():
     table = crossed(4, cond="ab")
     repeated = pd.concat([table.assign(List=1), table.head(3).assign(List=2)], ignore_index=True)
-    design = find_design(repeated, "item", ["cond"])
+    design = find_design(repeated, DesignColumns(("item",), ["cond"]))
     assert design.rows["repeat"].sum() == 3
     assert design.by_item(repeated["x"]).to_numpy().ravel().tolist() == table["x"].tolist()
 
@@ -62,15 +65,18 @@ def test_rows_repeated_across_lists_count_once():
 )
 def test_without_items_equal_values_alone_make_no_repeat(columns, stimuli):
     table = pd.DataFrame({"group": list("ab") * 6, "length": 1, **columns})
-    assert len(find_design(table, None, ["group"]).experimental) == stimuli
+    assert len(find_design(table, DesignColumns(by=("group",))).experimental) == stimuli
 
 
 def test_families_follow_the_items():
     table = pd.concat([crossed(6, cond="ab"), crossed(12, cond="cde").tail(18)], ignore_index=True)
     table.loc[len(table)] = [1, "c", 0]  # one stray item number
-    assert find_design(table, "item", ["cond"]).families == [["a", "b"], ["c", "d", "e"]]
+    assert find_design(table, DesignColumns(("item",), ["cond"])).families == [
+        ["a", "b"],
+        ["c", "d", "e"],
+    ]
 
 
 def test_a_column_of_sentences_is_not_taken_for_conditions():
     with pytest.raises(PsynormError, match="makes 100 conditions"):
-        find_design(crossed(50, cond="ab"), "item", ["x"])
+        find_design(crossed(50, cond="ab"), DesignColumns(("item",), ["x"]))

@@ -181,10 +181,10 @@ def test_doubt_about_the_text_is_refused(columns):
 def test_factors_are_guessed_only_if_they_are_the_whole_design():
     frame = pd.read_csv(EXAMPLES / "chinese_2x2.csv")
     assert read(frame).layout.by == ("constraint", "expectancy")
-    assert read(frame.rename(columns={"expectancy": "noun"})).layout.by == ()
-    assert read(frame.rename(columns={"constraint": "frame"})).layout.by == ()
+    assert read(frame.rename(columns={"expectancy": "noun"})).layout.by == ("constraint", "noun")
+    assert read(frame.rename(columns={"constraint": "frame"})).layout.by == ("frame", "expectancy")
     (table,) = sheets.read(frame, sheets.Layout(by="none", item="none", context="none"))
-    assert (table.layout.by, table.layout.item, table.stimuli[0].context) == ((), None, "")
+    assert (table.layout.by, table.layout.item, table.stimuli[0].context) == ((), (), "")
 
 
 def test_sheets_are_chosen_only_without_doubt(tmp_path):

@@ -57,6 +57,8 @@ def with_recorded(given: Layout, record: Record, name: str) -> tuple[Layout, lis
     outranked = [*asked, *(["marks"] if given.spaces else [])]
     if asked.keys() & _TARGET:
         outranked += _TARGET if given.target not in (None, NONE) else (*_TARGET, "occurrence")
+    if asked.keys() & {"item", "item_rows"}:
+        outranked += ["item", "item_rows"]
     filled = {option: value for option, value in kept.items() if option not in outranked}
     words = as_options(filled)
     return Layout(**filled, **asked), [f"From the earlier run: {words}."] if filled else []

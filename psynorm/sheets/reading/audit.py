@@ -10,7 +10,9 @@ import regex
 
 from psynorm.scoring.stimulus import Problem
 from psynorm.sheets.layout import Layout
+from psynorm.sheets.reading.books import Book
 from psynorm.sheets.reading.choose import text_columns
+from psynorm.sheets.reading.hidden import hidden_rows, hidden_sentence
 from psynorm.sheets.reading.kinds import role, says_filler
 from psynorm.sheets.reading.table import Table, typed
 
@@ -35,12 +37,17 @@ def _as_seen(label: str) -> str:
     return regex.sub(r"\p{Cf}", "", unicodedata.normalize("NFKC", label)).strip()
 
 
-def audit(table: Table, layout: Layout) -> Iterator[Problem]:
+def audit(table: Table, layout: Layout, book: Book | None, sheet: str) -> Iterator[Problem]:
+    if hidden := hidden_rows(book, sheet, table.rows):
+        effect = "Hidden rows are scored and compared, and go into lists, like any other."
+        yield Problem(
+            "", "warning", hidden_sentence(hidden), effect, "To leave a row out, delete it."
+        )
     for name in layout.by:
         if name in table.cells:
             yield from _spelled_two_ways(table, name)
             yield from _rare_levels(table, name)
-    for column in (layout.item, layout.context):
+    for column in (*layout.item, layout.context):
         if column in table.cells and not layout.word:
             yield from _typed_once(table, column, layout)
     for name in table.cells if layout.context is None else ():
@@ -93,8 +100,8 @@ def _typed_once(table: Table, name: str, layout: Layout) -> Iterator[Problem]:
     """An item or a context that is typed on the first of its rows only, without merging."""
     cells = [cell.strip() for cell in table.cells[name]]
     gaps = [at for at in range(1, len(cells)) if cells[at - 1] and not cells[at]]
-    if name == layout.context and layout.item in table.cells:
-        items = table.cells[layout.item]
+    if name == layout.context and layout.item and layout.item[-1] in table.cells:
+        items = table.cells[layout.item[-1]]
         gaps = [at for at in gaps if items[at] in ("", items[at - 1])]
     elif 2 * len(gaps) <= sum(map(bool, cells)):
         return

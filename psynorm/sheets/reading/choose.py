@@ -1,10 +1,8 @@
 """Choose the columns that the user did not name. Where there is doubt, refuse."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
 import regex
 
 from psynorm.errors import PsynormError
@@ -61,52 +59,10 @@ def text_columns(table: Table, layout: Layout) -> list[str]:
     return [name for name in names if name] + [name for slot in slots for name in slot.columns]
 
 
-def resolve_design(
-    frame: pd.DataFrame, columns: Columns, layout: Layout, made: Collection[str], choices: list[str]
-) -> Layout:
-    """Name the item, condition and pair columns of `frame`; `made` are those that we added."""
-    free = [name for name in frame if name not in (layout.text, layout.context, *layout.regions)]
-    roles = {name: role(name.removesuffix("_2") if name in made else name) for name in free}
-    item = None
-    if layout.item is None:
-        ranked = [name for kind in ("item", "id") for name in free if roles[name] == kind]
-        if item := next(iter(ranked), None):
-            choices.append(f"Items: column {columns.listed([item])}.")
-    elif layout.item != NONE:
-        item = columns.one(layout.item, "--item")
-    by = [] if layout.by == (NONE,) else columns.many(layout.by, "--by")
-    if not layout.by:
-        factors = [name for name in free if roles[name] == "factor" and _has_levels(frame[name])]
-        by = [name for name in free if roles[name] == "condition"] or (
-            factors if _is_whole_design(frame, item, factors, layout) else []
-        )
-        if by:
-            choices.append(f"Conditions: {columns.listed(by)}.")
-    pair = columns.many(layout.pair, "--pair")
-    if len(pair) not in (0, 2):
-        raise PsynormError("--pair takes two columns, such as --pair prime,target.")
-    return replace(layout, item=item, by=list(dict.fromkeys(by)), pair=pair)
-
-
-def _has_levels(column: pd.Series) -> bool:
-    return column.dtype.kind != "f" and 1 < column.nunique() <= _MOST_LEVELS
-
-
-def _is_whole_design(
-    frame: pd.DataFrame, item: str | None, factors: list[str], layout: Layout
-) -> bool:
-    """If an item has several sentences in one cell of the design, a factor has been missed."""
-    if not (item and factors and layout.text):
-        return True
-    names = [name for name in frame if name in (item, *factors, layout.text, layout.context)]
-    cells = frame[names].dropna(subset=factors).drop_duplicates()
-    return not cells.duplicated([item, *factors]).mean() > 0.25
-
-
 def _choose_text(table: Table, layout: Layout, columns: Columns) -> str:
     if len(table.cells) == 1 and (table.grid is None or table.grid.lengths):
         return next(iter(table.cells))
-    given = (layout.context, layout.target, layout.item, *layout.by)
+    given = (layout.context, layout.target, *layout.item, *layout.by)
     taken = {columns.get(name) for name in given if name}
     free = {name: cells for name, cells in table.cells.items() if name not in taken}
     long = [name for name, cells in free.items() if mostly(is_sentence, cells)]

@@ -70,15 +70,15 @@ class Columns:
 
 def find_column(frame: pd.DataFrame, name_or_letter: str, option: str) -> str:
     """The name of the column that `option` (such as "--item") means, or a refusal."""
-    return _columns_of(frame).one(str(name_or_letter), option)
+    return columns_of(frame).one(str(name_or_letter), option)
 
 
 def find_columns(frame: pd.DataFrame, spec: str | Sequence[str] | None, option: str) -> list[str]:
     """Likewise for a list or a comma-separated string, in which `D:U` is a range."""
-    return _columns_of(frame).many(as_list(spec), option)
+    return columns_of(frame).many(as_list(spec), option)
 
 
-def _columns_of(frame: pd.DataFrame) -> Columns:
+def columns_of(frame: pd.DataFrame) -> Columns:
     # A table need not start in column A, so `read_frame` notes each column's letter.
     known = frame.attrs.get("letters")
     letters = {

@@ -16,6 +16,7 @@ from psynorm.sheets.reading import again, choose, marks, shapes
 from psynorm.sheets.reading.audit import audit, trim_labels
 from psynorm.sheets.reading.books import Book, open_book
 from psynorm.sheets.reading.columns import Columns
+from psynorm.sheets.reading.design_columns import resolve_design
 from psynorm.sheets.reading.earlier import Earlier, our_columns
 from psynorm.sheets.reading.header import is_doubtful
 from psynorm.sheets.reading.sheets import choose_sheets, header_rows, users_sheets, users_table
@@ -136,18 +137,18 @@ def read_frame(
         book = open_book(source, layout.encoding, layout.delimiter)
         layout = book.with_own_layout(layout)
 
-        def attempt(name: str) -> Table:
+        def attempt(name: str) -> tuple[Table, str]:
             grid = book.grid(name)
             table = from_grid(grid, header_rows(grid, layout.header, ()), book.title(name))
-            return _without(_require_rows(table), dividers(table, ()))
+            return _without(_require_rows(table), dividers(table, ())), name
 
-        table = choose_sheets(book, layout.sheet, attempt)[0][0]
+        table, sheet = choose_sheets(book, layout.sheet, attempt)[0][0]
     else:
         table = from_memory(as_pandas(source))
     frame = table.frame().set_axis(table.rows)
     above = table.grid.cells[: table.header.start] if table.grid else []
     title = [",".join(cells).strip(",") for cells in above if any(cells)]
-    frame.attrs.update(letters=table.letters, name=table.name, title=title)
+    frame.attrs.update(letters=table.letters, name=table.name, sheet=sheet, title=title)
     return frame
 
 
@@ -233,11 +234,16 @@ def _read_table(plan: _Plan, blanks: bool) -> StimulusTable:
     layout = _with_marks(shaped.drafts, layout, table.name, choices, blanks)
     letters = {name: table.letters.get(name, "") for name in shaped.frame}
     columns = Columns(letters | dict.fromkeys(shaped.made, ""), table.name)
-    layout = choose.resolve_design(shaped.frame, columns, layout, shaped.made, choices)
-    trim_labels(shaped.frame, [layout.item or "", *layout.by])
+    wording = [" ".join(part.text for part in draft.parts) for draft in shaped.drafts]
+    layout = resolve_design(shaped.frame, wording, layout, choices, columns, shaped.made)
+    trim_labels(shaped.frame, layout.label_columns)
     builder = Builder(table, layout, shaped.drafts)
     stimuli, cells = map(list, zip(*map(builder.build, shaped.drafts), strict=True))
-    problems = list(dict.fromkeys([*audit(table, layout), *problems, *builder.problems]))
+    problems = list(
+        dict.fromkeys(
+            [*audit(table, layout, origin.book, origin.sheet), *problems, *builder.problems]
+        )
+    )
     if origin.book:
         made = shaped.made[-1:] if layout.wide or layout.frame else []
         texts = [*text_columns, *made, layout.context, layout.target]

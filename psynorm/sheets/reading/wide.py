@@ -49,7 +49,7 @@ def wide(table: Table, layout: Layout, choices: list[str]) -> Shaped:
 
 def _column_sets(table: Table, layout: Layout) -> Iterator[tuple[str, list[str]]]:
     """Such as cloze, for high_cloze and low_cloze beside the conditions high and low."""
-    named = {layout.context, layout.target, layout.item, *layout.by, *layout.pair}
+    named = {layout.context, layout.target, *layout.item, *layout.by, *layout.pair}
     named.update(layout.target_position)
     for name in table.cells if len(layout.wide) > 1 else ():
         before, found, after = name.partition(layout.wide[0])

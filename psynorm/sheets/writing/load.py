@@ -10,7 +10,7 @@ import polars as pl
 
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
-from psynorm.scoring.tables import TABLE_NAMES, Tables
+from psynorm.scoring.tables import TABLE_NAMES, Tables, label_columns
 from psynorm.sheets.grid import Grid, address, as_text
 from psynorm.sheets.reading.audit import trim_labels
 from psynorm.sheets.reading.books import Workbook, open_book, refusing_damage, side_records
@@ -86,7 +86,7 @@ def _tables(frames: dict[str, pd.DataFrame], record: Record, path: Path) -> Tabl
     ours = [n for n in record.types["sentences"] if n in sentences and n not in record.user_columns]
     theirs = [name for name in sentences if name not in ours]
     frames["sentences"] = sentences = sentences[theirs + ours]
-    trim_labels(sentences, [settings.get("item", ""), *settings.get("by", ())])
+    trim_labels(sentences, label_columns(settings))
     return Tables(**frames, user_columns=theirs, settings=settings, vectors=_vectors(record, path))
 
 

@@ -1,0 +1,180 @@
+"""Read the design off the user's own columns. Every command gets its design from `find_design`."""
+
+import pandas as pd
+
+from psynorm.design.roles import labelled_roles, stand_alone
+from psynorm.design.structure import (
+    JOINER,
+    Design,
+    DesignColumns,
+    as_text,
+    read_texts,
+    stimulus_identity,
+)
+from psynorm.design.versions import consecutive_items, likeness_within, names_less_conditions
+from psynorm.errors import PsynormError
+from psynorm.scoring.tables import Tables
+from psynorm.text.labels import KIND_HEADER, LIST_HEADER
+from psynorm.text.likeness import Likeness
+
+MAX_CONDITIONS = 36  # in one experiment
+MAX_EXPERIMENTS = 100
+
+
+def design_of(
+    tables: Tables, columns: DesignColumns | None = None, fillers: pd.Series | None = None
+) -> Design:
+    """The design of a scored sheet. `columns` default to those that it was scored with."""
+    return find_design(
+        tables.sentences[tables.user_columns],
+        columns or DesignColumns.of(tables.settings),
+        fillers,
+        stimulus_identity(tables),
+        tables.scores["sentence_index"],
+    )
+
+
+def find_design(
+    table: pd.DataFrame,
+    columns: DesignColumns,
+    fillers: pd.Series | None = None,
+    identity: pd.DataFrame | None = None,
+    order: pd.Series | None = None,
+) -> Design:
+    """Read a design off a table with one row a stimulus.
+
+    fillers   true for the filler rows; None finds them
+    identity  what two rows must share to be one stimulus, as `stimulus_identity` gives it
+    order     each row's place from 1, if the table may have been sorted since it was typed
+    """
+    if columns.item and columns.item[-1] in columns.by:
+        raise PsynormError(
+            f"{columns.item[-1]} cannot be both --item and --by. Name another column."
+        )
+    texts = pd.Series("", table.index) if identity is None else read_texts(identity)
+    kinds = [
+        as_text(table[name])
+        for name in table
+        if name in columns.by or (KIND_HEADER.fullmatch(name) and name not in columns.stimulus)
+    ]
+    rows = _experiments_and_items(table, columns).assign(text=texts)
+    rows["role"] = labelled_roles(kinds, texts, fillers)
+    within = rows["experiment"] + JOINER + rows["item"]
+    factors = pd.DataFrame(
+        {name: _one_spelling(as_text(table[name]), within) for name in columns.by}, table.index
+    )
+    if columns.item_rows:
+        rows, factors = _with_consecutive_items(rows, factors, columns.item_rows, order)
+    rows["condition"] = _joined(factors) if len(factors.columns) else "all"
+    rows["unlabelled"] = (rows["condition"] == "") & (rows["role"] == "experimental")
+    rows.loc[rows["unlabelled"], "role"] = "filler"
+
+    if identity is None:
+        identity = _plain_identity(table.drop(columns=list(columns.by)), columns.has_items)
+    keys = [rows[name] for name in ("experiment", "item", "condition", "role")]
+    keys += [column for _, column in identity.items()]
+    rows["stimulus"] = rows.groupby(keys, sort=False, dropna=False).ngroup()
+    rows["repeat"] = rows["stimulus"].duplicated()
+    rows["numbered"] = rows["item"] != ""
+    rows["item"] = _item_names(rows, factors)
+    if fillers is None:
+        rows.loc[stand_alone(rows[rows["role"] == "experimental"]), "role"] = "filler"
+    return _named_in_full(rows, factors, columns, identity)
+
+
+def _experiments_and_items(table: pd.DataFrame, columns: DesignColumns) -> pd.DataFrame:
+    """The last --item column numbers the items, and those before it name the experiment."""
+    rows = pd.DataFrame({"experiment": "", "item": ""}, table.index, dtype=str)
+    if not columns.item:
+        return rows
+    labels = pd.DataFrame({name: as_text(table[name]) for name in columns.item})
+    numbers = labels[columns.item[-1]]
+    # A column that is in --by too is a factor between items, within one experiment.
+    leading = [name for name in columns.item[:-1] if name not in columns.by]
+    if leading:
+        experiments = _one_spelling(_joined(labels[leading]), None)
+        # With one item each, as in --item prime,target, the columns only name the item.
+        if numbers.groupby(experiments).nunique().median() > 1:
+            rows["experiment"], labels = experiments, labels.drop(columns=leading)
+    return rows.assign(item=_joined(labels).where(numbers != "", ""))
+
+
+def _with_consecutive_items(
+    rows: pd.DataFrame, factors: pd.DataFrame, size: int, order: pd.Series | None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """With no condition column, a row's condition is its place in its item."""
+    if order is None:
+        order = pd.Series(range(1, len(rows) + 1), rows.index)
+    counted = rows["role"] == "experimental"
+    if len(factors.columns):
+        counted &= _joined(factors) != ""
+    found = consecutive_items(order[counted], size).reindex(rows.index, fill_value="")
+    return rows.assign(item=found["item"]), factors if len(factors.columns) else found[["version"]]
+
+
+def _item_names(rows: pd.DataFrame, factors: pd.DataFrame) -> pd.Series:
+    """A row with no item is an item of its own. Versions named RED1 and FULL1 are item 1."""
+    own = "row " + pd.Series(rows.index, rows.index).astype(str)
+    names = rows["item"].where(rows["numbered"], own.groupby(rows["stimulus"]).transform("first"))
+    experimental = rows[(rows["role"] == "experimental") & rows["numbered"]]
+    bare = names_less_conditions(experimental, factors)
+    if bare is not None:
+        renamed = experimental.assign(item=bare)[~experimental["repeat"]]
+        if likeness_within(renamed, ["experiment", "item"]) == Likeness.VERSIONS:
+            names[bare.index] = bare
+    return names
+
+
+def _named_in_full(
+    rows: pd.DataFrame, factors: pd.DataFrame, columns: DesignColumns, identity: pd.DataFrame
+) -> Design:
+    """Where there are several experiments, each item and condition is named after its own."""
+    experimental = rows["role"] == "experimental"
+    experiments = rows["experiment"][experimental]
+    conditions = rows["condition"][experimental].groupby(experiments).nunique()
+    if len(conditions) > MAX_EXPERIMENTS:
+        raise PsynormError(
+            f"--item {','.join(columns.item)} makes {len(conditions):,} experiments, and the limit "
+            f"is {MAX_EXPERIMENTS}. Put the experiment's column first, and the item's last."
+        )
+    if conditions.max() > MAX_CONDITIONS:
+        raise PsynormError(
+            f"--by {','.join(columns.by)} makes {conditions.max():,} conditions, and the limit is "
+            f"{MAX_CONDITIONS}. Name the columns that hold the conditions."
+        )
+    if len(conditions) > 1:
+        rows["item"] = _joined(rows[["experiment", "item"]])
+        rows.loc[experimental, "condition"] = _joined(rows[["experiment", "condition"]])
+    firsts = rows["condition"][experimental].drop_duplicates()
+    levels = factors.loc[firsts.index].set_axis(pd.Index(firsts, name="condition"))
+    return Design(rows, levels, columns, identity)
+
+
+def _one_spelling(levels: pd.Series, items: pd.Series | None) -> pd.Series:
+    """High and high are one level, unless they could be two: in one item, or between items."""
+    folded = levels.str.normalize("NFKC").str.lower()
+    if folded.nunique() == levels.nunique():
+        return levels
+    if items is not None:
+        cells = pd.DataFrame({"item": items, "folded": folded, "level": levels}).drop_duplicates()
+        if cells.duplicated(["item", "folded"]).any() or not cells["item"].duplicated().any():
+            return levels
+    return levels.groupby(folded).transform(lambda spellings: spellings.value_counts().idxmax())
+
+
+def _joined(labels: pd.DataFrame) -> pd.Series:
+    first, *others = (column for _, column in labels.items())
+    for column in others:
+        first = first + JOINER + column
+    return first.str.strip(JOINER)
+
+
+def _plain_identity(table: pd.DataFrame, numbered: bool) -> pd.DataFrame:
+    placing = [name for name in table if LIST_HEADER.fullmatch(name)]
+    identity = table.drop(columns=placing)
+    if numbered:
+        return identity
+    # With no items, equal rows are one stimulus only if there are lists, and a column of texts.
+    texts = identity.drop_duplicates().select_dtypes(exclude="number")
+    spelt_out = (texts.nunique() > max(len(texts) / 2, 4)).any()
+    return identity if placing and spelt_out else table.index.to_frame()

@@ -1,0 +1,69 @@
+"""Which rows are versions of one item, where the item column alone does not say."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from psynorm.errors import PsynormError
+from psynorm.text.likeness import Likeness, likeness
+
+_MOST_FILLER_VERSIONS = 8  # more rows than this share a code for fillers, such as 0 or 999
+
+
+def consecutive_items(order: pd.Series, size: int) -> pd.DataFrame:
+    """The `item` and `version` of rows that form items `size` at a time. `order` counts from 1."""
+    if len(order) % size:
+        raise PsynormError(
+            f"--item-rows {size} does not fit: {len(order):,} experimental rows leave "
+            f"{len(order) % size} over. Add the missing rows, or label the fillers."
+        )
+    order = order.sort_values()
+    firsts = order.to_numpy(int)[::size].repeat(size)
+    numbers = {"item": (firsts - 1) // size + 1, "version": np.arange(len(order)) % size + 1}
+    return pd.DataFrame(numbers, order.index).astype(str)
+
+
+def names_less_conditions(rows: pd.DataFrame, factors: pd.DataFrame) -> pd.Series | None:
+    """Item names such as RED1 and FULL1 as plain 1, if every name holds its row's condition."""
+    if rows.empty or rows.groupby(["experiment", "item"])["condition"].nunique().max() > 1:
+        return None
+    names = []
+    for name, levels in zip(rows["item"], factors.loc[rows.index].to_numpy(), strict=True):
+        bare = name
+        for level in filter(None, levels):
+            # The condition 1 is not in the item 12.
+            bare = re.sub(rf"(?i)(?<!\d(?=\d)){re.escape(level)}(?!(?<=\d)\d)", "", bare, count=1)
+        if bare == name or not (bare := bare.strip(" _-./:")):
+            return None
+        names.append(bare)
+    return pd.Series(names, rows.index)
+
+
+def likeness_within(rows: pd.DataFrame, keys: list[str]) -> Likeness:
+    """How alike the first and the last `text` are, in the groups of rows that have several."""
+    several = rows[rows.duplicated(keys, keep=False)].groupby(keys, sort=False)["text"]
+    return likeness(several.agg(["first", "last"]).to_numpy().tolist())
+
+
+def filler_sets(fillers: pd.DataFrame) -> list[np.ndarray]:
+    """The rows of fillers or practice trials, as tables of items x versions.
+
+    Rows with one item number are versions if their conditions differ, unless their sentences are
+    unrelated. Rows with one number and one condition are versions only if their sentences say so.
+    """
+    keys = ["experiment", "item"]
+    sizes = fillers.groupby(keys)["item"].transform("size")
+    shared = fillers[fillers["numbered"] & sizes.between(2, _MOST_FILLER_VERSIONS)]
+    alike: dict[tuple[str, ...], list[pd.Index]] = {}
+    for _, rows in shared.sort_values("condition", kind="stable").groupby(keys, sort=False):
+        alike.setdefault(tuple(rows["condition"]), []).append(rows.index)
+    sets = []
+    for conditions, items in alike.items():
+        table = np.array(items)
+        found = likeness_within(fillers.loc[table.ravel()], keys)
+        differ = len(set(conditions)) == len(conditions) and all(conditions)
+        if found == Likeness.VERSIONS or (differ and found == Likeness.UNCLEAR):
+            sets.append(table)
+    single = fillers.index[~fillers.index.isin([row for table in sets for row in table.flat])]
+    return [*sets, single.to_numpy().reshape(-1, 1)]

@@ -1,0 +1,71 @@
+"""Tell versions of one sentence from sentences that only share an item number."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum
+from itertools import pairwise
+from statistics import mean, median
+
+import regex
+
+from psynorm.text.script import UNSPACED
+
+_WORD_OR_HANZI = regex.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+_SAMPLE = 40  # pairs
+_RIVALS = 9  # other items' sentences that a sentence is held against
+_MARGIN = 0.02
+_SHORTEST_SENTENCE = 4  # words or hanzi
+
+
+class Likeness(Enum):
+    VERSIONS = "versions"
+    UNRELATED = "unrelated"
+    UNCLEAR = "unclear"  # single words, one frame for every item, or only a target in common
+
+
+def likeness(pairs: Sequence[Sequence[str]]) -> Likeness:
+    """Judge a set of pairs as a whole, such as each item's sentences in two conditions.
+
+    Versions share many words, and are more like each other than like the other items' sentences.
+    Unrelated sentences share few words, and are paired no better than by chance.
+    """
+    sample = pairs[:: len(pairs) // _SAMPLE + 1]
+    firsts, seconds = ([_words(pair[side]) for pair in sample] for side in (0, 1))
+    if len(sample) < 2:
+        return Likeness.UNCLEAR
+    shared = mean(
+        2 * len(set(a) & set(b)) / (len(set(a)) + len(set(b)) or 1)
+        for a, b in zip(firsts, seconds, strict=True)
+    )
+    closest = _share_closest_to_own(firsts, seconds)
+    if closest >= 0.75 and shared >= 0.3:
+        return Likeness.VERSIONS
+    chance = 1 / min(len(sample), _RIVALS + 1)
+    are_sentences = min(median(map(len, side)) for side in (firsts, seconds)) >= _SHORTEST_SENTENCE
+    if are_sentences and shared < 0.5 and closest < min(chance + 0.25, 0.5):
+        return Likeness.UNRELATED
+    return Likeness.UNCLEAR
+
+
+def _words(text: str) -> list[str]:
+    return _WORD_OR_HANZI.findall(text[-1000:].casefold())
+
+
+def _share_closest_to_own(firsts: list[list[str]], seconds: list[list[str]]) -> float:
+    """The share of first sentences that are closer to their own second than to its rivals."""
+    left, right = ([{*words, *pairwise(words)} for words in side] for side in (firsts, seconds))
+    # A rare word in common says more than "the" does.
+    counts = Counter(feature for features in left + right for feature in features)
+    weight = {feature: math.log(2 * len(left) / count) for feature, count in counts.items()}
+
+    def closeness(a: set[object], b: set[object]) -> float:
+        in_common, in_first = (math.fsum(weight[each] for each in part) for part in (a & b, a))
+        return in_common / (in_first or 1)
+
+    wins = 0
+    for at, features in enumerate(left):
+        rivals = (right[at + 1 :] + right[:at])[:_RIVALS]
+        best = max(closeness(features, rival) for rival in rivals)
+        wins += closeness(features, right[at]) > best + _MARGIN
+    return wins / len(left)
