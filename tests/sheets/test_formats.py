@@ -14,7 +14,7 @@ from psynorm.sheets.reading.formats import json_lines, linger
 from tests.sheets.samples import read, shown, text_file
 
 LINGER = """\
-# Items for the agreement study
+# The agreement study
 
 # agr 1 a
 The key to the doors
@@ -132,7 +132,7 @@ def suite(**changes):
 
     items = [
         {
-            "item_number": number,
+            "item_number": float(number),
             "conditions": [
                 condition("good", subject, "", "来了", "。"),
                 condition("bad", subject, "很", "来了", "。"),

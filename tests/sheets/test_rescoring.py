@@ -228,3 +228,28 @@ def test_only_the_table_of_the_stimuli_is_widened(tmp_path, starter):
         key, items = sheet.tables.values()
         assert (key.ref, items.ref) == ("A1:B2", f"A4:{get_column_letter(sheet.max_column)}8")
         assert items.column_names == [cell.value for cell in sheet[4]]
+
+
+def test_a_filter_joins_our_columns_to_a_table_across_an_empty_column(tmp_path, starter):
+    path = workbook(tmp_path / "in.xlsx", beside([None, None], [None, "a note"]))
+    (output,) = starter.score(path).save(tmp_path / "out.xlsx")
+    sheet = openpyxl.load_workbook(output)["Main"]
+    assert sheet.auto_filter.ref == sheet.dimensions
+    assert (sheet["E2"].value, sheet["F1"].value) == ("a note", "scored_text")
+
+
+def test_each_cell_of_a_shared_formula_has_its_own_references(tmp_path):
+    """Excel stores a filled range as its first formula, and a pointer to it in the others."""
+    path = edit(workbook(tmp_path / "x.xlsx", [[1, 2, None, f"=A{row}"] for row in (1, 2, 3)]))
+    package = Package(path.read_bytes())
+    xml = package.sheet_xml("Main").replace(b"<f>A1", b'<f t="shared" ref="D1:D3" si="0">A1')
+    package.put_sheet("Main", [re.sub(rb"<f>A\d</f>", b'<f t="shared" si="0"/>', xml)])
+    package.save(shared := tmp_path / "shared.xlsx")
+    package = Package(shared.read_bytes())
+    found = formulas.dependents(package, ["Main"], [formulas.Area("Main", Block(1, 0, 1, 0))])
+    assert found == {"Main": {(1, 3)}}
+    package.edit_sheet("Main", lambda xml: formulas.without_values(xml, found["Main"]))
+    package.save(path)
+    stored = openpyxl.load_workbook(path, data_only=True)["Main"]["D"]
+    assert [cell.value for cell in stored] == [7, None, 7]
+    assert openpyxl.load_workbook(path)["Main"]["D2"].value == "=A2"

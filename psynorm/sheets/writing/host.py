@@ -67,6 +67,7 @@ class HostSheet:
             cleared_columns=set(earlier.columns.values()),
             cleared_rows={row + 1 for row in earlier.rows},
             kept=earlier.theirs,
+            filter_from=self._filter_start(places) if rows else None,
         )
         extend_sheet(self.package, self.name, addition, self.styles)
 
@@ -88,6 +89,12 @@ class HostSheet:
             *(column for _, column in grid.formulas - self.earlier.theirs),
         }
         return max(used) + 1
+
+    def _filter_start(self, places: dict[int, str]) -> int | None:
+        """Without a filter, Excel sorts only up to an empty column, and would leave ours behind."""
+        used = {*self.table.columns.values(), *places}
+        has_gap = len(used) <= max(used) - min(used)
+        return min(used) if has_gap and not self._excel_tables() else None
 
     def _excel_tables(self) -> list[Element]:
         rows = range(self.table.header.stop - 1, self.table.rows[-1])

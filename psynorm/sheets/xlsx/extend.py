@@ -21,6 +21,10 @@ _CELL = re.compile(rb"<(?:\w+:)?c\b([^>]*?)(?:/>|>.*?</(?:\w+:)?c>)", re.DOTALL)
 _ROW_NUMBER = re.compile(rb"""\br=["'](\d+)""")
 _COLUMN = re.compile(rb"""\br=["']([A-Z]+)""")
 _SPANS = re.compile(rb' spans="[^"]*"')
+_BEFORE_FILTER = [  # the order of a sheet's parts is fixed
+    f"{{*}}{tag}"
+    for tag in ("sheetData", "sheetCalcPr", "sheetProtection", "protectedRanges", "scenarios")
+]
 _ROWS_AT_ONCE = 10_000
 _MOST_FROZEN_ROWS = 6
 
@@ -34,6 +38,8 @@ class Addition(NamedTuple):
     cleared_columns: Collection[int]
     cleared_rows: Collection[int]
     kept: Collection[tuple[int, int]]  # the user's own cells among those, by row and column from 0
+
+    filter_from: int | None  # the column where a filter is to start, if the sheet has none
 
     @property
     def band(self) -> Block:
@@ -163,6 +169,10 @@ def _freeze(root: Element, header_row: int) -> None:
 def _widen_filter(root: Element, addition: Addition) -> str | None:
     """Sorting by a filter moves only its own columns, so one on our rows must take in ours."""
     autofilter = root.find("{*}autoFilter")
+    if autofilter is None and addition.filter_from is not None:
+        *_, before = root.iterchildren(*_BEFORE_FILTER)
+        whole = addition.band._replace(left=addition.filter_from)
+        before.addnext(autofilter := child(root, "autoFilter", ref=whole.address))
     block = None if autofilter is None else parse_block(autofilter.get("ref", ""))
     if not block or not addition.rows or not block.overlaps(addition.band):
         return None

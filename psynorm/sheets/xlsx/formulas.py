@@ -51,7 +51,7 @@ def dependents(
     references = _References(package)
     waiting = [formula for sheet in sheets for formula in _formulas(package, sheet, references)]
     found: dict[str, set[tuple[int, int]]] = defaultdict(set)
-    # A column with outdated cells in two rows counts as outdated to its end, which keeps the
+    # A column with outdated cells in two rows counts as outdated to that end, which keeps the
     # passes few and short. At worst, a formula is calculated again without need.
     outdated: dict[tuple[str, int], Block] = {}
     areas = list(changed)
@@ -66,8 +66,8 @@ def dependents(
             for column in range(left, right + 1):
                 known = outdated.get((sheet, column), Block(top, column, bottom, column))
                 outdated[sheet, column] = known._replace(
-                    top=min(top, known.top),
-                    bottom=bottom if known.bottom == bottom else WHOLE_SHEET.bottom,
+                    top=known.top if top >= known.top else 0,
+                    bottom=known.bottom if bottom <= known.bottom else WHOLE_SHEET.bottom,
                 )
         waiting = untouched
         areas = [Area(key[0], block) for key, block in outdated.items() if before.get(key) != block]

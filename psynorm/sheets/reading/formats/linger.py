@@ -55,7 +55,7 @@ def matches(text: str) -> bool:
 
 
 def read(text: str, name: str) -> Converted:
-    items = [item for item in _items(text, name) if item.text or _HEADER.fullmatch(item.header)]
+    items = [item for item in _items(text, name) if not _is_comment(item)]
     has_regions = any(
         re.search(r"[|@]", line) or _JOINER.search(line) for item in items for line in item.text
     )
@@ -96,6 +96,12 @@ def _items(text: str, name: str) -> list[_Item]:
                 f"'{_EXAMPLES[mark]}' below a sentence. If it is text, put \\ before it."
             )
     return items
+
+
+def _is_comment(item: _Item) -> bool:
+    """A # line with no text below it, unless it numbers an item whose sentence is missing."""
+    header = _HEADER.fullmatch(item.header)
+    return not item.text and not (header and header[2].isdigit())
 
 
 def _question(found: re.Match[str]) -> dict[str, str]:

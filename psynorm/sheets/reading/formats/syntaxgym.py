@@ -26,7 +26,7 @@ def read(values: list[Any], name: str) -> Converted:
         sentences = []
         for order, item in enumerate(suite["items"], 1):
             part = f"entry {order} of its items"
-            number = cell_text(item.get("item_number", order))
+            number = _whole(item.get("item_number", order))
             sentences += [(number, *_condition(condition)) for condition in item["conditions"]]
         part = "its predictions or metadata"
         claims = _predictions(suite)
@@ -51,13 +51,18 @@ def _condition(condition: dict[str, Any]) -> tuple[str, dict[int, str]]:
     """Its name, and the text of each region by its number."""
     regions: dict[int, str] = {}
     for region in condition["regions"]:
-        number, content = int(region["region_number"]), region["content"]
+        number, content = int(_whole(region["region_number"])), region["content"]
         if number < 1 or number in regions:
             raise ValueError(f"region number {number} is repeated, or below 1")
         if isinstance(content, list | dict):
             raise TypeError(f"region {number} is not text")
         regions[number] = cell_text(content).strip()
     return cell_text(condition["condition_name"]), regions
+
+
+def _whole(number: Any) -> str:
+    """Suites made with pandas may write 3 as 3.0."""
+    return cell_text(number).removesuffix(".0")
 
 
 def _region_names(named: dict[str, Any], count: int, taken: list[str]) -> list[str]:
