@@ -7,8 +7,9 @@ from typing import Any
 from psynorm.api.corpus_options import (
     Corpus,
     CorpusOptions,
-    corpus_paths,
+    corpus_sources,
     make_output_folder,
+    paths_among,
     segment,
 )
 from psynorm.errors import PsynormError
@@ -35,8 +36,9 @@ def prepare_corpus(corpus: Corpus, output: PathLike, **options: Any) -> Trained:
 
     The options are those of `psynorm prepare-corpus`. The result can be given as a path.
     """
-    chosen, sources = CorpusOptions(**options), corpus_paths(corpus)
-    if done := next(filter(corpus_manifest, sources), None):
+    chosen = CorpusOptions(**options)
+    sources = corpus_sources(corpus, chosen.articles)
+    if done := next(filter(corpus_manifest, paths_among(sources)), None):
         raise PsynormError(f"{done} is prepared already. Give it to train-ngram or train-vectors.")
     folder = make_output_folder(output, "corpus", sources)
     manifest, resumed = segment(sources, folder, chosen)

@@ -9,10 +9,13 @@ from typing import Any
 from psynorm.api.corpus_options import (
     Corpus,
     CorpusOptions,
+    Source,
     corpus_name,
-    corpus_paths,
+    corpus_sources,
     make_output_folder,
+    paths_among,
     segment,
+    with_origin,
 )
 from psynorm.api.prepare_corpus import Trained
 from psynorm.errors import PsynormError
@@ -25,6 +28,8 @@ from psynorm.training.ngram import COUNTS, MODEL, memory_bytes, prune_thresholds
 from psynorm.training.sources import detect_format
 
 _WORK = "unfinished-corpus"
+# Unpruned, a model of a larger Wikipedia would take more memory to load than a laptop has.
+_MOST_UNPRUNED_TOKENS = 50_000_000
 
 
 def train_ngram(
@@ -41,21 +46,28 @@ def train_ngram(
 
     The options are those of `psynorm train-ngram`. The result can be given as `score(ngram=...)`.
     """
-    chosen, sources = CorpusOptions(**options), corpus_paths(corpus)
+    chosen = CorpusOptions(**options)
+    sources = corpus_sources(corpus, chosen.articles)
     thresholds = prune_thresholds(prune, order)
     space = Workspace(Path(output).expanduser(), memory_bytes(memory))
     described = _describe_prepared(sources, chosen, prepared)
     folder = make_output_folder(output, "ngram", sources)
     _refuse_other_models(folder)
 
-    resumed, is_raw = 0, described is None
+    resumed, is_raw, paths = 0, described is None, paths_among(sources)
     if described is None:
         described, resumed = segment(sources, folder / _WORK, chosen)
         described.write(folder / _WORK)
-        sources = [folder / _WORK]
-    lines = read_lines(*sources, encoding=chosen.encoding)
+        paths = [folder / _WORK]
+    notes = corpus_notes(paths, described, resumed, chosen.encoding)
+    if prune is None and _is_large_wikipedia(described):
+        thresholds = prune_thresholds([0, 1], order)
+        notes.append(
+            "N-grams that were seen only once were left out (--prune 0 1), so that the model fits "
+            "in memory. To keep them, give --prune 0."
+        )
+    lines = read_lines(*paths, encoding=chosen.encoding)
     manifest = train(lines, described, thresholds, space, folder)
-    notes = corpus_notes(sources, manifest, resumed, chosen.encoding)
     if is_raw:  # a model folder gets passed around, and the text may not be the user's to share
         shutil.rmtree(folder / _WORK)
     if orders := manifest.training["fallback_orders"]:
@@ -67,12 +79,17 @@ def train_ngram(
     return Trained(folder, manifest, notes)
 
 
+def _is_large_wikipedia(corpus: Manifest) -> bool:
+    return "wikipedia" in corpus.corpus and corpus.corpus["tokens"] > _MOST_UNPRUNED_TOKENS
+
+
 def _describe_prepared(
-    sources: Sequence[Path], options: CorpusOptions, prepared: bool
+    sources: Sequence[Source], options: CorpusOptions, prepared: bool
 ) -> Manifest | None:
     """How the corpus was cut, or None if it is still raw."""
-    files = [source.resolve().name for source in sources]
-    manifests = [manifest for source in sources if (manifest := corpus_manifest(source))]
+    paths = paths_among(sources)
+    files = [path.resolve().name for path in paths]
+    manifests = [manifest for path in paths if (manifest := corpus_manifest(path))]
     if manifests:
         if len(manifests) < len(sources):
             raise PsynormError(
@@ -81,7 +98,9 @@ def _describe_prepared(
         return _describe_folders(manifests, options)
     if not prepared:
         return None
-    for path in (path for source in sources for path in corpus_files(source)):
+    if len(paths) < len(sources):
+        raise PsynormError("Wikipedia's text is not cut into words. Leave out --prepared.")
+    for path in (path for source in paths for path in corpus_files(source)):
         if (kind := detect_format(path, options.encoding)) != "text":
             raise PsynormError(f"{path} is {kind}, not one sentence a line. Leave out --prepared.")
     is_named = options.segmenter and options.tokens != "char"
@@ -115,12 +134,13 @@ def _describe_folders(manifests: Sequence[Manifest], options: CorpusOptions) -> 
             "or prepare the raw text again with it."
         )
     files = [name for each in manifests for name in each.corpus["files"]]
+    wikis = [wiki for each in manifests for wiki in each.corpus.get("wikipedia", ())]
+    joined = with_origin(first, files, wikis)
     return replace(
-        first,
-        name=corpus_name(files),
+        joined,
         tokens=tokens,
         segmenter=spec if tokens == "word" else None,
-        corpus={"files": files},
+        corpus={**joined.corpus, "tokens": sum(each.corpus["tokens"] for each in manifests)},
     )
 
 

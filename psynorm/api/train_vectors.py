@@ -1,10 +1,17 @@
 """`psynorm.train_vectors`: a corpus in, word vectors for `--embeddings` out."""
 
-import tempfile
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from psynorm.api.corpus_options import Corpus, CorpusOptions, corpus_name, corpus_paths, segment
+from psynorm.api.corpus_options import (
+    Corpus,
+    CorpusOptions,
+    corpus_name,
+    corpus_sources,
+    paths_among,
+    segment,
+)
 from psynorm.errors import PsynormError, require_extra
 from psynorm.files import PathLike, atomic
 from psynorm.lexicon.embeddings import FOLDER, StaticVectors, load_embeddings, save_embeddings
@@ -25,35 +32,53 @@ def train_vectors(
     *,
     segmenter: str | None = None,
     encoding: str | None = None,
+    articles: int | None = None,
     **options: int,
 ) -> StaticVectors:
     """Train word2vec on `corpus`, and write it to a folder, or to a .txt, .vec or .bin file.
 
-    `corpus` is a prepare-corpus folder, text with spaces between its words or, with `segmenter`,
-    raw text. The options are those of `psynorm train-vectors`. The result can be given as
-    `embeddings=`.
+    `corpus` is a prepare-corpus folder, a name such as wikipedia:zh, text with spaces between its
+    words or, with `segmenter`, raw text. The options are those of `psynorm train-vectors`. The
+    result can be given as `embeddings=`.
     """
-    settings, reading = (
-        Word2VecSettings(**options),
-        CorpusOptions(None, segmenter, encoding=encoding),
-    )
+    settings = Word2VecSettings(**options)
+    reading = CorpusOptions(segmenter=segmenter, encoding=encoding, articles=articles)
     require_extra("gensim", "semantics")
-    sources, path = corpus_paths(corpus), Path(output).expanduser()
-    name = corpus_name([source.resolve().name for source in sources])
-    _check_output(path, sources)
-    with tempfile.TemporaryDirectory(prefix="psynorm-corpus-") as scratch:
-        if segmenter and not any(map(corpus_manifest, sources)):
-            segment(sources, Path(scratch), reading)[0].write(Path(scratch))
-            sources = [Path(scratch)]
-        spec = _segmenter_of(sources, segmenter, encoding)
-        block, training = train_word2vec(sources, settings, encoding)
+    sources, path = corpus_sources(corpus, articles), Path(output).expanduser()
+    paths = paths_among(sources)
+    _check_output(path, paths)
+    has_wikipedia, is_prepared = len(paths) < len(sources), any(map(corpus_manifest, paths))
+    if has_wikipedia and is_prepared:
+        raise PsynormError("Only some of the corpora are prepared. Run prepare-corpus on them all.")
+    # Beside the output, so that a run that was stopped finds its shards again.
+    work = path.resolve().with_name(f"{path.resolve().name}.unfinished-corpus")
+    if has_wikipedia or (segmenter and not is_prepared):
+        segment(sources, work, reading)[0].write(work)
+        paths = [work]
+    spec = _segmenter_of(paths, segmenter, encoding)
+    block, training = train_word2vec(paths, settings, encoding)
     if path.suffix.lower() in _WORD2VEC_SUFFIXES:
         _write_word2vec(path, block)
     else:
-        details = f"trained on {training['corpus_words']:,} words"
-        card = Card(f"word2vec of {name}", "", unit="word", citation=CITATION, details=details)
-        save_embeddings(path, [block], card, spec, training)
+        save_embeddings(path, [block], _card(paths, training["corpus_words"]), spec, training)
+    if paths == [work]:
+        shutil.rmtree(work)
     return load_embeddings(path)
+
+
+def _card(sources: Sequence[Path], words: int) -> Card:
+    """A prepared corpus passes on its name and credit, such as a Wikipedia's snapshot."""
+    corpora = [
+        corpus_manifest(source) or Manifest("corpus", source.resolve().name, "word")
+        for source in sources
+    ]
+    return Card(
+        f"word2vec of {corpus_name([each.name for each in corpora])}",
+        "",
+        unit="word",
+        citation="; ".join(filter(None, [CITATION, *(each.citation for each in corpora)])),
+        details=f"trained on {words:,} words",
+    )
 
 
 def _check_output(path: Path, sources: Sequence[Path]) -> None:

@@ -5,15 +5,19 @@ from typing import Any
 
 import click
 
+articles_option = click.option(
+    "--articles", type=int, metavar="N", help="Take only the first N articles of wikipedia:CODE."
+)
 _OPTIONS = (
     click.argument("corpus", nargs=-1, required=True),
     click.option("-o", "--output", required=True, metavar="DIR", help="The folder to write."),
+    articles_option,
     click.option("--tokens", metavar="word|char", help="The unit of the model.  [default: word]"),
     click.option(
         "--segmenter",
         metavar="NAME",
         help="hanlp, jieba, kiwi or whitespace. Use the one that cuts your stimuli.  "
-        "[default: hanlp]",
+        "[default: hanlp; for wikipedia:CODE, jieba or whitespace]",
     ),
     click.option("--hanlp-tok", metavar="NAME|DIR", help="Another HanLP tokenizer."),
     click.option("--user-dict", metavar="FILE", help="Words to keep whole, one a line."),
@@ -33,7 +37,7 @@ _OPTIONS = (
         default="text",
         show_default=True,
         metavar="NAME",
-        help="The field of a JSON object that holds its text.",
+        help="The JSON field or Parquet column that holds the text.",
     ),
     click.option("--encoding", metavar="NAME", help="The corpus's encoding.  [default: detected]"),
     click.option(

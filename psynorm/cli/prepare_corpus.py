@@ -13,11 +13,12 @@ from psynorm.cli.corpus_options import corpus_options, print_written
 def command(**options: Any) -> None:
     """Clean and segment a corpus once, for several models.
 
-    CORPUS is a MediaWiki dump, WikiExtractor output, JSON or text: files or folders, plain or
-    compressed. A run that was stopped resumes when it is given again.
+    CORPUS is wikipedia:zh (or another language's code), or files or folders that hold a MediaWiki
+    dump, WikiExtractor output, Parquet, JSON or text, plain or compressed. A run that was stopped
+    resumes when it is given again.
 
     \b
     Example:
-      psynorm prepare-corpus zhwiki.xml.bz2 -o zhwiki --segmenter jieba
+      psynorm prepare-corpus wikipedia:zh -o zhwiki
     """
     print_written(psynorm.prepare_corpus(**options))

@@ -28,17 +28,18 @@ class _PruneTakesNumbers(click.Command):
 @click.option(
     "--prune",
     metavar="N...",
-    help="Drop 1-grams, 2-grams and so on that were seen this often or less, as in 0 1 1.",
+    help="Drop 1-grams, 2-grams and so on that were seen this often or less, as in 0 1 1.  "
+    "[default: 0; for over 50M tokens of wikipedia:CODE, 0 1]",
 )
 @click.option("--memory", metavar="SIZE", help="The most memory for estimation, such as 8G.")
 def command(**options: Any) -> None:
     """Train a Kneser-Ney n-gram model, for `score --ngram`.
 
-    CORPUS is a prepare-corpus folder, or anything that prepare-corpus reads. A run that was
-    stopped resumes when it is given again.
+    CORPUS is wikipedia:zh (or another language's code), a prepare-corpus folder, or any files that
+    prepare-corpus reads. A run that was stopped resumes when it is given again.
 
     \b
     Example:
-      psynorm train-ngram zhwiki.xml.bz2 -o wiki --segmenter jieba --prune 0 1 1
+      psynorm train-ngram wikipedia:zh -o wiki
     """
     print_written(psynorm.train_ngram(**options))

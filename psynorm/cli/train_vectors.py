@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 import psynorm
+from psynorm.cli.corpus_options import articles_option
 from psynorm.cli.model_options import given
 
 
@@ -20,6 +21,7 @@ from psynorm.cli.model_options import given
 @click.option(
     "--segmenter", metavar="NAME", help="Cut raw text first: hanlp, jieba, kiwi or whitespace."
 )
+@articles_option
 @click.option("--encoding", metavar="NAME", help="The corpus's encoding. Default: detected.")
 @click.option("--dimensions", metavar="N", type=int, help="Numbers in a vector. Default: 100.")
 @click.option("--window", metavar="N", type=int, help="Words of context on each side. Default: 10.")
@@ -35,12 +37,12 @@ from psynorm.cli.model_options import given
 def command(**options: Any) -> None:
     """Train word2vec vectors, for `score --embeddings` and `similar`.
 
-    CORPUS is a prepare-corpus folder, or text with spaces between its words.
+    CORPUS is wikipedia:zh (or another language's code), a prepare-corpus folder, or text with
+    spaces between its words.
 
     \b
     Example:
-      psynorm prepare-corpus zhwiki.xml.bz2 -o wiki --segmenter jieba
-      psynorm train-vectors wiki -o wiki_vectors
+      psynorm train-vectors wikipedia:zh --articles 50000 -o wiki_vectors
     """
     vectors = psynorm.train_vectors(**given(options))
     click.echo(f"Wrote {options['output']}: {vectors.card.details}.")

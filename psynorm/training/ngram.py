@@ -67,7 +67,7 @@ def train(
             "sentences": int(numbered.counts[BOUNDARY]),
             "types": len(numbered.words) - FIRST_WORD,
             "sha256": digest.hexdigest(),
-            "files": corpus.corpus["files"],
+            **{key: corpus.corpus[key] for key in ("files", "wikipedia") if key in corpus.corpus},
         },
         training={"order": len(prune), "prune": list(prune), **vars(summary)},
     )

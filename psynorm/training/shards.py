@@ -18,6 +18,7 @@ from psynorm.text.preparation import Preparation, prepare
 from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 from psynorm.text.typography import tidy
 from psynorm.training.corpus import RESERVED, SHARDS, finished_shards, shard_name
+from psynorm.training.prose import article_paragraphs
 from psynorm.training.sources import Document
 from psynorm.training.variants import resolve_variants
 
@@ -50,7 +51,7 @@ class _Shard(NamedTuple):
 
 def segment_corpus(
     documents: Iterable[tuple[Document, int]],
-    total_bytes: int,
+    total_bytes: int | None,
     folder: Path,
     recipe: Recipe,
     *,
@@ -155,8 +156,8 @@ def _without_html(text: str) -> str:
 def _paragraphs(document: Document, script: str | None) -> Iterable[str]:
     if document.markup == "none":
         return resolve_variants(document.text, script).splitlines()
-    from psynorm.training import wikitext
+    if document.markup == "extracted":
+        return article_paragraphs(document.text, script)
+    from psynorm.training.wikitext import page_paragraphs
 
-    if document.markup == "wikitext":
-        return wikitext.page_paragraphs(document.text, script)
-    return wikitext.clean_paragraphs(document.text, script)
+    return page_paragraphs(document.text, script)

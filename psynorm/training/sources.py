@@ -4,7 +4,7 @@ import html
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,8 +12,9 @@ from typing import IO, Literal, NamedTuple
 from xml.etree import ElementTree
 from xml.parsers.expat import errors
 
-from psynorm.errors import PsynormError, first_line
+from psynorm.errors import PsynormError, first_line, require_extra
 from psynorm.streams import cut_short, open_text, read_blocks
+from psynorm.training.parquet import is_parquet, parquet_rows
 
 Markup = Literal["wikitext", "extracted", "none"]
 
@@ -35,6 +36,8 @@ class Document(NamedTuple):
 
 def detect_format(path: Path, encoding: str | None) -> str:
     """What a file holds, by how it opens. Downloads are often renamed, or have no suffix."""
+    if is_parquet(path):
+        return "Parquet"
     with open_text(path, encoding) as text:
         head = text.read(_HEAD).lstrip()
     for name, opening in _OPENINGS.items():
@@ -54,6 +57,32 @@ def read_documents(
             f"{paths[kinds.index('XML or HTML')]} is XML or HTML, but no MediaWiki dump. "
             "Save its text, one paragraph a line."
         )
+    if "a MediaWiki dump" in kinds:
+        require_extra("mwparserfromhell", "wiki")
+    return end_to_end(
+        _read_parquet(path, field) if kind == "Parquet" else _read_text(path, kind, field, encoding)
+        for path, kind in zip(paths, kinds, strict=True)
+    )
+
+
+def end_to_end(streams: Iterable[Iterator[tuple[Document, int]]]) -> Iterator[tuple[Document, int]]:
+    """One stream after another, with the count of bytes running on."""
+    earlier = 0
+    for stream in streams:
+        position = 0
+        for document, position in stream:
+            yield document, earlier + position
+        earlier += position
+
+
+def _read_parquet(path: Path, field: str) -> Iterator[tuple[Document, int]]:
+    for number, (row, position) in enumerate(parquet_rows(path, field), 1):
+        yield _record_text(row, field, f"Row {number} of {path}"), position
+
+
+def _read_text(
+    path: Path, kind: str, field: str, encoding: str | None
+) -> Iterator[tuple[Document, int]]:
     readers = {
         "a MediaWiki dump": _dump_pages,
         "WikiExtractor output": _extracted_paragraphs,
@@ -61,13 +90,10 @@ def read_documents(
         "JSON lines": partial(_json_lines, field=field),
         "text": _plain_lines,
     }
-    earlier = 0
-    for path, kind in zip(paths, kinds, strict=True):
-        with open_text(path, encoding) as text:
-            descriptor = text.fileno()  # its position counts compressed bytes, as the size does
-            for document in readers[kind](text, path):  # type: ignore[operator]
-                yield document, earlier + os.lseek(descriptor, 0, os.SEEK_CUR)
-        earlier += path.stat().st_size
+    with open_text(path, encoding) as text:
+        descriptor = text.fileno()  # its position counts compressed bytes, as the size does
+        for document in readers[kind](text, path):  # type: ignore[operator]
+            yield document, os.lseek(descriptor, 0, os.SEEK_CUR)
 
 
 def _plain_lines(text: IO[str], path: Path) -> Iterator[Document]:

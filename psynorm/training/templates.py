@@ -6,7 +6,7 @@ from collections.abc import Callable
 from mwparserfromhell.nodes import Template
 from mwparserfromhell.wikicode import Wikicode
 
-GAP = "\ufdd0"  # stands for text that we cannot know
+from psynorm.training.prose import GAP
 
 _NOTES = re.compile(
     r"sfn.*|efn.*|ref.*|rp?|note.*|notetag|cite .*|citation.*|cn|fact|anchor|clear|-|.* needed"

@@ -7,7 +7,9 @@ import sys
 import time
 from xml.sax.saxutils import escape
 
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 import psynorm
 from psynorm import PsynormError, streams
@@ -30,6 +32,11 @@ def dump(*pages):
     return f"{opening}\n{''.join(pages)}</mediawiki>\n"
 
 
+def as_parquet(**columns):
+    parquet.write_table(pa.table(columns), sink := pa.BufferOutputStream(), row_group_size=1)
+    return sink.getvalue().to_pybytes()
+
+
 DUMP = dump(
     page(PARAGRAPHS[0], extra="<revision><text>旧的。</text></revision>"),
     page("讨论。", namespace=1),
@@ -50,6 +57,8 @@ FILES = {
     "wiki_00": f'<doc id="1" url="u" title="伞">\n伞\n\n{TEXT}公式formula_1。\n</doc>\n'.encode(),
     "wiki_01": json.dumps({"title": "伞", "url": "u", "text": f"伞\n\n{TEXT}（）"}).encode(),
     "lines.jsonl": "\n".join(json.dumps({"text": text}) for text in [*PARAGRAPHS, None]).encode(),
+    "rows.parquet": as_parquet(id=[1, 2, 3], text=[*PARAGRAPHS, None]),
+    "renamed_parquet": as_parquet(title=["伞"], url=["u"], text=[f"{TEXT}\n参见 \n雨。"]),
     "list.json": json.dumps(PARAGRAPHS, indent=1).encode(),
     "list_bom.json": json.dumps(PARAGRAPHS, ensure_ascii=False).encode("utf-8-sig"),
     "objects.json.gz": gzip.compress(json.dumps([{"text": TEXT}]).encode("utf-16")),
@@ -94,6 +103,21 @@ def test_options(tmp_path, text, options, expected):
     assert lines(prepare(tmp_path / "in", tmp_path / "out", **options)) == expected
 
 
+def test_only_a_dump_needs_the_wiki_parser(tmp_path):
+    for name in ("renamed_parquet", "wiki_00", "dump.xml"):
+        (tmp_path / name).write_bytes(FILES[name])
+    script = """import sys, psynorm
+sys.modules["mwparserfromhell"] = None
+for name in sys.argv[2:]:
+    folder = sys.argv[1]
+    print(psynorm.prepare_corpus(f"{folder}/{name}", f"{folder}/out", tokens="char").notes)
+"""
+    command = [sys.executable, "-c", script, tmp_path, "renamed_parquet", "wiki_00", "dump.xml"]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.stdout.split() == ["[]", "[]"]
+    assert 'pip install ".[wiki]"' in run.stderr
+
+
 def test_a_folder_is_read_in_order_without_its_hidden_files(tmp_path):
     for name, text in {"AB/wiki_00": "二", "AA/wiki_00": "一", ".DS_Store": "\0"}.items():
         (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -116,6 +140,9 @@ def test_a_folder_is_read_in_order_without_its_hidden_files(tmp_path):
         ("a.json", b'["a", 1]', "Item 2 of .* is not text"),
         ("a.jsonl", b'{"text": "a"}\n{"text": "b', "Line 2 of"),
         ("a.jsonl", b'{"id": 1, "body": "a"}', "--field one of: id, body"),
+        ("a.parquet", FILES["rows.parquet"][:-9], "truncated"),
+        ("a.parquet", as_parquet(id=[1], body=["a"]), "--field one of: id, body"),
+        ("a.parquet", as_parquet(text=[1]), "Row 1 of .* is not text"),
         ("a.zip", b"PK\x03\x04" + bytes(99), "is not text"),
         ("a.txt", TEXT.encode() * 999 + b"\xff", "not all in the encoding utf-8"),
         ("a.txt", b"a " * streams.LONGEST_LINE, "a line of over"),

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from psynorm.training.prose import article_paragraphs
 from psynorm.training.variants import resolve_variants
 from psynorm.training.wikitext import page_paragraphs
 
@@ -52,6 +53,23 @@ def test_variants(text, simplified, traditional):
 )
 def test_prose(wikitext, prose):
     assert list(page_paragraphs(wikitext, "simplified")) == prose
+
+
+@pytest.mark.parametrize(
+    ("text", "prose"),
+    [
+        (
+            "伞（，）很轻。伞（英语：）很轻。伞（；1900年）很轻。",
+            ["伞很轻。伞很轻。伞（1900年）很轻。"],
+        ),
+        ("有、、等。他写了《》。，是工具。其中：。雨停了。", ["雨停了。"]),
+        ("At , it is far. It is . It costs .5 of it.", ["It costs .5 of it."]),
+        ("历史 \n雨停了。\nthumb|一把伞。\n\n外部連結 \n 一个网站。\n\n雨具", ["雨停了。"]),
+        ("-{H|zh-cn:甲;\nzh-tw:乙}-雨停了。", ["雨停了。"]),
+    ],
+)
+def test_text_whose_templates_were_deleted(text, prose):
+    assert list(article_paragraphs(text, "simplified")) == prose
 
 
 _PIECES = ["{{", "}}", "[[", "]]", "|", "-{", "}-", "<ref>", "</ref>", "{|", "\n", "*", "''", "=="]
