@@ -9,14 +9,13 @@ import time
 
 import pyarrow as pa
 import pytest
-from huggingface_hub import constants
 from pyarrow import parquet
-from tests.mirror import COMMIT, serving
 
 import psynorm
-from psynorm import PsynormError, downloads
+from psynorm import PsynormError
 from psynorm.api import train_ngram
 from psynorm.training.corpus import finished_shards, read_sentences
+from tests.mirror import COMMIT
 
 FIRST, SECOND = "train-00000-of-00002.parquet", "train-00001-of-00002.parquet"
 # As the set's own cleaning leaves an article: templates are deleted, and headings stay.
@@ -59,14 +58,11 @@ def publish(root, subsets):
 
 
 @pytest.fixture
-def mirror(tmp_path, monkeypatch):
-    publish(tmp_path / "mirror", SUBSETS)
-    with serving(tmp_path / "mirror") as server:
-        monkeypatch.setattr(constants, "ENDPOINT", server.url)
-        monkeypatch.setattr(downloads, "PAUSE_SECONDS", 0)
-        monkeypatch.setenv("PSYNORM_CACHE", str(tmp_path / "cache"))
-        monkeypatch.chdir(tmp_path)
-        yield server
+def mirror(mirror, tmp_path, monkeypatch):
+    publish(mirror.root, SUBSETS)
+    monkeypatch.setenv("PSYNORM_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+    return mirror
 
 
 def lines(corpus):
@@ -82,7 +78,11 @@ def test_one_command_trains_a_model_whose_snapshot_reaches_the_methods(mirror, r
     assert status == 0 and "21 tokens in 5 sentences" in output
     assert errors.startswith("Chinese Wikipedia of 2023-11-01 is ") and "kB, in 2 files" in errors
     result = psynorm.score(["他买了雨伞。"], preset="starter", lm="none", ngram="wiki")
-    (methods,) = [text for text in result.about["value"].astype(str) if "trained on" in text][-1:]
+    (methods,) = [
+        text
+        for text in result.about["value"].astype(str)
+        if "Wikimedia F" in text and "psynorm" in text
+    ]
     assert "Chinese Wikipedia of 2023-11-01" in methods
     assert f"wikimedia/wikipedia 20231101.zh at {COMMIT[:12]}" in methods
 
@@ -180,7 +180,7 @@ def test_a_killed_run_keeps_its_download_and_its_shards(mirror, tmp_path):
         ("wikipedia:zh", {"articles": 0}, "--articles cannot be 0"),
         ("wikipedia:zh", {"prepared": True}, "Leave out --prepared"),
         ("wikipedia:zh", {"segmenter": "jeiba"}, "--segmenter cannot be"),
-        ("mirror", {"articles": 5}, "--articles samples"),
+        ("site", {"articles": 5}, "--articles samples"),
     ],
 )
 def test_refusals_come_before_any_download(mirror, source, options, message):
