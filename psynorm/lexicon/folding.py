@@ -1,6 +1,7 @@
 """The form under which a word is looked up in any list."""
 
-from wordfreq.preprocess import preprocess_text
+from collections.abc import Callable
+from functools import cache
 
 from psynorm.text.script import simplified
 
@@ -11,5 +12,13 @@ def fold(word: str, language: str = "zh") -> str:
     This is wordfreq's normalisation for the language, so Turkish İyi gives iyi, and Straße gives
     strasse. The default also serves a list whose language is unknown: ＤＶＤ機 gives dvd机.
     """
-    folded = preprocess_text(word, language).strip().replace("’", "'")
+    folded = _normaliser()(word, language).strip().replace("’", "'")
     return simplified(folded) if language == "zh" and not folded.isascii() else folded
+
+
+@cache
+def _normaliser() -> Callable[[str, str], str]:
+    """Imported at the first use, so that a command which looks nothing up starts sooner."""
+    from wordfreq.preprocess import preprocess_text
+
+    return preprocess_text

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from psynorm.lexicon.divided_words import divided_word
 from psynorm.scoring.stimulus import Problem
 from psynorm.sheets import limits
 from psynorm.sheets.reading.kinds import is_ditto
@@ -83,6 +84,10 @@ def mark_faults(cell: str, text: str, target: Span) -> Iterator[Problem]:
         effect = "The models read it as one word, and only a part of that is the target."
         fix = "If it is two words, type a space between them."
         yield Problem(cell, "warning", f"A target mark stands inside {word}.", effect, fix)
+    elif divided := divided_word(text, target):
+        effect = "The word is divided, and its parts are scored as words of their own."
+        fix = "If you mean the whole word, move the mark."
+        yield Problem(cell, "warning", f"A target mark stands inside {divided}.", effect, fix)
 
 
 def typing_faults(cell: str, text: str, slips: Sequence[str]) -> Iterator[Problem]:

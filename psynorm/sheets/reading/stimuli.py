@@ -192,6 +192,7 @@ class Builder:
             self.problems.append(
                 Problem(cell, "warning", problem, effect, "Check --target-region.")
             )
+        self.problems += mark_faults(cell, stimulus.text, (found.start, found.end))
         return found.start, found.end
 
     def _with_placed_words(self, stimulus: Stimulus, draft: Draft, cell: str) -> Stimulus:

@@ -1,0 +1,67 @@
+"""Find a Chinese word that a target cuts in two, as 【西红】柿 cuts 西红柿 'tomato'.
+
+This goes by word frequencies and not by the segmenter, so that `check` can warn without a model.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+import regex
+
+from psynorm.lexicon.stopwords import stop_word_test
+from psynorm.text.script import simplified
+from psynorm.text.spans import Span
+
+_BETWEEN_HANZI = regex.compile(r"(?<=\p{Han})\p{Han}")
+_STARTS_WITH_NUMERAL = regex.compile("[〇零一二两三四五六七八九十半几第这那哪每]")
+_LONGEST_WORD = 4
+_REACH = 6  # characters on each side of a mark that can bear on the word there
+_RARE = 1e-7  # Zipf 2. Rarer entries are mostly phrases and slips.
+_UNATTESTED = 1e-9
+
+
+def divided_word(text: str, target: Span) -> str | None:
+    """Return the common word that an edge of the target falls inside, if there is one."""
+    for edge in target:
+        if _BETWEEN_HANZI.match(text, edge):
+            first = max(0, edge - _REACH)
+            near, cut = simplified(text[first : edge + _REACH]), edge - first
+            for start, end in _likeliest_words(near):
+                if start < cut < end and _is_one_word(near[start:cut], near[cut:end]):
+                    return text[first + start : first + end]
+    return None
+
+
+def _likeliest_words(text: str) -> list[Span]:
+    """Cut the text so that the product of its words' frequencies is largest."""
+    shares = _shares()
+    best: list[tuple[float, list[Span]]] = [(1.0, [])]  # for each beginning of the text
+    for end in range(1, len(text) + 1):
+        probability, start = max(
+            (best[start][0] * shares.get(text[start:end], _UNATTESTED ** (end - start)), start)
+            for start in range(max(0, end - _LONGEST_WORD), end)
+        )
+        best.append((probability, [*best[start][1], (start, end)]))
+    return best[-1][1]
+
+
+def _is_one_word(left: str, right: str) -> bool:
+    """Word lists hold many a phrase, such as 一只 and 弹钢琴, and a target may be part of one."""
+    whole, *halves = (_shares().get(part, 0) for part in (left + right, left, right))
+    if whole < _RARE or _STARTS_WITH_NUMERAL.match(left):
+        return False
+    if whole > min(halves):
+        return True  # one half is rarely found alone
+    return len(left + right) == 2 and not any(map(_function_word_test(), (left, right)))
+
+
+@cache
+def _shares() -> dict[str, float]:
+    import wordfreq
+
+    return wordfreq.get_frequency_dict("zh")
+
+
+@cache
+def _function_word_test() -> Callable[[str], bool]:
+    return stop_word_test("zh")
