@@ -4,12 +4,11 @@ import re
 import tomllib
 from collections.abc import Collection
 from dataclasses import fields
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from psynorm import sheets
-from psynorm.errors import PsynormError
+from psynorm.errors import PsynormError, require_keywords
 from psynorm.models.presets import ModelOptions, as_list
 from psynorm.scoring.options import RunOptions
 from psynorm.text.decoding import read_text
@@ -78,11 +77,8 @@ def layout_of(keywords: dict[str, Any]) -> tuple[sheets.Layout, sheets.Place | N
 
 
 def _checked(given: dict[str, Any]) -> dict[str, Any]:
+    require_keywords(given.keys() - {_PLACE, _CONFIGS}, _OWNER, "See psynorm score --help.")
     for name, value in given.items():
-        if name not in _OWNER and name not in (_PLACE, _CONFIGS):
-            near = get_close_matches(name, _OWNER, 1)
-            fix = f"Did you mean {near[0]}?" if near else "See psynorm score --help."
-            raise PsynormError(f"There is no option {name}. {fix}")
         if name in _SWITCHES and not isinstance(value, bool):
             raise PsynormError(f"{name} cannot be {value!r}. Use true or false, without quotes.")
     return given
