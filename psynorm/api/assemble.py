@@ -56,6 +56,7 @@ def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Op
     problems += design_problems(result, table.cells)
     problems.sort(key=_row_of)
     result.problems = pd.DataFrame(problems, columns=Problem._fields, dtype="str")
+    result.sentences.index = table.index
     return result
 
 

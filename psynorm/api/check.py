@@ -9,6 +9,7 @@ import pandas as pd
 
 from psynorm import sheets
 from psynorm.api.options import layout_of
+from psynorm.api.sources import with_text_listed
 from psynorm.design import wording
 from psynorm.design.build import find_design
 from psynorm.design.checks import cell_findings
@@ -58,7 +59,7 @@ def check(source: Any, **options: Any) -> Check:
 
     Those that are not about the layout, such as `preset`, are ignored.
     """
-    return Check(sheets.read(source, *layout_of(options)))
+    return Check(sheets.read(with_text_listed(source), *layout_of(options)))
 
 
 def _lines(table: sheets.StimulusTable) -> Iterator[str]:

@@ -69,7 +69,7 @@ def read_input(source: Any, layout: sheets.Layout, corpus: bool) -> Sentences:
     if isinstance(source, Tables):
         if not reads_as_scored:
             raise PsynormError("A result is laid out already. Give only item and by with it.")
-        return _from_scores(source, layout, "The result")
+        return _from_scores(source.renumbered(), layout, "The result")
     return _from_sheet(source, layout)
 
 

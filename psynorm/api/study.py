@@ -1,5 +1,6 @@
 """What compare, match, lists and report start from, and the shape of what they return."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral
@@ -90,7 +91,7 @@ def open_study(
     name = path.name if path else "Stimuli"
     if path and sheets.is_normed(path, sheet):
         source = sheets.load(path, sheet)
-    scored = source if isinstance(source, Tables) else None
+    scored = source.renumbered() if isinstance(source, Tables) else None
     given = [option for option, value in file_options.items() if value is not None]
     given += ["sheet"] * (sheet is not None and not path)
     if given and (scored or not path):
@@ -177,7 +178,7 @@ def listed(names: Names) -> list[str]:
 
 
 def is_path(source: Source) -> TypeGuard[PathLike]:
-    return not isinstance(source, Tables | pd.DataFrame)
+    return isinstance(source, str | os.PathLike)
 
 
 def _without_headings(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

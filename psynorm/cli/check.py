@@ -1,6 +1,7 @@
 """psynorm check"""
 
 from copy import copy
+from pathlib import Path
 from typing import Any
 
 import click
@@ -29,7 +30,7 @@ def command(inputs: tuple[str, ...], **options: Any) -> int:
     status = 0
     for number, path in enumerate(inputs):
         try:
-            click.echo("\n" * bool(number) + repr(psynorm.check(path, **given(options))))
+            click.echo("\n" * bool(number) + repr(psynorm.check(Path(path), **given(options))))
         except PsynormError as error:
             click.echo(f"Error: {error}", err=True)
             status = REFUSED

@@ -14,6 +14,7 @@ _ROWS = 20
 
 def result_html(tables: Tables) -> str:
     """The first sentences, shaded by the first model's surprisal, and the first problems."""
+    tables = tables.renumbered()
     first = tables.sentences.head(_SENTENCES)
     keys = first[label_columns(tables.settings)]
     names = [" ".join(str(key) for key in row if pd.notna(key)) for row in keys.to_numpy(object)]

@@ -1,8 +1,8 @@
 """The tables of one scored sheet, as every later step takes them."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -71,3 +71,7 @@ class Tables:
         """Our columns of `sentences` alone, under their documented names."""
         ours = self.sentences.iloc[:, len(self.user_columns) :]
         return ours.rename(columns=lambda name: name.split(OUR_SUFFIX)[0])
+
+    def renumbered(self) -> Self:
+        """With `sentences` indexed from 0, since the index of a user's DataFrame may repeat."""
+        return replace(self, sentences=self.sentences.reset_index(drop=True))

@@ -156,7 +156,7 @@ class Layout:
             if len(clash := [flag(name) for name in group if name in given]) > 1:
                 raise PsynormError(f"{' and '.join(clash)} cannot be used together. Choose one.")
         for name, needed in _NEEDS.items():
-            if name in given and needed not in given:
+            if name in given and needed not in given and not (name == "word" and self.text):
                 raise PsynormError(f"{flag(name)} needs {flag(needed)} as well.")
 
 

@@ -42,3 +42,19 @@ def test_word_rows_come_back_with_the_values_of_the_full_sentence():
     pd.testing.assert_frame_equal(result.word_rows[list(rows)], rows)
     expected = whole.set_index("word")["ngram_surprisal_bits"][rows["w"]]
     assert result.word_rows["ngram_surprisal_bits"].tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("index", [[9, 4, 7, 1], pd.Index(list("wxyz"), name="key")])
+def test_a_column_of_results_can_be_assigned_back(scorer, index):
+    frame = ITEMS.set_axis(index).iloc[1:]
+    assert frame.assign(n=scorer.score(frame).sentences["n_words"])["n"].tolist() == [3, 4, 5]
+
+
+def test_later_steps_do_not_depend_on_the_index(scorer, tmp_path):
+    plain, repeated = scorer.score(ITEMS), scorer.score(ITEMS.set_axis([5, 5, 0, 0]))
+    for step in (psynorm.compare, psynorm.lists):
+        for name, table in step(plain).tables.items():
+            pd.testing.assert_frame_equal(step(repeated).tables[name], table)
+    assert repeated._repr_html_() == plain._repr_html_()
+    repeated.save(tmp_path / "x.xlsx")
+    pd.testing.assert_frame_equal(psynorm.load(tmp_path / "x.xlsx").sentences, plain.sentences)

@@ -40,3 +40,11 @@ def test_regions_are_kept_as_typed(cells):
     frame = pd.DataFrame([cells], columns=["p", "q", "r"][: len(cells)])
     (stimulus,) = read(frame, regions=list(frame)).stimuli
     assert stimulus.typed_regions == [cell.strip() for cell in cells]
+
+
+def test_lists_give_participants_the_typed_text():
+    texts = [f"Who’s {n} there,\xa0Paul ?" for n in ("up", "down", "in", "out")]
+    items = pd.DataFrame({"item": [1, 1, 2, 2], "condition": list("abab"), "sentence": texts})
+    trials = psynorm.lists(psynorm.score(items, **ENGLISH)).lists
+    shown = trials.drop(columns="sentence").select_dtypes("str").to_numpy().ravel().tolist()
+    assert set(texts) <= set(shown)

@@ -260,6 +260,7 @@ def test_bad_options_are_refused(options, message):
             "项目,条件一（高限制且符合预期）,条件二（高限制但不合预期）",
             "{},他撑开一把雨伞,他撑开一把椅子",
         ],
+        ["item,Is this version A?,Is this version B?", "i{},It was late.,It were late."],
         [",0,1", "{},他撑开一把雨伞,他撑开一把椅子"],
     ],
 )

@@ -96,3 +96,9 @@ def test_a_word_is_never_put_in_another_words_place(drawn, first):
     spans = place_words(text, [drawn[at][0] for at in kept], [at + first for at in kept])
     right = [runs(text, 0, len(text))[at] for at in kept]
     assert spans == right or (spans is None and len(kept) < len(drawn))
+
+
+def test_the_full_sentence_shows_which_rows_belong_together_and_their_order():
+    cells = [(CAT, 3, "the"), ("It fell.", 1, "fell."), (CAT, 1, "cat"), (CAT, 2, "saw")]
+    table = read(pd.DataFrame(cells, columns=["full", "before", "w"]), word="w", text="full")
+    assert [each.words for each in table.stimuli] == [((4, 7), (8, 11), (12, 15)), ((3, 8),)]

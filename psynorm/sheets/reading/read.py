@@ -24,7 +24,7 @@ from psynorm.sheets.reading.stimuli import Builder
 from psynorm.sheets.reading.styled_targets import with_styles_marked
 from psynorm.sheets.reading.table import Table, as_pandas, dividers, from_grid, from_memory
 from psynorm.sheets.reading.wide import wide
-from psynorm.sheets.reading.word_rows import with_full_text, word_rows
+from psynorm.sheets.reading.word_rows import with_word_columns, word_rows
 
 _COLUMN_OPTIONS = (
     "text",
@@ -224,8 +224,8 @@ def _read_table(plan: _Plan, blanks: bool) -> StimulusTable:
     problems = [_divider_note(origin.table.address(name, at)) for at, name in skipped.items()]
     table = _require_rows(_without(origin.table, skipped))
     origin = origin._replace(table=table)
-    if layout.word and not layout.text:
-        layout = with_full_text(table, layout, choices)
+    if layout.word:
+        layout = with_word_columns(table, layout, choices)
     if layout.target_style:
         table = with_styles_marked(table, origin.book, origin.sheet, text_columns, layout)
     shaped, positions = (

@@ -47,11 +47,19 @@ def word_rows(table: Table, layout: Layout) -> tuple[Shaped, list[list[list[int]
     return Shaped(frame, drafts), [sentence.words for sentence in sentences]
 
 
-def with_word_order(table: Table, layout: Layout, choices: list[str]) -> Layout:
+def with_word_columns(table: Table, layout: Layout, choices: list[str]) -> Layout:
+    """Fill in the options that go with --word, where the table shows them."""
+    if not layout.text:
+        return _with_full_text(table, layout, choices)
+    if not layout.sentence_id:
+        keys = [name for name in (layout.text, layout.context) if name in table.cells]
+        layout = replace(layout, sentence_id=keys)
+    return layout if layout.word_order else _with_word_order(table, layout, choices)
+
+
+def _with_word_order(table: Table, layout: Layout, choices: list[str]) -> Layout:
     """A column that numbers the words as they stand in --text gives their order."""
-    if not layout.text or layout.word_order:
-        return layout
-    texts = [text.split() for text in table.cells[layout.text][:_ROWS_TRIED]]
+    texts = [text.split() for text in table.cells[str(layout.text)][:_ROWS_TRIED]]
     words = table.cells[str(layout.word)]
     for (name, cells), first in product(table.cells.items(), (1, 0)):
         numbered = (dict(enumerate(text, first)) for text in texts)
@@ -65,7 +73,7 @@ def with_word_order(table: Table, layout: Layout, choices: list[str]) -> Layout:
     return layout
 
 
-def with_full_text(table: Table, layout: Layout, choices: list[str]) -> Layout:
+def _with_full_text(table: Table, layout: Layout, choices: list[str]) -> Layout:
     """Use a column headed sentence or the like as --text, if it has words that the rows lack."""
     named = [name for name in table.cells if role(name) == "text" and name != layout.word]
     if not named:
