@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from psynorm.api.edits import with_checksums
+from psynorm.api.number_problems import number_problems
 from psynorm.api.options import Options
 from psynorm.api.result import Result
 from psynorm.design.checks import design_problems
 from psynorm.models.presets import PRESETS
 from psynorm.scoring import fit
 from psynorm.scoring.about import about_table
+from psynorm.scoring.coverage import coverage_problems
 from psynorm.scoring.meaning import pair_similarity
 from psynorm.scoring.scores import KEY, Scores
 from psynorm.scoring.stimulus import Problem
@@ -53,6 +55,7 @@ def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Op
     )
     result.about = with_checksums(result)
     problems = [*_scoring_problems(table, scores, toolkit, options), *table.problems]
+    problems += number_problems(table)
     problems += design_problems(result, table.cells)
     problems.sort(key=_row_of)
     result.problems = pd.DataFrame(problems, columns=Problem._fields, dtype="str")
@@ -100,6 +103,7 @@ def _scoring_problems(
         kept += preset.ngram if options.models.ngram is None else ()
         misfits |= {each: fit.misfit(each, f"its language is {preset.language}") for each in kept}
     yield from misfits.values()
+    yield from coverage_problems(scores.tables, toolkit)
     for label, model in toolkit.ngrams.items():
         for note in model.notes:
             yield Problem("", "note", f"{label}: {note}", "", "")

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from psynorm import sheets
+from psynorm.api.number_problems import number_problems
 from psynorm.api.options import layout_of
 from psynorm.api.sources import with_text_listed
 from psynorm.design import wording
@@ -149,6 +150,7 @@ def _levels(column: pd.Series) -> str:
 def _problems(table: sheets.StimulusTable) -> Iterator[Problem]:
     """The reader's problems, and those that scoring would find without needing a model."""
     yield from table.problems
+    yield from number_problems(table)
     yield from _design_problems(table)
     for cell, stimulus in zip(table.cells, table.stimuli, strict=True):
         if len(stimulus.candidates) > 1 and not stimulus.occurrence:

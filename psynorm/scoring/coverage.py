@@ -1,0 +1,71 @@
+"""How many of a sheet's words and targets each word list knows."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from psynorm.scoring.stimulus import Problem
+from psynorm.scoring.toolkit import Toolkit, WordTable
+from psynorm.text.script import without_outer_punctuation
+
+# The share of words, or of targets, without a frequency that earns a note, and a warning.
+_NOTED, _WARNED = 0.05, 0.2
+_EXAMPLES = 3
+
+
+def coverage_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> Iterator[Problem]:
+    """Problems of the whole table: one for each --norms file, and one if `zipf` has gaps."""
+    words, sentences = tables["words"], tables["sentences"]
+    words = words.loc[~words["is_punct"], ["word", "zipf"]].set_index("word")["zipf"]
+    zipf = {"words": words}
+    if "target_text" in sentences:
+        targets = sentences[["target_text", "target_zipf"]].dropna(subset="target_text")
+        zipf["targets"] = targets.set_index("target_text")["target_zipf"]
+    zipf = {kind: values for kind, values in zipf.items() if len(values)}
+    if not zipf:
+        return
+    if "zipf" in toolkit.word_frequencies:
+        yield from _frequency_problems({kind: values.notna() for kind, values in zipf.items()})
+    for norms in toolkit.norms:
+        yield _norms_problem(
+            norms, {kind: _is_in(norms, each.index) for kind, each in zipf.items()}
+        )
+
+
+def _frequency_problems(known: dict[str, pd.Series]) -> Iterator[Problem]:
+    lacking = max((~each).mean() for each in known.values())
+    if lacking >= _NOTED:
+        yield Problem(
+            "",
+            "warning" if lacking >= _WARNED else "note",
+            f"zipf has a value for {_counts(known)}",
+            "The others are empty, so conditions are compared on the commoner words alone.",
+            "Check their spelling and --language, or give a fuller list with --frequency.",
+        )
+
+
+def _norms_problem(norms: WordTable, known: dict[str, pd.Series]) -> Problem:
+    is_useless = not any(each.any() for each in known.values())
+    is_patchy = "targets" in known and (~known["targets"]).mean() >= _WARNED
+    return Problem(
+        "",
+        "warning" if is_useless or is_patchy else "note",
+        f"{norms.card.name} has norms for {_counts(known)}",
+        "Words that it lacks are empty in its columns.",
+        "If it should have them, check its language and its column of words.",
+    )
+
+
+def _is_in(norms: WordTable, texts: pd.Index) -> pd.Series:
+    codes, distinct = pd.factorize(texts)
+    values = norms.look_up([without_outer_punctuation(text) for text in distinct.tolist()])
+    return pd.Series(values.notna().any(axis="columns").to_numpy()[codes], texts)
+
+
+def _counts(known: dict[str, pd.Series]) -> str:
+    """As in "90 of 100 words and 7 of 8 targets. It lacks 雨靴, 蓑衣." Missing targets go first."""
+    counts = " and ".join(f"{each.sum():,} of {len(each):,} {kind}" for kind, each in known.items())
+    flags = pd.concat(reversed(known.values()))
+    lacking = flags.index[~flags].unique()
+    examples = ", ".join(lacking[:_EXAMPLES]) + " and others" * (len(lacking) > _EXAMPLES)
+    return f"{counts}." + f" It lacks {examples}." * bool(examples)
