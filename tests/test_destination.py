@@ -148,6 +148,15 @@ def test_only_our_own_untouched_lists_are_deleted():
     assert sorted(path.name[6] for path in Path().glob("e.list?.csv")) == list("1246")
 
 
+def test_training_leaves_the_users_files_in_its_folder():
+    Path("model/unfinished-corpus").mkdir(parents=True)
+    corpus = text_file(Path("model/unfinished-corpus/raw.txt"), "他来了。\n她走了。\n" * 20)
+    psynorm.train_ngram(corpus, "model", tokens="char", workers=1)
+    assert list(corpus.parent.iterdir()) == [corpus]
+    with pytest.raises(PsynormError, match="is an input"):
+        psynorm.train_ngram("model/counts.tsv", "model", tokens="char")
+
+
 @given(st.lists(st.tuples(st.booleans(), st.sets(st.sampled_from("abc"))), max_size=8))
 def test_whatever_the_user_writes_survives_any_runs(tmp_path_factory, steps):
     folder, theirs = tmp_path_factory.mktemp("runs"), {}

@@ -1,6 +1,5 @@
 """`psynorm.train_ngram`: a corpus in, a model folder for `score --ngram` out."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +17,7 @@ from psynorm.api.corpus_options import (
     with_origin,
 )
 from psynorm.api.prepare_corpus import Trained
+from psynorm.destination import refuse_input
 from psynorm.errors import PsynormError
 from psynorm.files import PathLike
 from psynorm.models.manifest import Manifest, read_manifest
@@ -25,6 +25,7 @@ from psynorm.training.corpus import corpus_files, corpus_manifest, corpus_notes,
 from psynorm.training.kneser_ney.smoothing import FALLBACK_DISCOUNTS
 from psynorm.training.kneser_ney.workspace import Workspace
 from psynorm.training.ngram import COUNTS, MODEL, memory_bytes, prune_thresholds, train
+from psynorm.training.shards import remove_corpus
 from psynorm.training.sources import detect_format
 
 _WORK = "unfinished-corpus"
@@ -53,6 +54,8 @@ def train_ngram(
     described = _describe_prepared(sources, chosen, prepared)
     folder = make_output_folder(output, "ngram", sources)
     _refuse_other_models(folder)
+    for name in (MODEL, COUNTS):
+        refuse_input(folder / name, paths_among(sources))
 
     resumed, is_raw, paths = 0, described is None, paths_among(sources)
     if described is None:
@@ -69,7 +72,7 @@ def train_ngram(
     lines = read_lines(*paths, encoding=chosen.encoding)
     manifest = train(lines, described, thresholds, space, folder)
     if is_raw:  # a model folder gets passed around, and the text may not be the user's to share
-        shutil.rmtree(folder / _WORK)
+        remove_corpus(folder / _WORK)
     if orders := manifest.training["fallback_orders"]:
         notes.append(
             f"The corpus is too small or too uniform to estimate the discounts of order "

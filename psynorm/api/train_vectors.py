@@ -1,6 +1,5 @@
 """`psynorm.train_vectors`: a corpus in, word vectors for `--embeddings` out."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,14 +11,16 @@ from psynorm.api.corpus_options import (
     paths_among,
     segment,
 )
+from psynorm.destination import write_files
 from psynorm.errors import PsynormError, require_extra
-from psynorm.files import PathLike, atomic
+from psynorm.files import PathLike
 from psynorm.lexicon.embeddings import FOLDER, StaticVectors, load_embeddings, save_embeddings
 from psynorm.lexicon.vector_files import Block
 from psynorm.models.manifest import Manifest
 from psynorm.provenance import Card
 from psynorm.text.segmenters import SegmenterSpec
 from psynorm.training.corpus import corpus_files, corpus_manifest, corpus_notes
+from psynorm.training.shards import remove_corpus
 from psynorm.training.sources import detect_format
 from psynorm.training.word_vectors import CITATION, Word2VecSettings, train_word2vec
 
@@ -52,7 +53,8 @@ def train_vectors(
         raise PsynormError("Only some of the corpora are prepared. Run prepare-corpus on them all.")
     # Beside the output, so that a run that was stopped finds its shards again.
     work = path.resolve().with_name(f"{path.resolve().name}.unfinished-corpus")
-    if has_wikipedia or (segmenter and not is_prepared):
+    is_raw = has_wikipedia or bool(segmenter and not is_prepared)
+    if is_raw:
         segment(sources, work, reading)[0].write(work)
         paths = [work]
     spec = _segmenter_of(paths, segmenter, encoding)
@@ -61,8 +63,8 @@ def train_vectors(
         _write_word2vec(path, block)
     else:
         save_embeddings(path, [block], _card(paths, training["corpus_words"]), spec, training)
-    if paths == [work]:
-        shutil.rmtree(work)
+    if is_raw:
+        remove_corpus(work)
     return load_embeddings(path)
 
 
@@ -125,5 +127,7 @@ def _write_word2vec(path: Path, block: Block) -> None:
     vectors.add_vectors(words, matrix)
     for rank, word in enumerate(words):
         vectors.set_vecattr(word, "count", len(words) - rank)  # gensim writes by this order
-    with atomic(path) as scratch:
-        vectors.save_word2vec_format(str(scratch.absolute()), binary=path.suffix.lower() == ".bin")
+    binary = path.suffix.lower() == ".bin"
+    write_files(
+        {path: lambda file: vectors.save_word2vec_format(str(file.absolute()), binary=binary)}
+    )

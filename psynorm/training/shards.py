@@ -5,6 +5,7 @@ import html
 import re
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 from psynorm import __version__
 from psynorm.errors import PsynormError
 from psynorm.files import atomic
+from psynorm.models.manifest import FILE_NAME
 from psynorm.parallel import run_tasks
 from psynorm.progress import progress_bar
 from psynorm.text.preparation import Preparation, prepare
@@ -108,6 +110,15 @@ def remove_shards(folder: Path, keep: Iterable[str] = ()) -> None:
     for path in [*finished_shards(folder), *folder.glob(f"{SHARDS}/.*.partial.txt")]:
         if path.name not in wanted:
             path.unlink()
+
+
+def remove_corpus(folder: Path) -> None:
+    """Remove a segmented corpus, and its folder unless the user has put other files there."""
+    remove_shards(folder)
+    (folder / FILE_NAME).unlink()
+    with suppress(OSError):
+        (folder / SHARDS).rmdir()
+        folder.rmdir()
 
 
 def _batches(documents: Iterable[tuple[Document, int]]) -> Iterator[tuple[list[Document], int]]:
