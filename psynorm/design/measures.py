@@ -8,7 +8,7 @@ from functools import cached_property
 import pandas as pd
 
 from psynorm.errors import PsynormError
-from psynorm.scoring.tables import Tables
+from psynorm.scoring.tables import Tables, stimulus_columns
 from psynorm.text.labels import LIST_HEADER
 from psynorm.text.numbers import Doubt, NumberColumn, read_numbers
 
@@ -50,7 +50,8 @@ class Measures:
         self._table, self._source = table, source
         self._rows = scored.scores["row"] if scored else table.index
         theirs = scored.user_columns if scored else table.columns
-        self._theirs = [name for name in theirs if name not in design_columns]
+        labels = {*design_columns, *(stimulus_columns(scored.settings) if scored else ())}
+        self._theirs = [name for name in theirs if name not in labels]
         # From each of our documented names to the column that holds it.
         self._ours = {
             name: stored

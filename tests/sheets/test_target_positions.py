@@ -1,7 +1,9 @@
 import pandas as pd
 import pytest
 
+import psynorm
 from psynorm import PsynormError
+from psynorm.api.study import open_study
 from tests.sheets.samples import problems, read, shown
 
 
@@ -51,3 +53,14 @@ def test_each_condition_of_a_wide_sheet_has_its_own_position():
 def test_doubtful_positions_are_refused(frame, layout, message):
     with pytest.raises(PsynormError, match=message):
         read(frame, **layout)
+
+
+def test_a_position_is_part_of_the_stimulus_and_not_a_measure():
+    texts = ["It fell.", "The cat sat.", "It rose.", "The dog ran."]
+    items = pd.DataFrame({"item": [1, 1, 2, 2], "condition": list("abab"), "sentence": texts})
+    options = {"preset": "english", "lm": "none", "ngram": "none", "target_position": "at"}
+    result = psynorm.score(items.assign(at=[2, 3, 2, 3], cloze=[0.1, 0.2, 0.4, 0.3]), **options)
+    assert open_study(result).measures.own == ["cloze"]
+    result.sentences.loc[0, "at"] = 1
+    with pytest.raises(PsynormError, match="edited since"):
+        psynorm.compare(result)

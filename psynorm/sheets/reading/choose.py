@@ -30,7 +30,7 @@ def resolve(table: Table, layout: Layout, choices: list[str]) -> Layout:
         value = getattr(layout, option)
         if value is not None and (value != NONE or option not in ("context", "word_order")):
             named[option] = columns.one(value, flag(option))
-    for option in ("wide", "fill", "sentence_id"):
+    for option in ("wide", "fill", "sentence_id", "target_position"):
         named[option] = columns.many(getattr(layout, option), flag(option))
     slots = region_slots(layout.regions, columns)
     named["regions"] = [slot.spec for slot in slots]

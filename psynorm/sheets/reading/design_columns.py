@@ -39,7 +39,6 @@ def resolve_design(
     """
     columns = columns or columns_of(frame)
     stimulus = {*stimulus, *stimulus_columns(layout.settings())}
-    stimulus |= {*layout.target_position, "target_position"}  # they vary with the condition
     free = [name for name in frame if name not in stimulus]
     roles = {name: role(name.removesuffix("_2") if name in made else name) for name in free}
     by = [] if layout.by == (NONE,) else columns.many(layout.by, "--by")

@@ -198,9 +198,6 @@ def _plan_sheet(book: Book, sheet: str, layout: Layout) -> _Plan:
 
 def _plan(origin: Origin, layout: Layout, choices: list[str]) -> _Plan:
     resolved = choose.resolve(_require_rows(origin.table), layout, choices)
-    columns = Columns(origin.table.letters, origin.table.name)
-    positions = columns.many(layout.target_position, "--target-position")
-    resolved = replace(resolved, target_position=positions)
     return _Plan(origin, resolved, choices, layout)
 
 
