@@ -17,7 +17,7 @@ def fold(word: str, language: str = "zh") -> str:
 
 
 @cache
-def _normaliser() -> Callable[[str, str], str]:
+def _normaliser() -> Callable[..., str]:
     """Imported at the first use, so that a command which looks nothing up starts sooner."""
     from wordfreq.preprocess import preprocess_text
 

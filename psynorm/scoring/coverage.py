@@ -25,7 +25,11 @@ def coverage_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> Iter
     if not zipf:
         return
     if "zipf" in toolkit.word_frequencies:
-        yield from _frequency_problems({kind: values.notna() for kind, values in zipf.items()})
+        # Numbers such as 99 have no frequency by design, so they are no gap.
+        spelled = {kind: each[~each.index.str.contains("[0-9]")] for kind, each in zipf.items()}
+        yield from _frequency_problems(
+            {k: each.notna() for k, each in spelled.items() if len(each)}
+        )
     for norms in toolkit.norms:
         yield _norms_problem(
             norms, {kind: _is_in(norms, each.index) for kind, each in zipf.items()}
@@ -33,7 +37,7 @@ def coverage_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> Iter
 
 
 def _frequency_problems(known: dict[str, pd.Series]) -> Iterator[Problem]:
-    lacking = max((~each).mean() for each in known.values())
+    lacking = max(((~each).mean() for each in known.values()), default=0)
     if lacking >= _NOTED:
         yield Problem(
             "",

@@ -71,8 +71,10 @@ def test_contextual_similarity_does_not_depend_on_other_rows_or_on_vectors(start
 
 def test_norms_and_frequency_lists_join_words_and_targets(tmp_path):
     norms = written(tmp_path / "norms.csv", "word,valence,zipf\n雨傘,5.5,1\n西瓜,7,2\n")
-    words = written(tmp_path / "words.csv", "word,count\n雨伞,10\n妹妹,990\n")
-    characters = written(tmp_path / "characters.csv", "character,count\n雨,900\n伞,100\n")
+    words = written(tmp_path / "words.csv", "Corpus size: 1000\nword,count\n雨伞,10\n妹妹,990\n")
+    characters = written(
+        tmp_path / "characters.csv", "Corpus size: 1000\ncharacter,count\n雨,900\n伞,100\n"
+    )
     result = psynorm.score(
         ["妹妹的【雨伞】"], norms=norms, frequency=[words, characters], **NO_MODELS
     )
