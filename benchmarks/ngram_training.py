@@ -4,9 +4,11 @@
     python benchmarks/ngram_training.py speed CORPUS --lmplz PATH --order 3
     python benchmarks/ngram_training.py speed synthetic:45 --lmplz PATH
     python benchmarks/ngram_training.py speed synthetic:250 --memory 8G --runs 1
+    python benchmarks/ngram_training.py wikipedia RAW_TEXT
 
 CORPUS is text with one sentence a line and spaces between its words, or `synthetic:MILLIONS`.
-Times are of whole processes. Peak memory comes from `wait4`, so this needs Linux or macOS.
+RAW_TEXT is Chinese Wikipedia prose, one paragraph a line, plain or compressed.
+Times are of whole processes. CPU time and memory come from `wait4`, so this needs Linux or macOS.
 """
 
 import argparse
@@ -20,8 +22,17 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 TOLERANCE = 1e-4
+CHINESE_WIKIPEDIA_BYTES = 1.72e9  # the Parquet files of 20231101.zh
+PSYNORM = [sys.executable, "-m", "psynorm"]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
 
 
 def write_synthetic(path: Path, millions: float) -> None:
@@ -42,8 +53,7 @@ def write_synthetic(path: Path, millions: float) -> None:
             file.writelines(" ".join(sentence) + "\n" for sentence in sentences)
 
 
-def run(command: list) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
+def run(command: list) -> Cost:
     start = time.perf_counter()
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log)
@@ -51,12 +61,11 @@ def run(command: list) -> tuple[float, float]:
         if status:
             log.seek(0)
             sys.exit(log.read().decode(errors="replace"))
-    return time.perf_counter() - start, usage.ru_maxrss / (
-        2**20 if sys.platform == "darwin" else 2**10
-    )
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
 
 
-def train(tool: str, corpus: Path, folder: Path, order: int, prune: str, args) -> tuple:
+def train(tool: str, corpus: Path, folder: Path, order: int, prune: str, args) -> Cost:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     pruning = ["--prune", *prune.split()] if prune else []
@@ -67,20 +76,7 @@ def train(tool: str, corpus: Path, folder: Path, order: int, prune: str, args) -
             [args.lmplz, "-o", order, *options, "--text", corpus, "--arpa", folder / "model.arpa"]
         )
     options = ["--prepared", *pruning, *(["--memory", args.memory] if args.memory else [])]
-    return run(
-        [
-            sys.executable,
-            "-m",
-            "psynorm",
-            "train-ngram",
-            corpus,
-            "-o",
-            folder,
-            "--order",
-            order,
-            *options,
-        ]
-    )
+    return run([*PSYNORM, "train-ngram", corpus, "-o", folder, "--order", order, *options])
 
 
 def read_arpa(path: Path):
@@ -125,19 +121,53 @@ def speed(corpus: Path, work: Path, args) -> None:
         runs = [
             [train(t, corpus, work / t, order, "", args) for t in tools] for _ in range(args.runs)
         ]
-        seconds = [statistics.median(run[i][0] for run in runs) for i in range(len(tools))]
-        for i, tool in enumerate(tools):
-            peak = max(run[i][1] for run in runs)
-            print(f"order {order} {tool:8}{seconds[i]:7.2f} s {peak:7.0f} MB", flush=True)
+        costs = [median_cost(each) for each in zip(*runs, strict=True)]
+        for tool, cost in zip(tools, costs, strict=True):
+            times = f"{cost.seconds:7.2f} s {cost.cpu_seconds:7.2f} s of CPU"
+            print(f"order {order} {tool:8}{times} {cost.megabytes:7.0f} MB", flush=True)
         if args.lmplz:
-            print(f"order {order} psynorm is {seconds[1] / seconds[0]:.2f}x as fast")
+            ours, theirs = costs
+            print(
+                f"order {order} psynorm is {theirs.seconds / ours.seconds:.2f}x as fast, "
+                f"and {theirs.cpu_seconds / ours.cpu_seconds:.2f}x by CPU time"
+            )
+
+
+def median_cost(costs) -> Cost:
+    seconds, cpu_seconds, megabytes = zip(*costs, strict=True)
+    return Cost(statistics.median(seconds), statistics.median(cpu_seconds), max(megabytes))
+
+
+def wikipedia(text: Path, work: Path, args) -> None:
+    """Time a sample in the form of the hub's files, and scale its CPU time to the whole set."""
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    from psynorm.streams import open_text
+
+    with open_text(text) as file:
+        lines = file.readlines()
+    articles = ["".join(lines[start : start + 10]) for start in range(0, len(lines), 10)]
+    rows = [{"url": "", "title": "", "text": article} for article in articles]
+    sample = work / "sample.parquet"
+    parquet.write_table(pa.Table.from_pylist(rows), sample, row_group_size=1000)
+    # With one worker, all of the work is in the process that is timed.
+    command = [*PSYNORM, "train-ngram", sample, "--segmenter", "jieba", "--workers", 1]
+    cost = median_cost(
+        [run([*command, "--prune", 0, 1, "-o", work / f"model{n}"]) for n in range(args.runs)]
+    )
+    characters, scale = sum(map(len, lines)), CHINESE_WIKIPEDIA_BYTES / sample.stat().st_size
+    print(f"{characters:,} characters, 1/{scale:.0f} of the whole: {cost.cpu_seconds:.1f} s of CPU")
+    print(f"{characters / cost.cpu_seconds:,.0f} characters a second on one core")
+    print(f"Projected for the whole: {cost.cpu_seconds * scale / 60:.0f} minutes of CPU")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("task", choices=["agree", "speed"])
+    tasks = {"agree": agree, "speed": speed, "wikipedia": wikipedia}
+    parser.add_argument("task", choices=tasks)
     parser.add_argument("corpus")
     parser.add_argument("--lmplz", help="the path of lmplz")
     parser.add_argument("--lmplz-memory", default="1G", help="lmplz's -S")
@@ -154,7 +184,7 @@ def main() -> None:
             # In another process, because a child's peak memory starts at its parent's.
             with ProcessPoolExecutor(1) as pool:
                 pool.submit(write_synthetic, corpus, float(args.corpus.split(":")[1])).result()
-        (agree if args.task == "agree" else speed)(corpus, work, args)
+        tasks[args.task](corpus, work, args)
 
 
 if __name__ == "__main__":
