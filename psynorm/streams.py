@@ -8,6 +8,7 @@ import lzma
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -42,7 +43,7 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
     """The same as text, in the encoding that the start of the file shows."""
     if encoding is None:
         with open_bytes(path) as file:
-            encoding = detect_encoding(file.read(_SAMPLE))
+            encoding = _sample_encoding(file.read(_SAMPLE))
     if encoding is None:
         raise PsynormError(
             f"{path} is not text. Give a text file, as it is or as .gz, .bz2 or .xz. "
@@ -72,6 +73,12 @@ def read_blocks(text: IO[str], path: Path) -> Iterator[str]:
                 "Put each sentence or paragraph on a line of its own."
             )
         yield block + rest.removesuffix("\n") + "\n"
+
+
+@lru_cache(maxsize=1)
+def _sample_encoding(sample: bytes) -> str | None:
+    """A file is often opened several times running: to find its format, and then to read it."""
+    return detect_encoding(sample)
 
 
 def detect_encoding(data: bytes) -> str | None:

@@ -17,10 +17,8 @@ from typing import Any
 
 from tqdm import tqdm
 
-from psynorm.downloads import DownloadError, download
 from psynorm.errors import PsynormError
 from psynorm.files import atomic, cache_folder, content_hash, writable_folder
-from psynorm.models.hub_client import using_hub
 from psynorm.training.sources import Document, end_to_end, read_documents
 
 PREFIX = "wikipedia:"
@@ -137,6 +135,8 @@ class Wikipedia:
         """A copy that has been damaged on disk is downloaded again."""
         from huggingface_hub import hf_hub_url
 
+        from psynorm.downloads import DownloadError, download
+
         path = self._path(file)
         if _is_intact(path, file):
             return path
@@ -188,6 +188,8 @@ def credit(records: list[dict[str, Any]]) -> str:
 
 def _newest_snapshot(language: str) -> _Snapshot:
     from huggingface_hub import dataset_info
+
+    from psynorm.models.hub_client import using_hub
 
     with using_hub(DATA_SET, "dataset"):
         info = dataset_info(DATA_SET, files_metadata=True, timeout=_ANSWER_SECONDS)

@@ -113,3 +113,13 @@ def test_the_bundled_manifests_describe_their_files(name):
     with lzma.open(BUNDLED / name / "model.arpa.xz", "rt", encoding="utf-8") as model:
         header = model.read(99).split("\n")[1:4]
     assert [int(line.split("=")[1]) for line in header] == manifest.training["ngrams"]
+
+
+def test_a_corpus_that_lies_in_the_model_folder_is_never_lost(tmp_path):
+    raw = tmp_path / "model" / "unfinished-corpus" / "mine.txt"
+    raw.parent.mkdir(parents=True)
+    raw.write_text("妹妹买了雨伞。", "utf-8")
+    model = psynorm.train_ngram(raw, tmp_path / "model", segmenter="jieba")
+    assert list(raw.parent.iterdir()) == [raw]
+    with pytest.raises(psynorm.PsynormError, match="is an input"):
+        psynorm.train_ngram(model.folder / "counts.tsv", model.folder, prepared=True)
