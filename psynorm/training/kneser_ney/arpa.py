@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from psynorm.training.kneser_ney.arrays import ascii_strings, take
+from psynorm.training.kneser_ney.arrays import Spellings, ascii_strings, take
 from psynorm.training.kneser_ney.counting import Level
 from psynorm.training.kneser_ney.vocabulary import BOUNDARY, FIRST_WORD, START, NumberedCorpus
 
@@ -42,18 +42,20 @@ def spread_backoffs(backoffs: np.ndarray, level: Level) -> np.ndarray:
 class Formatter:
     """Spells lines by joining ready-made pieces, which is far faster than printing numbers.
 
-    A logarithm is two pieces, such as `-3.14` and `1593 `. Every field ends in a space, and the
-    spaces that should be tabs or line ends are overwritten.
+    A logarithm is two pieces, such as `-3.14` and `1593` with its tab. Every word ends in a
+    space, and the last one's is overwritten with a tab or a line end.
     """
 
     def __init__(self, words: pa.Array) -> None:
         heads = [f"-{n // 100}.{n % 100:02}" for n in range(_TABLE // 2)]
-        tails = [f"{n:04} " for n in range(_TABLE)]
-        self._pieces = pa.concat_arrays([words, ascii_strings(heads), ascii_strings(tails)])
-        self._heads, self._tails = len(words), len(words) + len(heads)
+        tails = [f"{n:04}{end}" for end in "\t\n" for n in range(_TABLE)]
+        self._pieces = Spellings(pa.concat_arrays([words, ascii_strings(heads + tails)]))
+        self._heads = len(words)
+        self._tails_with_tab = self._heads + len(heads)
+        self._tails_with_newline = self._tails_with_tab + _TABLE
 
     def __call__(self, lines: Lines) -> np.ndarray:
-        columns = self._logarithm(lines.probability.take(lines.rows))
+        columns = self._logarithm(lines.probability.take(lines.rows), self._tails_with_tab)
         rows = lines.rows
         for first, suffix in lines.trie:
             words = first.take(rows)
@@ -61,22 +63,18 @@ class Formatter:
             columns.append(words)
             rows = suffix.take(rows)
         columns.append(rows)
-        tabs = [1, len(columns) - 1]
+        last_word = len(columns) - 1
         if lines.backoff is not None:
-            columns += self._logarithm(lines.backoff.take(lines.rows))
-        spelled = take(self._pieces, np.stack(columns, axis=1, dtype=np.uint32, casting="unsafe"))
-        _, offsets, data = spelled.buffers()
-        ends = np.frombuffer(offsets, np.int64)[1 : len(spelled) + 1].reshape(-1, len(columns))
-        text = np.frombuffer(data, np.uint8, ends[-1, -1])
-        text[ends[:, tabs] - 1] = _TAB
-        text[ends[:, -1] - 1] = _NEWLINE
+            columns += self._logarithm(lines.backoff.take(lines.rows), self._tails_with_newline)
+        text, ends = self._pieces.join(np.stack(columns, axis=1, dtype=np.intp))
+        text[ends[:, last_word] - 1] = _NEWLINE if lines.backoff is None else _TAB
         return text
 
-    def _logarithm(self, values: np.ndarray) -> list[np.ndarray]:
+    def _logarithm(self, values: np.ndarray, tails: int) -> list[np.ndarray]:
         millionths = np.log10(np.minimum(values, 1)) * np.float32(-1e6) + np.float32(0.5)
         millionths = millionths.astype(np.uint32)
         head = millionths // _TABLE
-        return [head + self._heads, millionths - head * _TABLE + self._tails]
+        return [head + self._heads, millionths - head * _TABLE + tails]
 
 
 def write_counts(corpus: NumberedCorpus, file: BinaryIO) -> None:

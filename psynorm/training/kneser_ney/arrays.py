@@ -71,6 +71,26 @@ def take(values: pa.Array, indices: np.ndarray) -> pa.Array:
     return values.take(pa.Array.from_buffers(pa.uint32(), indices.size, [None, buffer]))
 
 
+class Spellings:
+    """Strings to be joined in any order, many times over.
+
+    Arrow's views hold a short string within 16 bytes, so that looking one up reads one place in
+    memory. Taking from an array of strings reads two: its offset, and then its bytes.
+    """
+
+    def __init__(self, values: pa.Array) -> None:
+        _, views, *self._long_strings = values.cast(pa.binary_view()).buffers()
+        self._views = np.frombuffer(views, "V16", len(values))
+
+    def join(self, indices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The bytes of the chosen strings, end to end, and where each of them ends."""
+        buffers = [None, pa.py_buffer(self._views.take(indices.ravel())), *self._long_strings]
+        chosen = pa.Array.from_buffers(pa.binary_view(), indices.size, buffers)
+        _, offsets, data = chosen.cast(pa.large_binary()).buffers()
+        ends = np.frombuffer(offsets, np.int64)[1 : indices.size + 1]
+        return np.frombuffer(data, np.uint8, ends[-1]), ends.reshape(indices.shape)
+
+
 def distinct(values: pa.Array) -> tuple[pa.Array, np.ndarray]:
     """The distinct values in order of first appearance, and each value's place among them."""
     encoded = values.dictionary_encode()

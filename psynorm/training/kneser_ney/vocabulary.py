@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -16,8 +17,8 @@ from psynorm.training.kneser_ney.workspace import Stored, Workspace
 BOUNDARY, START, UNKNOWN = range(3)
 FIRST_WORD = 3
 _MERGE_BYTES_PER_WORD = 150  # as measured; mostly the hash table
-_SPACE, _NEWLINE = b" \n"
-_IS_SEPARATOR = np.isin(np.arange(256), list(SEPARATORS.encode()))
+_SPACE = ord(" ")
+_OTHER_SEPARATORS = [each.encode() for each in SEPARATORS if each not in " \n"]
 
 
 @dataclass
@@ -45,23 +46,22 @@ def number_corpus(blocks: Iterable[bytes], by_character: bool, space: Workspace)
 
 def _number_block(block: bytes, by_character: bool) -> tuple[pa.Array, np.ndarray]:
     """A block's own words, and its tokens as numbers that count them from 1."""
-    data = np.frombuffer(bytearray(block), np.uint8)
+    for separator in _OTHER_SEPARATORS:
+        block = block.replace(separator, b" ")
+    # A line end becomes a token like any other. It is put first, so that its number is BOUNDARY.
+    data = np.frombuffer(b"\n " + block.replace(b"\n", b" \n "), np.uint8)
     if by_character:
         data = np.insert(data, np.flatnonzero((data > _SPACE) & (data >> 6 != 0b10)), _SPACE)
-    gaps = np.flatnonzero(data <= _SPACE)
-    gaps = gaps[_IS_SEPARATOR.take(data.take(gaps))]
-    ends_line = data.take(gaps) == _NEWLINE
-    data[gaps] = _SPACE
-    pieces = strings(data, gaps + 1)
-    is_token = np.diff(gaps, prepend=-1) > 1
+    ends = np.flatnonzero(data == _SPACE)
+    ends += 1
+    pieces = strings(data, ends)
+    is_token = np.diff(ends, prepend=0) > 1
     if not is_token.all():
         pieces = take(pieces, np.flatnonzero(is_token))
-    if not len(pieces):
-        return pieces, np.zeros(0, np.uint32)
     words, numbers = distinct(pieces)
-    sentence_ends = np.cumsum(is_token)[ends_line]
-    sentence_ends = sentence_ends[np.diff(sentence_ends, prepend=0) > 0]  # not blank lines
-    return words, np.insert(numbers + 1, sentence_ends, BOUNDARY)
+    is_boundary = numbers == BOUNDARY
+    ends_blank_line = is_boundary[1:] & is_boundary[:-1]
+    return words[1:], numbers[1:][~ends_blank_line] if ends_blank_line.any() else numbers[1:]
 
 
 def _merge(
@@ -76,12 +76,16 @@ def _merge(
             "use. Remove it, or spell it another way."
         )
     corpus.counts = np.pad(corpus.counts, (0, len(corpus.words) - len(corpus.counts)))
-    while waiting:
-        words, stored = waiting.pop(0)
-        renumbered = np.insert(places[start : start + len(words)], 0, BOUNDARY)
-        numbers = stored[:]
-        corpus.counts[renumbered] += np.bincount(numbers)
-        corpus.chunks.append(space.store(renumbered.take(numbers)))
-        start += len(words)
-    pa.default_memory_pool().release_unused()
+    edges = np.cumsum([start, *(len(words) for words, _ in waiting)])
+    blocks = ((places[a:b], waiting.pop(0)[1]) for a, b in pairwise(edges))
+    for own_places, counts, chunk in space.map(lambda block: _renumber(*block), blocks):
+        corpus.counts[own_places] += counts
+        corpus.chunks.append(space.store(chunk))
+    space.release_arrow_memory()
     space.plan(_MERGE_BYTES_PER_WORD * len(corpus.words) + 3 * corpus.words.nbytes, is_final=False)
+
+
+def _renumber(places: np.ndarray, stored: Stored) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The corpus's number for each of a block's words, their counts, and the block so numbered."""
+    places, numbers = np.insert(places, 0, BOUNDARY), stored[:].astype(np.intp)
+    return places, np.bincount(numbers), places.take(numbers)
