@@ -141,8 +141,8 @@ def _design_columns(
         asked = replace(asked, by=("none",) if settings.get("by") == [] else recorded.by)
     paired = False if asked.item == ("none",) else None
     if identity is None:  # with no sentences to bear a choice out, none is made
-        item = asked.item or (() if asked.item_rows else ("none",))
-        asked = replace(asked, item=item, by=asked.by or ("none",))
+        named = asked.item or (() if asked.item_rows else ("none",))
+        asked = replace(asked, item=named, by=asked.by or ("none",))
     texts = [""] * len(table) if identity is None else read_texts(identity).tolist()
     found = sheets.resolve_design(table, texts, asked, notes, stimulus=recorded.stimulus)
     return DesignColumns(

@@ -88,6 +88,8 @@ def _experiments_and_items(table: pd.DataFrame, columns: DesignColumns) -> pd.Da
     if not columns.item:
         return rows
     labels = pd.DataFrame({name: as_text(table[name]) for name in columns.item})
+    if columns.item_rows:  # the rows' order numbers the items
+        return rows.assign(experiment=_one_spelling(_joined(labels), None))
     numbers = labels[columns.item[-1]]
     # A column that is in --by too is a factor between items, within one experiment.
     leading = [name for name in columns.item[:-1] if name not in columns.by]

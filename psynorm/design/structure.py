@@ -21,7 +21,7 @@ class DesignColumns:
 
     item: tuple[str, ...] = ()  # the experiment's columns, if any, and then the item's
     by: tuple[str, ...] = ()
-    item_rows: int | None = None  # so many consecutive rows form an item
+    item_rows: int | None = None  # so many rows form an item; `item` then names the experiment
     # The user's word on whether rows are versions of one item: False for --item none, and True
     # for --paired. None leaves it to the checks.
     paired: bool | None = None

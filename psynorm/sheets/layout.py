@@ -26,7 +26,6 @@ _LISTS = (
 _TEXTS = ("sheet", "text", "context", "frame", "word", "word_order", "target", "marks")
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 _EXCLUSIVE = (
-    ("item", "item_rows"),
     ("text", "regions", "wide", "frame"),
     ("regions", "wide", "frame", "word"),
     ("target", "target_region", "target_position", "target_style"),

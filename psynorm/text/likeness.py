@@ -59,7 +59,7 @@ def _share_closest_to_own(firsts: list[list[str]], seconds: list[list[str]]) -> 
     counts = Counter(feature for features in left + right for feature in features)
     weight = {feature: math.log(2 * len(left) / count) for feature, count in counts.items()}
 
-    def closeness(a: set[object], b: set[object]) -> float:
+    def closeness(a: set[Sequence[str]], b: set[Sequence[str]]) -> float:
         in_common, in_first = (math.fsum(weight[each] for each in part) for part in (a & b, a))
         return in_common / (in_first or 1)
 

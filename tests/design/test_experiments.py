@@ -1,6 +1,7 @@
 """A design is experiments, then items, then conditions; and a list has one version of each item."""
 
 import random
+import zipfile
 from itertools import product
 
 import openpyxl
@@ -250,3 +251,41 @@ def test_lists_hold_the_text_as_typed(scorer):
     trials = psynorm.lists(scorer.score(table)).lists
     assert trials["scored_text"].str.startswith("Who’s there ?").all()
     assert trials["chunks"].equals(trials["sentence"])
+
+
+def test_experiments_between_items_are_not_pooled():
+    cells = enumerate(product(["one", "two"], ["short", "long"]))
+    table = stacked(*(items(5, [cond], seed, study=name) for seed, (name, cond) in cells))
+    pairs = psynorm.compare(table.assign(item=range(20))).pairs
+    assert pairs[["experiment", "test"]].to_numpy().tolist() == [["one", "Welch"], ["two", "Welch"]]
+
+
+def test_the_design_survives_scoring_again(run_command, tmp_path):
+    two_experiments().to_excel(tmp_path / "x.xlsx", index=False)
+    options = ["--preset", "english", "--lm", "none", "--ngram", "none"]
+    assert run_command("score", tmp_path / "x.xlsx", *options)[0] == 0
+    normed = tmp_path / "x.normed.xlsx"
+    assert psynorm.check(normed).tables[0].layout.item == ("experiment", "item")
+    again = tmp_path / "again.xlsx"
+    assert run_command("score", normed, *options, "--item-rows", "2", "-o", again)[0] == 0
+    assert psynorm.check(again).tables[0].layout.item_rows == 2
+    assert psynorm.compare(again).pairs["experiment"].unique().tolist() == ["agree", "npi"]
+
+
+def test_hidden_rows_of_an_ods_file(tmp_path):
+    def row(text, attributes=""):
+        cell = f'<table:table-cell office:value-type="string"><text:p>{text}</text:p>'
+        return f"<table:table-row {attributes}>{cell}</table:table-cell></table:table-row>"
+
+    filtered = 'table:visibility="filter" table:number-rows-repeated="2"'
+    rows = row("sentence") + row("The cat sat.") + row("The dog ran.", filtered) + row("It fell.")
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(path := tmp_path / "x.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        table = f'<table:table table:name="Main">{rows}</table:table>'
+        archive.writestr("content.xml", f"<office:document {spaces}>{table}</office:document>")
+    assert "2 rows are hidden or filtered out, starting at row 3." in repr(psynorm.check(path))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import fields, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -66,7 +66,8 @@ def with_recorded(given: Layout, record: Record, name: str) -> tuple[Layout, lis
 
 def _layout_of(record: Record) -> Layout:
     options = {field.name for field in fields(Layout)}.difference(_OF_THE_FILE)
-    return Layout(**{k: v or NONE for k, v in record.settings.items() if k in options})
+    given: dict[str, Any] = {k: v or NONE for k, v in record.settings.items() if k in options}
+    return Layout(**given)
 
 
 def _is_another_shape(given: Layout, recorded: Layout) -> bool:

@@ -51,9 +51,12 @@ def resolve_design(
     labels = [name for name in free if name not in item and roles[name] != "aside"]
     rows = _experimental_rows(frame, texts, layout, labels)
 
-    if item and not layout.item:
-        others = [name for name in labels if roles[name] not in ("condition", "factor")]
-        item[:0] = _experiment(rows, item[0], [name for name in others if name not in by])
+    if layout.item_rows:
+        item = _experiment_of_runs(rows, layout, item, [n for n in labels if n not in by])
+    elif item and not layout.item:
+        conditions = by or [name for name in labels if roles[name] in ("condition", "factor")]
+        others = [name for name in labels if name not in conditions]
+        item[:0] = _experiment(rows, item[0], others, conditions)
         within = f", numbered within {columns.listed(item[:-1])}" * (len(item) > 1)
         choices.append(f"Items: column {columns.listed(item[-1:])}{within}.")
     if not layout.by:
@@ -98,14 +101,17 @@ def _has_levels(column: pd.Series, most: int = _MOST_LEVELS) -> bool:
     return column.dtype != object and 1 < column.nunique() <= most
 
 
-def _experiment(rows: pd.DataFrame, item: str, candidates: list[str]) -> list[str]:
+def _experiment(
+    rows: pd.DataFrame, item: str, candidates: list[str], conditions: list[str]
+) -> list[str]:
     """The column under whose values one item number stands for different things, if any."""
     rows = rows.dropna(subset=item)
     candidates = [name for name in candidates if _has_levels(rows[name], _MOST_EXPERIMENTS)]
     for name in sorted(candidates, key=lambda name: not EXPERIMENT_HEADER.fullmatch(name)):
         distinct = rows[[name, item, _TEXT]].dropna().drop_duplicates()
         within = _first_and_last(distinct, [name, item])
-        if not within:  # no item would have versions, so the column may be the condition
+        has_conditions = any(rows.groupby(name)[each].nunique().max() > 1 for each in conditions)
+        if not (within or has_conditions):  # the column may itself be the condition
             continue
         across = likeness(_first_and_last(distinct.drop_duplicates([name, item]), [item]))
         if EXPERIMENT_HEADER.fullmatch(name):
@@ -114,6 +120,23 @@ def _experiment(rows: pd.DataFrame, item: str, candidates: list[str]) -> list[st
         elif across == Likeness.UNRELATED and likeness(within) == Likeness.VERSIONS:
             return [name]
     return []
+
+
+def _experiment_of_runs(
+    rows: pd.DataFrame, layout: Layout, named: list[str], candidates: list[str]
+) -> list[str]:
+    """With --item-rows the rows themselves number the items, so --item names only experiments."""
+    if layout.item == (NONE,) or any(role(name) in ("item", "id") for name in named):
+        raise PsynormError(
+            f"--item {','.join(layout.item)} and --item-rows cannot be used together. Choose one."
+        )
+    runs = pd.RangeIndex(len(rows)) // (layout.item_rows or 1)
+    found = [
+        name
+        for name in filter(EXPERIMENT_HEADER.fullmatch, candidates)
+        if rows[name].nunique() > 1 and rows.groupby(runs)[name].nunique().max() == 1
+    ]
+    return named or found[:1]
 
 
 def _first_and_last(rows: pd.DataFrame, keys: list[str]) -> list[list[str]]:
@@ -138,7 +161,8 @@ def _conditions(
         return by
     numbers = pd.RangeIndex(len(rows)) // item_rows if item_rows else rows[item[-1]]
     rows = rows.assign(**{_ITEM: numbers}).dropna(subset=_ITEM)
-    experiments = [each for _, each in rows.groupby(item[:-1])] if item[:-1] else [rows]
+    leading = item if item_rows else item[:-1]
+    experiments = [each for _, each in rows.groupby(leading)] if leading else [rows]
     # Words before numbers, and two factors before one column that joins their levels.
     levelled.sort(key=lambda name: (rows[name].dtype != "str", rows[name].nunique()))
     for experiment in experiments[:_MOST_EXPERIMENTS]:
