@@ -94,7 +94,7 @@ def corpus_sources(corpus: Corpus, articles: int | None) -> list[Source]:
         Wikipedia(name, articles)
         if name.lower().startswith(wikipedia.PREFIX)
         else Path(name).expanduser()
-        for name in map(os.fspath, given)
+        for name in (os.fspath(entry) for entry in given)
     ]
     if articles is not None and sources == paths_among(sources):
         raise PsynormError("--articles samples a source such as wikipedia:zh. Leave it out.")

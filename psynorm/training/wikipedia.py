@@ -196,7 +196,7 @@ def _newest_snapshot(language: str) -> _Snapshot:
     by_date: dict[str, list[_File]] = {}
     for entry in sorted(info.siblings or (), key=lambda entry: entry.rfilename):
         if (parts := _FILE.fullmatch(entry.rfilename)) and parts["language"] == language:
-            file = _File(entry.rfilename, entry.size or 0, entry.lfs and entry.lfs.sha256)
+            file = _File(entry.rfilename, entry.size or 0, entry.lfs.sha256 if entry.lfs else None)
             by_date.setdefault(parts["snapshot"], []).append(file)
     if not by_date:
         raise PsynormError(
