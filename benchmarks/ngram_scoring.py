@@ -20,7 +20,7 @@ from pathlib import Path
 import kenlm
 import numpy as np
 
-from psynorm.files import BUNDLED
+from psynorm.core.files import BUNDLED
 from psynorm.models.ngram import load_ngram
 from psynorm.models.ngram.backend import open_kenlm
 from psynorm.models.protocol import Passage, Request

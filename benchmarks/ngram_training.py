@@ -143,7 +143,7 @@ def wikipedia(text: Path, work: Path, args) -> None:
     import pyarrow as pa
     from pyarrow import parquet
 
-    from psynorm.streams import open_text
+    from psynorm.core.streams import open_text
 
     with open_text(text) as file:
         lines = file.readlines()

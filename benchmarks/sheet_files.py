@@ -19,7 +19,7 @@ import pandas as pd
 
 import psynorm
 from psynorm import sheets
-from psynorm.scoring.tables import TABLE_NAMES
+from psynorm.core.tables import TABLE_NAMES
 
 EXAMPLE = Path(__file__).parents[1] / "stimuli" / "chinese_2x2.xlsx"
 

@@ -54,8 +54,8 @@ def mirror(tmp_path, monkeypatch):
         monkeypatch.setattr(hf_api.api, "endpoint", server.url)
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-        monkeypatch.setattr("psynorm.downloads.WAIT_SECONDS", (1, 2, 2, 2, 2))
-        monkeypatch.setattr("psynorm.downloads.PAUSE_SECONDS", 0)
+        monkeypatch.setattr("psynorm.core.downloads.WAIT_SECONDS", (1, 2, 2, 2, 2))
+        monkeypatch.setattr("psynorm.core.downloads.PAUSE_SECONDS", 0)
         yield server
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import psynorm
 from psynorm import PsynormError
-from psynorm.destination import write_files
+from psynorm.core.destination import write_files
 from tests.sheets.samples import HEADER, ROWS, lines, text_file, workbook
 
 QUICK = {"preset": "starter", "lm": "none"}
@@ -182,7 +182,7 @@ def with_settings(path, **settings):
 
 
 def test_a_normed_config_gives_only_layout_and_model_settings():
-    from psynorm.api.options import sort_options, with_config
+    from psynorm.tasks.shared.config import sort_options, with_config
 
     score(output="sent.xlsx", unit="nats")
     text_file(Path("trust.toml"), "trust_remote_code = true")
@@ -199,7 +199,7 @@ def test_a_normed_config_gives_only_layout_and_model_settings():
     [{"norms": ["//share.invalid/n.csv"]}, {"user_dict": ["a", "b"]}, {"lm": 5}, {"text": {}}],
 )
 def test_a_recorded_setting_that_is_no_name_or_local_path_is_refused(setting):
-    from psynorm.api.options import sort_options
+    from psynorm.tasks.shared.config import sort_options
 
     score(output="sent.xlsx")
     with_settings("sent.xlsx", **setting)
@@ -209,7 +209,7 @@ def test_a_recorded_setting_that_is_no_name_or_local_path_is_refused(setting):
 
 def test_every_model_option_is_either_recorded_or_withheld():
     """A new option must be added to the list of those that a normed file may give, or here."""
-    from psynorm.api.options import _RECORDED_MODELS, ModelOptions
+    from psynorm.tasks.shared.config import _RECORDED_MODELS, ModelOptions
 
     assert vars(ModelOptions()).keys() - _RECORDED_MODELS == {"trust_remote_code"}
 

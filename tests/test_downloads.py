@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from psynorm import PsynormError, downloads
-from psynorm.downloads import download
+from psynorm import PsynormError
+from psynorm.core import downloads
+from psynorm.core.downloads import download
 from tests import network_guard
 
 DATA = random.Random(0).randbytes(4000)

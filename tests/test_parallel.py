@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from psynorm import PsynormError
-from psynorm.parallel import run_tasks
+from psynorm.core.parallel import run_tasks
 from tests.dask_cluster import local_cluster
 
 
@@ -55,7 +55,7 @@ def test_a_local_worker_that_dies_is_reported():
 def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "from psynorm.parallel import run_tasks\nprint(sum(run_tasks(abs, [-1, -2], workers=2)))"
+        "from psynorm.core.parallel import run_tasks\nprint(sum(run_tasks(abs, [-1, -2], workers=2)))"
     )
     assert subprocess.check_output([sys.executable, script], text=True) == "3\n"
 
@@ -63,7 +63,7 @@ def test_a_script_needs_no_main_guard(tmp_path):
 @pytest.mark.parametrize("listens", [False, True])
 def test_an_address_with_no_scheduler_is_refused(monkeypatch, listens):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("psynorm.parallel.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("psynorm.core.parallel.CONNECT_SECONDS", 0.3)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         if listens:

@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import psynorm
-from psynorm.files import BUNDLED
+from psynorm.core.files import BUNDLED
 
 MODELS = {"wiki_words": ("word", "word", [1, 1, 2]), "wiki_chars": ("char", "character", [0, 1, 1])}
 TOLERANCE = 1e-4

@@ -1,1 +1,1 @@
-"""Is the design sound, and how to mend it: compare, check, suggest, match and make lists."""
+"""What a design is, whether it is sound, and how it is dealt into lists."""

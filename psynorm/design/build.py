@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from psynorm.core.errors import PsynormError
+from psynorm.core.tables import Tables
 from psynorm.design.roles import labelled_roles, stand_alone
 from psynorm.design.structure import (
     JOINER,
@@ -12,8 +14,6 @@ from psynorm.design.structure import (
     stimulus_identity,
 )
 from psynorm.design.versions import consecutive_items, likeness_within, names_less_conditions
-from psynorm.errors import PsynormError
-from psynorm.scoring.tables import Tables
 from psynorm.text.labels import KIND_HEADER, LIST_HEADER
 from psynorm.text.likeness import Likeness
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from psynorm.core.errors import PsynormError
+from psynorm.core.tables import Tables
 from psynorm.design import findings as kinds
 from psynorm.design import value_checks
 from psynorm.design.build import design_of
@@ -14,9 +16,7 @@ from psynorm.design.label_checks import lost_conditions, pairing_findings
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design, DesignColumns
 from psynorm.design.text_checks import text_findings
-from psynorm.errors import PsynormError
 from psynorm.scoring.stimulus import Problem
-from psynorm.scoring.tables import Tables
 
 _PROBLEMS_OF_A_KIND = 10
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from psynorm.core.errors import PsynormError
 from psynorm.design.measures import Measures
 from psynorm.design.structure import JOINER, Design
-from psynorm.errors import PsynormError
 
 _FORM = "Write it as MEASURE:A>B, in quotes, such as 'target_surprisal:low>high'."
 

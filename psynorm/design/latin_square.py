@@ -6,11 +6,11 @@ import random
 import numpy as np
 import pandas as pd
 
+from psynorm.core.errors import PsynormError
 from psynorm.design.checks import cell_findings
 from psynorm.design.ordering import FILLER, trial_order
 from psynorm.design.structure import Design
 from psynorm.design.versions import filler_sets
-from psynorm.errors import PsynormError
 from psynorm.text.likeness import Likeness, likeness
 
 _MAX_LISTS = 120

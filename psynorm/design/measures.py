@@ -7,8 +7,8 @@ from functools import cached_property
 
 import pandas as pd
 
-from psynorm.errors import PsynormError
-from psynorm.scoring.tables import Tables, stimulus_columns
+from psynorm.core.errors import PsynormError
+from psynorm.core.tables import Tables, stimulus_columns
 from psynorm.text.labels import LIST_HEADER
 from psynorm.text.numbers import Doubt, NumberColumn, read_numbers
 

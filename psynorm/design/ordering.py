@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Mapping
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 
 FILLER = ""  # no condition has this name
 _TRIAL = "trial"

@@ -10,7 +10,7 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from psynorm.scoring.tables import Tables, item_columns, stimulus_columns
+from psynorm.core.tables import Tables, item_columns, stimulus_columns
 
 JOINER = "/"  # between the levels in a condition's name, as in match/high
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import regex
 
+from psynorm.core.ragged import expand, starts_of
+from psynorm.core.tables import Tables
 from psynorm.design import findings as kinds
 from psynorm.design.findings import Finding, Findings, by_design
 from psynorm.design.structure import Design, stimulus_identity
-from psynorm.ragged import expand, starts_of
-from psynorm.scoring.tables import Tables
 from psynorm.text.script import UNSPACED, is_punctuation
 
 _OUTER_PUNCTUATION = regex.compile(r"^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$")

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.text.likeness import Likeness, likeness
 
 _MOST_FILLER_VERSIONS = 8  # more rows than this share a code for fillers, such as 0 or 999

@@ -17,13 +17,13 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
-from psynorm.checksums import is_intact, seal
-from psynorm.errors import PsynormError
-from psynorm.files import PathLike, cache_folder, content_hash
-from psynorm.folders import FolderFormat
+from psynorm.core.checksums import is_intact, seal
+from psynorm.core.errors import PsynormError
+from psynorm.core.files import PathLike, cache_folder, content_hash
+from psynorm.core.folders import FolderFormat
+from psynorm.core.provenance import Card
 from psynorm.lexicon.folding import fold
 from psynorm.lexicon.vector_files import Block, read_vector_file
-from psynorm.provenance import Card
 from psynorm.text.segmenters import SegmenterSpec
 
 FOLDER = FolderFormat("vectors.json", version=1)

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import regex
 
-from psynorm.errors import PsynormError, first_line
-from psynorm.files import content_hash
+from psynorm.core.errors import PsynormError, first_line
+from psynorm.core.files import content_hash
+from psynorm.core.provenance import Card
 from psynorm.lexicon.folding import fold
-from psynorm.provenance import Card
 from psynorm.text.preparation import Preparation
 
 _NUMBER = regex.compile(r"\d[\d.,]+")

@@ -8,7 +8,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
+from psynorm.core.provenance import Card
 from psynorm.lexicon.folding import fold
 from psynorm.lexicon.frequency import wordfreq_covers
 from psynorm.lexicon.word_list import common_words
@@ -20,7 +21,6 @@ from psynorm.lexicon.word_table import (
     spelling,
     split_words,
 )
-from psynorm.provenance import Card
 from psynorm.text.numbers import require_numbers
 from psynorm.text.script import HAN, simplified, traditional
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
+from psynorm.core.provenance import Card
 from psynorm.lexicon.word_table import (
     header_key,
     is_traditional,
@@ -13,7 +14,6 @@ from psynorm.lexicon.word_table import (
     spelling,
     split_words,
 )
-from psynorm.provenance import Card
 from psynorm.text.script import simplified
 
 _SERIAL_HEADERS = {"", "no", "nr", "id", "index", "wordid", "序号", "编号"}

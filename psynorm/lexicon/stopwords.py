@@ -7,7 +7,7 @@ also drop words such as man, fire and home, which are the very stuff of stimuli.
 import re
 from collections.abc import Callable, Iterable
 
-from psynorm.errors import PsynormError, require_extra
+from psynorm.core.errors import PsynormError, require_extra
 from psynorm.lexicon.folding import fold
 
 _CHINESE = """

@@ -10,9 +10,9 @@ from typing import IO
 
 import numpy as np
 
-from psynorm.errors import PsynormError, first_line, require_extra
-from psynorm.progress import progress_bar
-from psynorm.streams import open_bytes
+from psynorm.core.errors import PsynormError, first_line, require_extra
+from psynorm.core.progress import progress_bar
+from psynorm.core.streams import open_bytes
 
 Block = tuple[list[str], np.ndarray]  # some words, and a row of numbers for each
 

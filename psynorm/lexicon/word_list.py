@@ -4,7 +4,7 @@ from functools import cache
 
 import regex
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.lexicon.frequency import wordfreq_covers
 from psynorm.text.script import UNSPACED
 

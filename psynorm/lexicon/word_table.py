@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import pandas as pd
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.text.numbers import require_numbers
 from psynorm.text.script import simplified, traditional
 from psynorm.text.typography import tidy

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from psynorm.errors import PsynormError, first_line
-from psynorm.files import content_hash
+from psynorm.core.errors import PsynormError, first_line
+from psynorm.core.files import content_hash
+from psynorm.core.provenance import Card
 from psynorm.models.hub_files import HubModel, cached, download, weight_files
 from psynorm.models.manifest import read_manifest
-from psynorm.provenance import Card
 
 _POSITION_SETTINGS = ("max_position_embeddings", "max_seq_len", "seq_length")
 _POSITIONS_IF_UNSTATED = 2048

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Literal
 from unittest.mock import patch
 
-from psynorm.errors import PsynormError, first_line, unobtainable
+from psynorm.core.errors import PsynormError, first_line, unobtainable
 
 _HUB = "https://huggingface.co"
 # A cut download resumes after its last whole block. The client's own blocks are 10 MB.

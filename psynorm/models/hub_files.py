@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from psynorm import downloads
-from psynorm.errors import PsynormError
-from psynorm.files import atomic
+from psynorm.core import downloads
+from psynorm.core.errors import PsynormError
+from psynorm.core.files import atomic
 from psynorm.models.hub_client import http_status, using_hub
 
 _SOURCE = re.compile(r"(\w[\w.-]*(?:/[\w.-]+)?)(?:@(\w[\w.-]*(?:/\w[\w.-]*)*))?", re.ASCII)

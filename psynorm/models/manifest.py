@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from psynorm.errors import PsynormError, first_line
-from psynorm.files import atomic
+from psynorm.core.errors import PsynormError, first_line
+from psynorm.core.files import atomic
 from psynorm.text.preparation import Preparation
 from psynorm.text.segmenters import SegmenterSpec
 

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from transformers import AutoConfig, AutoModelForMaskedLM
 
-from psynorm.devices import (
+from psynorm.core.devices import (
     batch_tokens,
     choose_device,
     full_precision,
@@ -18,13 +18,13 @@ from psynorm.devices import (
     run_shrinking,
     to_device,
 )
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
+from psynorm.core.progress import progress_bar
+from psynorm.core.ragged import reduce_ranges, starts_of
 from psynorm.models import hub, kernels
 from psynorm.models.causal.engine import stack_layers
 from psynorm.models.protocol import Flag, Passage, Request, Splits, TokenScores
 from psynorm.models.subwords import Encoded, Subwords
-from psynorm.progress import progress_bar
-from psynorm.ragged import reduce_ranges, starts_of
 
 
 class MaskedModel:

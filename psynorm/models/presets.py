@@ -7,8 +7,8 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from psynorm.errors import PsynormError, require_choice
-from psynorm.files import BUNDLED, PathLike
+from psynorm.core.errors import PsynormError, require_choice
+from psynorm.core.files import BUNDLED, PathLike
 from psynorm.text.decoding import read_text
 from psynorm.text.segmenters import SEGMENTERS, SegmenterSpec
 from psynorm.text.segmenters.user_words import read_user_words

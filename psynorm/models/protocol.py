@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from psynorm.provenance import Card
+from psynorm.core.provenance import Card
 from psynorm.text.spans import Span
 
 

@@ -13,8 +13,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from psynorm.core.ragged import mean_ranges, ranges_of
 from psynorm.models.protocol import Flag, Passage, Request, TokenScores
-from psynorm.ragged import mean_ranges, ranges_of
 from psynorm.text.script import is_punctuation, is_unspaced
 from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 

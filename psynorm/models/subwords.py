@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 import regex
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
+from psynorm.core.ragged import expand, mean_ranges, reduce_ranges, starts_of
 from psynorm.models import hub
 from psynorm.models.manifest import read_manifest
 from psynorm.models.protocol import Flag, Passage
-from psynorm.ragged import expand, mean_ranges, reduce_ranges, starts_of
 from psynorm.text.preparation import Preparation
 from psynorm.text.script import is_punctuation, lower_case
 

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
-from psynorm.destination import write_files
-from psynorm.errors import PsynormError
+from psynorm.core.destination import write_files
+from psynorm.core.errors import PsynormError
 from psynorm.reporting.fonts import families_for, require_glyphs
 
 FORMATS = (".png", ".svg", ".pdf")

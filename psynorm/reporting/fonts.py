@@ -6,7 +6,7 @@ from functools import cache
 
 from matplotlib import font_manager
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 
 _LATIN = ("Arial", "Liberation Sans", "DejaVu Sans")
 # Simplified Chinese faces come first, because Japanese ones draw some hanzi differently.

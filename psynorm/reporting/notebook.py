@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from psynorm.core.tables import TABLE_NAMES, Tables, label_columns
 from psynorm.reporting.shading import scales, shaded_sentences
 from psynorm.reporting.templating import render
-from psynorm.scoring.tables import TABLE_NAMES, Tables, label_columns
 
 _SENTENCES = 8
 _ROWS = 20

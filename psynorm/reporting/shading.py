@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from psynorm.scoring.tables import Tables
+from psynorm.core.tables import Tables
 
 _DARKEST_RGB = (240, 128, 60)  # black text is still easy to read on it
 _SURPRISAL = re.compile(r"(.+?)(?<!_onset)(?<!_bounded)_(?:pseudo_)?surprisal_(bits|nats|log10)")

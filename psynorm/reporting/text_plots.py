@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from psynorm.errors import require_extra
+from psynorm.core.errors import require_extra
 from psynorm.reporting.figures import COLOURS, new_figure, paper_style
 from psynorm.reporting.fonts import font_file
 

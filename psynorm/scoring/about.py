@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from psynorm import __version__
-from psynorm.provenance import Card
+from psynorm.core.provenance import Card
 from psynorm.scoring.columns import explain
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.toolkit import Toolkit

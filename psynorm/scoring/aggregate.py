@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from psynorm.core.ragged import mean_ranges, ranges_of, reduce_ranges, take_or
 from psynorm.models.protocol import Flag, TokenScores
-from psynorm.ragged import mean_ranges, ranges_of, reduce_ranges, take_or
 from psynorm.scoring.units import Runs, Units
 
 

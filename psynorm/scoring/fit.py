@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.scoring.stimulus import Problem, Stimulus
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.text.script import is_punctuation, is_unspaced, main_script

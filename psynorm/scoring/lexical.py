@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from psynorm.core.ragged import mean_ranges, starts_of
 from psynorm.lexicon.characters import pinyin, stroke_count
-from psynorm.ragged import mean_ranges, starts_of
 from psynorm.scoring.columns import COLUMNS
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.text.script import without_outer_punctuation

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from psynorm.core.ragged import mean_ranges, ranges_of
 from psynorm.models.protocol import Flag
 from psynorm.models.standardise import vectors_alone
-from psynorm.ragged import mean_ranges, ranges_of
 from psynorm.scoring import similarity
 from psynorm.scoring.aggregate import Pieces
 from psynorm.scoring.measures import Measures

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, fields
 from typing import Any
 
-from psynorm.errors import PsynormError, require_choice
+from psynorm.core.errors import PsynormError, require_choice
 
 PER_NAT = {"bits": 1 / math.log(2), "nats": 1.0, "log10": 1 / math.log(10)}
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from psynorm.core.progress import progress_bar
 from psynorm.models.protocol import Request
-from psynorm.progress import progress_bar
 from psynorm.scoring import tabulate
 from psynorm.scoring.lexical import lexical_columns
 from psynorm.scoring.meaning import Similarity, exported_vectors, wanted_layers

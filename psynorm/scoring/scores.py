@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from psynorm.ragged import expand, ranges_of, starts_of
+from psynorm.core.ragged import expand, ranges_of, starts_of
 
 KEY = "sentence_index"
 

@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from psynorm.core.ragged import expand, take_or
 from psynorm.models.protocol import Flag
-from psynorm.ragged import expand, take_or
 from psynorm.scoring.lexical import lexical_columns
 from psynorm.scoring.meaning import Similarity
 from psynorm.scoring.measures import Measures, flag_texts, mean_over_words

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
+from psynorm.core.provenance import Card
 from psynorm.lexicon.frequency import Frequencies
 from psynorm.models.protocol import LanguageModel
 from psynorm.models.standardise import Standardiser, standardiser
-from psynorm.provenance import Card
 from psynorm.text.segmenters import Segmenter
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from psynorm.core.ragged import reduce_ranges, starts_of, take_or
 from psynorm.models.protocol import Passage
-from psynorm.ragged import reduce_ranges, starts_of, take_or
 from psynorm.scoring.segmentation import segment
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.text.script import is_punctuation

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from psynorm.errors import PsynormError, require_choice
-from psynorm.scoring.tables import label_columns
+from psynorm.core.errors import PsynormError, require_choice
+from psynorm.core.tables import label_columns
 
 NONE = "none"  # turns off something that would otherwise be found automatically
 TARGET_STYLES = ("bold", "italic", "underline", "color")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 
 FILE_BYTES = 500_000_000
 UNPACKED_BYTES = 2_000_000_000

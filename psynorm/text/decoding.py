@@ -4,8 +4,8 @@ import codecs
 import re
 from pathlib import Path
 
-from psynorm.errors import PsynormError
-from psynorm.streams import detect_encoding
+from psynorm.core.errors import PsynormError
+from psynorm.core.streams import detect_encoding
 
 # English saved by Chinese Excel has too few GBK bytes to detect, and ’ comes out as ¡¯.
 _GBK_PUNCTUATION = re.compile("¡[®¯°±ª\xad£¢]|£[¬¿¡º¨©]")

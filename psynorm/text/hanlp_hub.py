@@ -22,9 +22,9 @@ from urllib.parse import urljoin
 
 from filelock import FileLock
 
-from psynorm.downloads import DownloadError, download
-from psynorm.errors import PsynormError, first_line, unobtainable
-from psynorm.files import writable_folder
+from psynorm.core.downloads import DownloadError, download
+from psynorm.core.errors import PsynormError, first_line, unobtainable
+from psynorm.core.files import writable_folder
 
 _HANLP_SITE = "https://file.hankcs.com/hanlp/"
 # Each of HanLP's addresses, and where its files lie on a mirror, relative to HANLP_URL.

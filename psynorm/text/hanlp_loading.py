@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.text import hanlp_hub
 
 _PACKAGES = ("hanlp.", "hanlp_common.")

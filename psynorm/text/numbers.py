@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 
 # Not NFKC, which would read the footnote mark of 4.5¹ as a digit.
 _TO_ASCII = str.maketrans(

@@ -12,12 +12,12 @@ import torch
 from torch import nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from psynorm.devices import choose_device
-from psynorm.errors import PsynormError, first_line
+from psynorm.core.devices import choose_device
+from psynorm.core.errors import PsynormError, first_line
+from psynorm.core.progress import progress_bar
 from psynorm.models.classifier import in_chunks
 from psynorm.models.classifier.features import Features
 from psynorm.models.classifier.network import BiLSTM
-from psynorm.progress import progress_bar
 from psynorm.training.classifier_examples import ClassifierSettings, LabelledTexts
 
 _BATCH_TEXTS = 32

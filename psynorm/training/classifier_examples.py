@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from psynorm.errors import PsynormError, require_range
+from psynorm.core.errors import PsynormError, require_range
 from psynorm.models.classifier import prepare_text
 from psynorm.text.script import main_script
 

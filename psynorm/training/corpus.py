@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from psynorm.errors import PsynormError
-from psynorm.files import PathLike
+from psynorm.core.errors import PsynormError
+from psynorm.core.files import PathLike
+from psynorm.core.streams import open_text, read_blocks
 from psynorm.models.manifest import Manifest, read_manifest
-from psynorm.streams import open_text, read_blocks
 
 SHARDS = "shards"
 RESERVED = ("</s>", "<s>", "<unk>")

@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from psynorm.errors import PsynormError
-from psynorm.files import atomic
+from psynorm.core.errors import PsynormError
+from psynorm.core.files import atomic
+from psynorm.core.streams import BLOCK
 from psynorm.models.manifest import Manifest
-from psynorm.streams import BLOCK
 from psynorm.training.kneser_ney.arpa import write_counts
 from psynorm.training.kneser_ney.estimate import estimate
 from psynorm.training.kneser_ney.vocabulary import BOUNDARY, FIRST_WORD, number_corpus

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from psynorm.errors import PsynormError, first_line
-from psynorm.streams import open_bytes
+from psynorm.core.errors import PsynormError, first_line
+from psynorm.core.streams import open_bytes
 
 _ROWS_AT_ONCE = 256
 

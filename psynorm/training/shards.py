@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from psynorm import __version__
-from psynorm.errors import PsynormError
-from psynorm.files import atomic
+from psynorm.core.errors import PsynormError
+from psynorm.core.files import atomic
+from psynorm.core.parallel import run_tasks
+from psynorm.core.progress import progress_bar
 from psynorm.models.manifest import FILE_NAME
-from psynorm.parallel import run_tasks
-from psynorm.progress import progress_bar
 from psynorm.text.preparation import Preparation, prepare
 from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 from psynorm.text.typography import tidy

@@ -12,8 +12,8 @@ from typing import IO, Literal, NamedTuple
 from xml.etree import ElementTree
 from xml.parsers.expat import errors
 
-from psynorm.errors import PsynormError, first_line, require_extra
-from psynorm.streams import cut_short, open_text, read_blocks
+from psynorm.core.errors import PsynormError, first_line, require_extra
+from psynorm.core.streams import cut_short, open_text, read_blocks
 from psynorm.training.parquet import is_parquet, parquet_rows
 
 Markup = Literal["wikitext", "extracted", "none"]

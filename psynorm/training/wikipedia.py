@@ -17,8 +17,8 @@ from typing import Any
 
 from tqdm import tqdm
 
-from psynorm.errors import PsynormError
-from psynorm.files import atomic, cache_folder, content_hash, writable_folder
+from psynorm.core.errors import PsynormError
+from psynorm.core.files import atomic, cache_folder, content_hash, writable_folder
 from psynorm.training.sources import Document, end_to_end, read_documents
 
 PREFIX = "wikipedia:"
@@ -135,7 +135,7 @@ class Wikipedia:
         """A copy that has been damaged on disk is downloaded again."""
         from huggingface_hub import hf_hub_url
 
-        from psynorm.downloads import DownloadError, download
+        from psynorm.core.downloads import DownloadError, download
 
         path = self._path(file)
         if _is_intact(path, file):

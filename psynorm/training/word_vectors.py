@@ -8,9 +8,9 @@ from typing import Any
 
 import regex
 
-from psynorm.errors import PsynormError, require_range
+from psynorm.core.errors import PsynormError, require_range
+from psynorm.core.progress import progress_bar
 from psynorm.lexicon.vector_files import Block
-from psynorm.progress import progress_bar
 from psynorm.training.corpus import RESERVED, read_sentences
 
 CITATION = "Mikolov et al. (2013); Řehůřek and Sojka (2010)"

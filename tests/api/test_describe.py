@@ -7,7 +7,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import psynorm
 from psynorm.cli import main
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 
 BAGS = [
     "sky blue beautiful",

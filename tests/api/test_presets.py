@@ -116,7 +116,7 @@ def test_published_values_are_reproduced(preset, hub_model):
 
 
 def test_verify_fails_on_a_wrong_model(run_command, monkeypatch):
-    from psynorm.api import models
+    from psynorm.tasks.models import run as models
 
     reference = next(each for each in models.REFERENCES if each.preset == "starter")
     monkeypatch.setattr(models, "REFERENCES", [reference._replace(values=(7.0,))])

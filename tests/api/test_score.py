@@ -89,7 +89,9 @@ def test_a_slip_gets_one_line_before_any_model_loads(
     arguments, named, run_command, monkeypatch, tmp_path
 ):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("psynorm.api.batch.load_toolkit", lambda _: pytest.fail("models loaded"))
+    monkeypatch.setattr(
+        "psynorm.tasks.score.batch.load_toolkit", lambda _: pytest.fail("models loaded")
+    )
     status, _, error = run_command("score", *arguments)
     assert status == 2
     assert named in error
@@ -161,7 +163,7 @@ def test_watch_scores_only_changed_rows_and_outlives_a_half_written_save(tmp_pat
 
 
 def test_a_cluster_gives_the_same_tables(tmp_path, monkeypatch):
-    monkeypatch.setattr("psynorm.api.cluster.TASK_CHARACTERS", 400)
+    monkeypatch.setattr("psynorm.tasks.score.dask_cluster.TASK_CHARACTERS", 400)
     with local_cluster() as (address, _):
         [outcome] = psynorm.score_files(
             EXAMPLE, output=tmp_path / "x.parquet", scheduler=address, **KEYWORDS

@@ -53,7 +53,7 @@ def test_refusals(vectors, word, options, message):
 
 
 def test_a_model_finds_neighbours_among_common_words(monkeypatch):
-    monkeypatch.setattr("psynorm.api.similar.N_CANDIDATES", 600)
+    monkeypatch.setattr("psynorm.tasks.similar.run.N_CANDIDATES", 600)
     found = psynorm.similar("妈妈", preset="starter", top=3)  # mum
     assert "妈妈" not in found["word"].tolist()
     assert {"孩子", "父母", "母亲", "爸爸"} & set(found["word"])  # child, parents, mother, dad

@@ -5,7 +5,7 @@ import pytest
 
 import psynorm
 from psynorm import PsynormError
-from psynorm.design.suggest_wishes import is_in
+from psynorm.tasks.suggest.wishes import is_in
 
 NOUNS = [("雨伞", "椅子"), ("钥匙", "蜡烛"), ("手机", "苹果"), ("地图", "面包")]
 LEXICON = [

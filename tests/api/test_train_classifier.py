@@ -7,9 +7,9 @@ import pytest
 
 import psynorm
 from psynorm import PsynormError
+from psynorm.core.provenance import Card
 from psynorm.lexicon.embeddings import save_embeddings
 from psynorm.models.classifier import load_classifier
-from psynorm.provenance import Card
 from psynorm.training.classifier_examples import LabelledTexts
 
 # Room, breakfast, service...; very, really, especially; good, comfortable...; bad, awful...

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import psynorm
-from psynorm.design.suggest_edit import stimulus_of, with_word
+from psynorm.tasks.suggest.edit import stimulus_of, with_word
 from tests.sheets.samples import read
 
 TYPED = ["Who’s there, / [[Paul]] ?", "M.\xa0Roy / saw a [[cafe\u0301]] / today.", "It / [[fell]]."]

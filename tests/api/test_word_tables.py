@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from psynorm.api.word_tables import load_frequency, load_norms
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.lexicon.word_list import common_words
 from psynorm.lexicon.word_table import read_values
+from psynorm.tasks.shared.word_tables import load_frequency, load_norms
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import psynorm
-from psynorm.design.psychopy import for_psychopy
+from psynorm.tasks.lists.psychopy import for_psychopy
 
 
 def is_valid_name(name):

@@ -6,10 +6,10 @@ import pytest
 from statsmodels.formula.api import ols
 from statsmodels.stats.anova import AnovaRM, anova_lm
 
-from psynorm.design.anova import Factorial
 from psynorm.design.build import find_design
-from psynorm.design.statistics import compare_two
 from psynorm.design.structure import DesignColumns
+from psynorm.stats.anova import Factorial
+from psynorm.stats.pairs import compare_two
 from tests.design.designs import crossed
 
 A = [3.1, 4.5, 2.2, 5.0, 3.8, 4.1, 2.9, 3.3]

@@ -15,9 +15,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from psynorm import PsynormError
+from psynorm.core.provenance import Card
 from psynorm.lexicon.embeddings import load_embeddings, save_embeddings
 from psynorm.lexicon.vector_files import read_vector_file
-from psynorm.provenance import Card
 
 WORDS = ["顾客", "老闆", "Paris", "apple", "Apple", "null"]
 MATRIX = np.arange(1, 19, dtype=np.float32).reshape(6, 3) / 4

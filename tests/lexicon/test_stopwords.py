@@ -1,6 +1,6 @@
 import pytest
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.lexicon.stopwords import listed_word_test, stop_word_test
 
 

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from psynorm.files import BUNDLED
+from psynorm.core.files import BUNDLED
 from psynorm.models.ngram import load_ngram
 from psynorm.models.ngram.backend import open_kenlm
 from psynorm.models.protocol import Flag, Passage, Request
@@ -197,7 +197,7 @@ def test_the_card_and_counts(bundled):
 
 def test_a_cached_model_needs_neither_torch_nor_the_parser(bundled):
     code = (
-        "import sys; from psynorm.files import BUNDLED;"
+        "import sys; from psynorm.core.files import BUNDLED;"
         "from psynorm.models.ngram import load_ngram;"
         "load_ngram(BUNDLED / 'wiki_chars', None); print({'torch', 'polars'} & set(sys.modules))"
     )

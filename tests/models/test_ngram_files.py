@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from psynorm import checksums
-from psynorm.errors import PsynormError
+from psynorm.core import checksums
+from psynorm.core.errors import PsynormError
 from psynorm.models.manifest import Manifest
 from psynorm.models.ngram import arpa, indexing
 from psynorm.models.protocol import Passage, Request

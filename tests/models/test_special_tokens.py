@@ -11,7 +11,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, GPT2Config
 
 import psynorm
 from psynorm import PsynormError
-from psynorm.files import BUNDLED
+from psynorm.core.files import BUNDLED
 from psynorm.models.causal import load_causal
 from psynorm.models.causal.special_tokens import start_and_end_ids
 from psynorm.models.masked import MaskedModel

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from psynorm.files import BUNDLED
+from psynorm.core.files import BUNDLED
 from psynorm.models.causal import load_causal
 from psynorm.models.masked import MaskedModel
 from psynorm.models.protocol import Passage, Request

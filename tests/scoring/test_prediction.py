@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import psynorm
-from psynorm.files import BUNDLED
+from psynorm.core.files import BUNDLED
 from psynorm.models.protocol import Flag
 from psynorm.scoring.prediction.search import Query, search_words
 from psynorm.scoring.prediction.spelling import LexiconSpeller, SpacedSpeller

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, AutoTokenizer
 
 import psynorm
-from psynorm.files import BUNDLED
+from psynorm.core.files import BUNDLED
 from psynorm.scoring import pipeline
 from tests.tiny_models import save_causal, save_masked
 

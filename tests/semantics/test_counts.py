@@ -4,8 +4,8 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from psynorm.semantics.counts import ngram_counts, summary, word_counts
-from psynorm.semantics.terms import Terms
+from psynorm.tasks.describe.counts import ngram_counts, summary, word_counts
+from psynorm.tasks.describe.terms import Terms
 
 TOKENS = st.sampled_from(["cat", "Cat", "伞", "ran", "the", "of", ",", "。"])
 STOP = {"the", "of"}

@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from psynorm.semantics.neighbours import nearest
+from psynorm.tasks.describe.neighbours import nearest
 
 BAGS = arrays(int, st.tuples(st.integers(1, 12), st.integers(1, 6)), elements=st.integers(0, 3))
 

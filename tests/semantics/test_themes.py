@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from psynorm.errors import PsynormError
-from psynorm.semantics.terms import Terms
-from psynorm.semantics.themes import find_clusters, find_topics
+from psynorm.core.errors import PsynormError
+from psynorm.tasks.describe.terms import Terms
+from psynorm.tasks.describe.themes import find_clusters, find_topics
 
 
 def planted(size):

@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 import psynorm
-from psynorm.cli.layout_options import layout_options
 from psynorm.sheets import Layout
+from psynorm.tasks.shared.click_layout_options import layout_options
 from tests.sheets.samples import EXAMPLES, read, text_file
 
 

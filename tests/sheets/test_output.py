@@ -20,7 +20,7 @@ from openpyxl.worksheet.table import Table
 from PIL import Image
 
 from psynorm import PsynormError, sheets
-from psynorm.scoring.tables import TABLE_NAMES
+from psynorm.core.tables import TABLE_NAMES
 from psynorm.sheets.xlsx import cells
 from tests.sheets.samples import HEADER, ROWS, lines, text_file, workbook
 

@@ -3,7 +3,7 @@ import pytest
 
 import psynorm
 from psynorm import PsynormError
-from psynorm.api.study import open_study
+from psynorm.tasks.shared.study import open_study
 from tests.sheets.samples import problems, read, shown
 
 

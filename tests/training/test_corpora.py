@@ -12,7 +12,8 @@ import pytest
 from pyarrow import parquet
 
 import psynorm
-from psynorm import PsynormError, streams
+from psynorm import PsynormError
+from psynorm.core import streams
 from psynorm.training import shards
 from psynorm.training.corpus import finished_shards, read_sentences
 from tests.dask_cluster import local_cluster

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import psynorm
-from psynorm import streams
+from psynorm.core import streams
 from psynorm.training import ngram
 from psynorm.training.kneser_ney import parts, workspace
 from psynorm.training.kneser_ney.arrays import group

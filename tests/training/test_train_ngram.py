@@ -6,7 +6,7 @@ import kenlm
 import pytest
 
 import psynorm
-from psynorm.files import BUNDLED
+from psynorm.core.files import BUNDLED
 from psynorm.models.manifest import read_manifest
 
 RAW = "妹妹買了雨傘。哥哥買了ＣＤ。\n妹妹喜歡雨傘。\n"

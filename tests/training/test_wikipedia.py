@@ -13,7 +13,7 @@ from pyarrow import parquet
 
 import psynorm
 from psynorm import PsynormError
-from psynorm.api import train_ngram
+from psynorm.tasks.train_ngram import run as train_ngram
 from psynorm.training.corpus import finished_shards, read_sentences
 from tests.mirror import COMMIT
 

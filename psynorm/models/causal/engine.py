@@ -7,10 +7,16 @@ from typing import Any
 import numpy as np
 import torch
 
-from psynorm.devices import batch_tokens, full_precision, padded_costs, run_shrinking, to_device
+from psynorm.core.devices import (
+    batch_tokens,
+    full_precision,
+    padded_costs,
+    run_shrinking,
+    to_device,
+)
+from psynorm.core.progress import progress_bar
+from psynorm.core.ragged import expand, starts_of
 from psynorm.models.causal.prefix_tree import Blocks, Tree, shared_lengths
-from psynorm.progress import progress_bar
-from psynorm.ragged import expand, starts_of
 
 # Architectures that take positions from position_ids, attend to the whole past, and use their
 # output layer's logits as they are. Any other takes plain batches.

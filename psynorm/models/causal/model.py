@@ -7,8 +7,9 @@ import numpy as np
 import torch
 from transformers import AttentionInterface, AutoConfig, AutoModelForCausalLM
 
-from psynorm.devices import choose_device
-from psynorm.errors import PsynormError
+from psynorm.core.devices import choose_device
+from psynorm.core.errors import PsynormError
+from psynorm.core.ragged import reduce_ranges, starts_of
 from psynorm.models import hub, kernels
 from psynorm.models.causal import prefix_tree
 from psynorm.models.causal.engine import RULED_OUT, Engine, can_share_prefixes
@@ -18,7 +19,6 @@ from psynorm.models.manifest import read_manifest
 from psynorm.models.protocol import END_EXPECTED_ABOVE, Flag, Passage, Request, Splits, TokenScores
 from psynorm.models.stops import closes_sentence
 from psynorm.models.subwords import Encoded, Subwords, with_opening
-from psynorm.ragged import reduce_ranges, starts_of
 
 AttentionInterface.register(prefix_tree.ATTENTION_NAME, prefix_tree.attend)
 

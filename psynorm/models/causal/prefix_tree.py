@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from psynorm.devices import to_device
-from psynorm.ragged import expand, reduce_ranges, starts_of
+from psynorm.core.devices import to_device
+from psynorm.core.ragged import expand, reduce_ranges, starts_of
 
 ATTENTION_NAME = "psynorm_prefix_tree"
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from psynorm.devices import to_device
+from psynorm.core.devices import to_device
+from psynorm.core.ragged import expand, ranges_of, starts_of
 from psynorm.models.causal.engine import RULED_OUT, Batch, Engine
 from psynorm.models.protocol import Request
-from psynorm.ragged import expand, ranges_of, starts_of
 
 
 @dataclass

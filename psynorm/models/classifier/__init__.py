@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from psynorm.files import PathLike
-from psynorm.folders import FolderFormat
+from psynorm.core.files import PathLike
+from psynorm.core.folders import FolderFormat
+from psynorm.core.provenance import Card
 from psynorm.models import hub
-from psynorm.provenance import Card
 from psynorm.text.script import main_script, simplified
 from psynorm.text.typography import tidy
 

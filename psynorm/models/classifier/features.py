@@ -10,11 +10,11 @@ from typing import Any, Protocol
 import numpy as np
 import torch
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
+from psynorm.core.provenance import Card
 from psynorm.lexicon.embeddings import StaticVectors
 from psynorm.models import hub
 from psynorm.models.manifest import read_manifest
-from psynorm.provenance import Card
 from psynorm.text.script import is_punctuation
 from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 

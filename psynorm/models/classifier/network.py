@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from psynorm.devices import full_precision
+from psynorm.core.devices import full_precision
 
 _DROPOUT = 0.3
 _BATCH_VECTORS = 8192

@@ -12,7 +12,7 @@ from transformers import (
     PretrainedConfig,
 )
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.models import hub
 from psynorm.models.classifier import Classifier
 from psynorm.models.classifier.reader import Reader

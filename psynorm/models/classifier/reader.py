@@ -8,7 +8,13 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from psynorm.devices import batch_tokens, choose_device, full_precision, padded_costs, run_shrinking
+from psynorm.core.devices import (
+    batch_tokens,
+    choose_device,
+    full_precision,
+    padded_costs,
+    run_shrinking,
+)
 from psynorm.models import hub, kernels
 from psynorm.models.protocol import Flag
 from psynorm.models.subwords import Subwords

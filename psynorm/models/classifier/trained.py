@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from safetensors.torch import load_file, save
 
-from psynorm.devices import choose_device
-from psynorm.files import content_hash
+from psynorm.core.devices import choose_device
+from psynorm.core.files import content_hash
+from psynorm.core.provenance import Card
 from psynorm.models.classifier import FOLDER, Classifier, prepare_text
 from psynorm.models.classifier.features import Features, load_features
 from psynorm.models.classifier.network import BiLSTM
-from psynorm.provenance import Card
 
 _WEIGHTS = "bilstm.safetensors"
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import polars as pl
 
-from psynorm.errors import first_line
+from psynorm.core.errors import first_line
+from psynorm.core.progress import progress_bar
+from psynorm.core.streams import open_text
 from psynorm.models.ngram.vocabulary import LOG10_ZERO
-from psynorm.progress import progress_bar
-from psynorm.streams import open_text
 
 MAX_ORDER = 6  # as KenLM is built
 _BLOCK = 1 << 24

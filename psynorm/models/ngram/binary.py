@@ -8,7 +8,7 @@ from pathlib import Path
 import kenlm
 import numpy as np
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.models.ngram.backend import kenlm_scores, open_kenlm
 from psynorm.models.ngram.vocabulary import BOS, LOG10_ZERO, NO_WORD, SPECIAL, UNK, Vocabulary
 

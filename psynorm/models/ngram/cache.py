@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from psynorm.checksums import is_intact, seal
-from psynorm.errors import PsynormError
-from psynorm.files import cache_folder
+from psynorm.core.checksums import is_intact, seal
+from psynorm.core.errors import PsynormError
+from psynorm.core.files import cache_folder
 from psynorm.models.ngram.trie import Trie
 from psynorm.models.ngram.vocabulary import Vocabulary
 

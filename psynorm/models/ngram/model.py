@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from psynorm.checksums import remembered_hash
-from psynorm.errors import PsynormError
+from psynorm.core.checksums import remembered_hash
+from psynorm.core.errors import PsynormError
+from psynorm.core.provenance import Card
 from psynorm.models.manifest import Manifest, read_manifest
 from psynorm.models.ngram.backend import Backend
 from psynorm.models.ngram.binary import BinaryBackend, is_binary
@@ -21,7 +22,6 @@ from psynorm.models.ngram.unseen import UnseenCharacters
 from psynorm.models.ngram.vocabulary import BOS, EOS, LOG10_IMPOSSIBLE, NO_WORD, SPECIAL, UNK
 from psynorm.models.protocol import END_EXPECTED_ABOVE, Flag, Passage, Request, Splits, TokenScores
 from psynorm.models.stops import closes_sentence
-from psynorm.provenance import Card
 from psynorm.text.preparation import Preparation
 from psynorm.text.segmenters import Segmenter, load_segmenter
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from psynorm.core.ragged import expand, starts_of
 from psynorm.models.ngram.vocabulary import BOS, EOS, Piece
 from psynorm.models.protocol import Passage
-from psynorm.ragged import expand, starts_of
 from psynorm.text.preparation import Preparation, prepare
 from psynorm.text.segmenters import Segmenter
 from psynorm.text.spans import Span, cover

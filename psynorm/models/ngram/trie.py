@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from psynorm.core.ragged import expand
 from psynorm.models.ngram.vocabulary import BOS, NO_WORD
-from psynorm.ragged import expand
 
 ROOT = 0  # the empty context
 ABSENT = -1

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from psynorm.core.progress import progress_bar
 from psynorm.models.protocol import END_EXPECTED_ABOVE, Flag
-from psynorm.progress import progress_bar
 from psynorm.scoring.options import PER_NAT, RunOptions
 from psynorm.scoring.prediction.readers import Reader
 from psynorm.scoring.prediction.search import BEAM, Query, highest

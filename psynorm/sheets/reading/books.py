@@ -13,15 +13,15 @@ from typing import Any
 import pandas as pd
 import python_calamine as calamine
 
-from psynorm.errors import PsynormError, first_line
-from psynorm.files import PathLike
+from psynorm.core.errors import PsynormError, first_line
+from psynorm.core.files import PathLike
 from psynorm.sheets import limits
 from psynorm.sheets.grid import Grid, Merge, as_text
 from psynorm.sheets.layout import Layout
+from psynorm.sheets.normed.record import Record, find_record, unguarded
 from psynorm.sheets.reading import delimited, formats, ods
 from psynorm.sheets.reading.formats import foreign
 from psynorm.sheets.reading.formats.converted import Converted
-from psynorm.sheets.record import Record, find_record, unguarded
 from psynorm.sheets.xlsx import scan
 from psynorm.sheets.xlsx.package import Package
 from psynorm.text.decoding import decode

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
+from psynorm.sheets.detecting.kinds import folded
 from psynorm.sheets.grid import letter
 from psynorm.sheets.layout import as_list
-from psynorm.sheets.reading.kinds import folded
 
 _MOST_LISTED = 30
 

@@ -7,11 +7,11 @@ from itertools import islice
 
 import regex
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.sheets import limits
+from psynorm.sheets.detecting.kinds import ends_sentence, is_number, is_sentence, role
 from psynorm.sheets.grid import Grid
 from psynorm.sheets.layout import NONE
-from psynorm.sheets.reading.kinds import ends_sentence, is_number, is_sentence, role
 
 _SAMPLE_LINES = 300
 

@@ -7,7 +7,7 @@ import regex
 from psynorm.lexicon.divided_words import divided_word
 from psynorm.scoring.stimulus import Problem
 from psynorm.sheets import limits
-from psynorm.sheets.reading.kinds import is_ditto
+from psynorm.sheets.detecting.kinds import is_ditto
 from psynorm.sheets.reading.table import Table
 from psynorm.text.spans import Span
 

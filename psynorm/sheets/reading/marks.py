@@ -5,7 +5,7 @@ from functools import cache
 
 import regex
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.text.script import UNSPACED, WIDE_PUNCTUATION
 

@@ -9,17 +9,19 @@ from typing import Any, NamedTuple
 import pandas as pd
 import regex
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.scoring.stimulus import Problem, Stimulus
+from psynorm.sheets.detecting import choose
+from psynorm.sheets.detecting.design_columns import resolve_design
+from psynorm.sheets.detecting.header import is_doubtful
+from psynorm.sheets.detecting.sheets import choose_sheets, header_rows, users_sheets, users_table
 from psynorm.sheets.layout import NONE, Layout
-from psynorm.sheets.reading import again, choose, marks, shapes
+from psynorm.sheets.normed import again
+from psynorm.sheets.normed.earlier import Earlier, our_columns
+from psynorm.sheets.reading import marks, shapes
 from psynorm.sheets.reading.audit import audit, trim_labels
 from psynorm.sheets.reading.books import Book, open_book
 from psynorm.sheets.reading.columns import Columns
-from psynorm.sheets.reading.design_columns import resolve_design
-from psynorm.sheets.reading.earlier import Earlier, our_columns
-from psynorm.sheets.reading.header import is_doubtful
-from psynorm.sheets.reading.sheets import choose_sheets, header_rows, users_sheets, users_table
 from psynorm.sheets.reading.stimuli import Builder
 from psynorm.sheets.reading.styled_targets import with_styles_marked
 from psynorm.sheets.reading.table import Table, as_pandas, dividers, from_grid, from_memory

@@ -11,11 +11,11 @@ import regex
 
 from psynorm.scoring.stimulus import Problem
 from psynorm.sheets import limits
+from psynorm.sheets.detecting.header import unused_name
+from psynorm.sheets.detecting.kinds import role
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.columns import Columns
 from psynorm.sheets.reading.faults import unscored
-from psynorm.sheets.reading.header import unused_name
-from psynorm.sheets.reading.kinds import role
 from psynorm.sheets.reading.marks import CLOSE, OPEN
 from psynorm.sheets.reading.table import Table
 from psynorm.text.typography import separator

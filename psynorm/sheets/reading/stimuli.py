@@ -5,8 +5,9 @@ from typing import Literal, cast
 
 import regex
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.scoring.stimulus import Problem, Region, Stimulus
+from psynorm.sheets.detecting.kinds import is_number
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading.assemble import Assembled, assemble
 from psynorm.sheets.reading.columns import Columns
@@ -19,7 +20,6 @@ from psynorm.sheets.reading.faults import (
     typing_faults,
     unscored,
 )
-from psynorm.sheets.reading.kinds import is_number
 from psynorm.sheets.reading.marks import OPEN, split_regions, with_target_edges
 from psynorm.sheets.reading.placing import is_inside_a_word, place_words
 from psynorm.sheets.reading.shapes import Draft, Part, region_slots

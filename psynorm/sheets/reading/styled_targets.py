@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import regex
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.books import Book, Workbook, refusing_damage
 from psynorm.sheets.reading.marks import CLOSE, OPEN

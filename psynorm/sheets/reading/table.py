@@ -10,11 +10,11 @@ import pandas as pd
 import polars as pl
 import regex
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
+from psynorm.sheets.detecting.header import column_names, header_labels, is_comment
+from psynorm.sheets.detecting.kinds import is_number, sample
+from psynorm.sheets.detecting.summary_rows import summary_rows
 from psynorm.sheets.grid import Grid, Merge, as_text, letter
-from psynorm.sheets.reading.header import column_names, header_labels, is_comment
-from psynorm.sheets.reading.kinds import is_number, sample
-from psynorm.sheets.reading.summary_rows import summary_rows
 
 _INTEGER = r"0|-?[1-9][0-9]{0,14}"
 _DECIMAL = r"-?[0-9]+(?:\.[0-9]+)?(?:e[+-][0-9]+)?"

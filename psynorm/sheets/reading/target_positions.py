@@ -2,7 +2,7 @@
 
 import regex
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.scoring.stimulus import Problem, Stimulus
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.assemble import Assembled

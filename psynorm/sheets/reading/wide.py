@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from psynorm.sheets.detecting.header import unused_name
+from psynorm.sheets.detecting.kinds import says_filler
 from psynorm.sheets.grid import as_text
 from psynorm.sheets.layout import Layout
-from psynorm.sheets.reading.header import unused_name
-from psynorm.sheets.reading.kinds import says_filler
 from psynorm.sheets.reading.marks import OPEN, with_target_edges
 from psynorm.sheets.reading.shapes import Draft, Part, Shaped, long_form
 from psynorm.sheets.reading.table import Table

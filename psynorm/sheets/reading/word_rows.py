@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.scoring.stimulus import Problem
+from psynorm.sheets.detecting.kinds import role
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading.faults import unscored
-from psynorm.sheets.reading.kinds import role
 from psynorm.sheets.reading.placing import leaves_words_out, place_words
 from psynorm.sheets.reading.shapes import Draft, Part, Shaped
 from psynorm.sheets.reading.table import Table

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
-from psynorm.errors import PsynormError, first_line
+from psynorm.core.errors import PsynormError, first_line
 from psynorm.sheets.grid import as_text
-from psynorm.sheets.record import GUARDED, RUNNABLE
+from psynorm.sheets.normed.record import GUARDED, RUNNABLE
 from psynorm.sheets.xlsx.cells import columns_of
 
 NUMBERS = {"float64": pl.Float64, "int64": pl.Int64, "Int64": pl.Int64}

@@ -5,9 +5,9 @@ from itertools import count
 
 import polars as pl
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.sheets.grid import address
-from psynorm.sheets.reading.earlier import Earlier
+from psynorm.sheets.normed.earlier import Earlier
 from psynorm.sheets.reading.read import Origin
 from psynorm.sheets.writing.output import Output
 from psynorm.sheets.xlsx import cells, tables

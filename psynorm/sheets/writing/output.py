@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from psynorm.scoring.tables import OUR_SUFFIX, TABLE_NAMES, THEIR_SUFFIX, Tables, giving_way
+from psynorm.core.tables import OUR_SUFFIX, TABLE_NAMES, THEIR_SUFFIX, Tables, giving_way
+from psynorm.sheets.normed.record import SECTION, Record
 from psynorm.sheets.reading.read import Origin, StimulusTable
-from psynorm.sheets.record import SECTION, Record
 from psynorm.sheets.writing.frames import column_types, plain
 
 

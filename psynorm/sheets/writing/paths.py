@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from psynorm.destination import check_files
-from psynorm.errors import PsynormError
-from psynorm.files import PathLike
-from psynorm.scoring.tables import TABLE_NAMES
+from psynorm.core.destination import check_files
+from psynorm.core.errors import PsynormError
+from psynorm.core.files import PathLike
+from psynorm.core.tables import TABLE_NAMES
 
 WORKBOOKS = (".xlsx", ".xlsm")
 FLAT = (".csv", ".tsv", ".parquet")  # one table a file

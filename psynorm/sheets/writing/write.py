@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from psynorm.destination import Writers, write_files
-from psynorm.files import PathLike
-from psynorm.scoring.tables import Tables
+from psynorm.core.destination import Writers, write_files
+from psynorm.core.files import PathLike
+from psynorm.core.tables import Tables
+from psynorm.sheets.normed.edited import set_edited_sheets_aside
 from psynorm.sheets.reading.books import Workbook
 from psynorm.sheets.reading.read import StimulusTable
-from psynorm.sheets.writing.edited import set_edited_sheets_aside
 from psynorm.sheets.writing.frames import plain, require_harmless, write_flat
 from psynorm.sheets.writing.output import Output, prepare
 from psynorm.sheets.writing.paths import (

@@ -9,8 +9,8 @@ from typing import Any
 
 import regex
 
-from psynorm.errors import require_choice
-from psynorm.provenance import Card
+from psynorm.core.errors import require_choice
+from psynorm.core.provenance import Card
 from psynorm.text.spans import Span
 
 SEGMENTERS = {

@@ -5,10 +5,10 @@ from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
-from psynorm.devices import choose_device, full_precision
-from psynorm.files import content_hash
-from psynorm.progress import progress_bar
-from psynorm.provenance import Card
+from psynorm.core.devices import choose_device, full_precision
+from psynorm.core.files import content_hash
+from psynorm.core.progress import progress_bar
+from psynorm.core.provenance import Card
 from psynorm.text import hanlp_hub
 from psynorm.text.hanlp_loading import load_component
 from psynorm.text.script import is_punctuation

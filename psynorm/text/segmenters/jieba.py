@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 import rjieba
 
-from psynorm.provenance import Card
+from psynorm.core.provenance import Card
 from psynorm.text.script import simplified
 from psynorm.text.segmenters import Segmenter, SegmenterSpec
 from psynorm.text.spans import Span

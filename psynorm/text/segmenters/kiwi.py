@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import regex
 
-from psynorm.errors import PsynormError, first_line, require_extra
-from psynorm.provenance import Card
+from psynorm.core.errors import PsynormError, first_line, require_extra
+from psynorm.core.provenance import Card
 from psynorm.text.segmenters import Segmenter, SegmenterSpec
 from psynorm.text.spans import Span, cover
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from psynorm import __version__
-from psynorm.provenance import Card
+from psynorm.core.provenance import Card
 from psynorm.text.segmenters import Segmenter, SegmenterSpec
 from psynorm.text.spans import Span
 

@@ -6,7 +6,7 @@ from typing import BinaryIO, TypeVar
 
 import numpy as np
 
-from psynorm.progress import progress_bar
+from psynorm.core.progress import progress_bar
 from psynorm.training.kneser_ney.arpa import Formatter, Lines, batches, spread_backoffs
 from psynorm.training.kneser_ney.counting import Level, count_levels, counts_of_counts, send_windows
 from psynorm.training.kneser_ney.parts import Parts, collect

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.training.corpus import RESERVED, SEPARATORS
 from psynorm.training.kneser_ney.arrays import ascii_strings, distinct, strings, take
 from psynorm.training.kneser_ney.workspace import Stored, Workspace

@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")

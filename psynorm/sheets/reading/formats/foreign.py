@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 
 _BY_START = {
     b"%PDF": "a PDF file",

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
+from psynorm.sheets.detecting.header import unused_name
 from psynorm.sheets.grid import as_text
 from psynorm.sheets.reading.formats.converted import Converted, as_grid
-from psynorm.sheets.reading.header import unused_name
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _START = re.compile(r"""\s*(?:\[\s*)?\{\s*["'][^"'\n]*["']\s*:""")

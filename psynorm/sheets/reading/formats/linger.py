@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.sheets.reading.formats.converted import Converted, as_grid
 from psynorm.text.typography import separator
 

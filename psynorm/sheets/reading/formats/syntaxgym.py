@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from psynorm.errors import PsynormError
+from psynorm.core.errors import PsynormError
 from psynorm.sheets import limits
+from psynorm.sheets.detecting.header import unused_name
 from psynorm.sheets.reading.formats.converted import Converted, as_grid
 from psynorm.sheets.reading.formats.json_lines import cell_text
-from psynorm.sheets.reading.header import unused_name
 
 _RELATIONS = {"lessthan": "<", "greaterthan": ">", "equals": "="}
 

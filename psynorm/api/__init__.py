@@ -1,1 +1,0 @@
-"""The public functions: each reads files, calls the layers below, and returns tables."""

@@ -1,0 +1,95 @@
+"""Where neural models run, and at what precision. Importing this does not import torch."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from psynorm.core.errors import PsynormError, first_line
+
+if TYPE_CHECKING:
+    import torch
+
+
+def choose_device(name: str | None) -> "torch.device":
+    """The named device or, for auto, a CUDA or Apple GPU where there is one."""
+    import torch
+
+    if name in (None, "auto"):
+        gpus = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+        name = next((gpu for gpu, present in gpus.items() if present), "cpu")
+    try:
+        return torch.empty(1, device=name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise PsynormError(
+            f"--device {name} is not available ({first_line(error)[:80]}). Use auto or cpu."
+        ) from error
+
+
+def batch_tokens(device: "torch.device") -> int:
+    """Enough tokens to keep the device busy, and on a CPU few enough to stay in its cache."""
+    return {"cpu": 1024, "cuda": 16384}.get(device.type, 4096)
+
+
+@contextmanager
+def full_precision() -> Iterator[None]:
+    """No gradients and no TF32, whatever the caller's notebook has set."""
+    import torch
+
+    backends = [torch.backends.cuda.matmul, torch.backends.mkldnn.matmul]  # type: ignore[attr-defined]
+    before = [backend.fp32_precision for backend in backends]
+    reduced = {"tf32", "bf16"}.intersection(before)
+    try:
+        if reduced:
+            torch.set_float32_matmul_precision("highest")
+        with torch.inference_mode():
+            yield
+    finally:
+        if reduced:
+            # torch keeps this setting in two forms, and refuses to run if they disagree.
+            torch.set_float32_matmul_precision("medium" if "bf16" in reduced else "high")
+            for backend, precision in zip(backends, before, strict=True):
+                backend.fp32_precision = precision
+
+
+def to_device(array: np.ndarray, device: "torch.device") -> "torch.Tensor":
+    """On CUDA this does not wait, so the next batch is planned while the last one runs."""
+    import torch
+
+    if device.type == "cuda":
+        return torch.from_numpy(array).pin_memory().to(device, non_blocking=True)
+    return torch.from_numpy(array).to(device)
+
+
+def run_shrinking(run: Callable[[slice], None], costs: np.ndarray, budget: int) -> int:
+    """Run slices that each cost about `budget`, halving it when the device runs out of memory.
+
+    Returns the budget that worked.
+    """
+    spent = np.append(0, np.cumsum(costs))
+    start = 0
+    while start < len(costs):
+        # Equal shares, so that the last batch is not a small and slow one.
+        left = spent[-1] - spent[start]
+        share = left / max(1, round(left / budget))
+        stop = max(start + 1, int(np.searchsorted(spent, spent[start] + share, "right")) - 1)
+        try:
+            run(slice(start, stop))
+            start = stop
+        except RuntimeError as error:
+            if "out of memory" not in str(error):
+                raise
+            if stop == start + 1:
+                raise PsynormError(
+                    "The device ran out of memory on a single text. "
+                    "Use --dtype bfloat16, a smaller model, or --device cpu."
+                ) from error
+            budget = max(1, int(spent[stop] - spent[start]) // 2)
+    return budget
+
+
+def padded_costs(lengths: np.ndarray, budget: int) -> np.ndarray:
+    """Costs for descending lengths, raised at each drop so that batches hold little padding."""
+    drop = np.append(0, 1 - lengths[1:] / lengths[:-1])[: len(lengths)]
+    return lengths + (2 * budget * drop).astype(np.int64)

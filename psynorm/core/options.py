@@ -1,0 +1,182 @@
+"""Options are declared once, as the typed fields of a dataclass.
+
+The Python keywords, the command line, config files and docs/commands.md are all made from those
+fields. For example:
+
+    @dataclass(frozen=True)
+    class ShuffleOptions(Options):
+        source: Annotated[PathLike, Argument("IN", "The sheet to shuffle.")]
+        _: KW_ONLY
+        seed: Annotated[int, Option("N", "For the order of rows.", within=(0, None))] = 0
+
+    @takes(ShuffleOptions)
+    def shuffle(options: ShuffleOptions) -> Shuffled: ...
+
+Users then call `shuffle("items.xlsx", seed=7)`, and their editor checks the keywords. A module
+that declares options must import nothing heavy, so that `--help` stays instant.
+"""
+
+import inspect
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import KW_ONLY, MISSING, Field, dataclass, fields
+from difflib import get_close_matches
+from functools import wraps
+from numbers import Integral, Real
+from textwrap import fill
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Self, TypeVar, cast, get_args
+
+from psynorm.core.errors import PsynormError, require_choice
+
+_Keywords = ParamSpec("_Keywords")
+_Declared = TypeVar("_Declared", bound="Options")
+_Returned = TypeVar("_Returned")
+_Owner = TypeVar("_Owner")
+
+
+@dataclass(frozen=True)
+class Option:
+    """What users are told about one field, and which values it takes."""
+
+    metavar: str  # stands for the value in --help, as COL does in `--text COL`; empty for a switch
+    help: str
+    _: KW_ONLY
+    short: str = ""  # such as -o
+    repeats: bool = False  # it may be given several times on the command line
+    choices: Collection[str] = ()
+    within: tuple[float, float | None] | None = None  # the least and the most, both allowed
+    python_only: bool = False  # it takes an object, such as a loaded Scorer
+
+
+class Argument(Option):
+    """An option that is given by its position on the command line."""
+
+
+class Declaration(NamedTuple):
+    name: str
+    option: Option
+    annotation: Any
+    default: Any  # MISSING for an option that must be given
+
+    @property
+    def kind(self) -> type:
+        """bool for a switch, int or float for a number, and str for all that is typed as text."""
+        kinds = set(get_args(self.annotation) or [self.annotation]) - {type(None)}
+        return kinds.pop() if kinds in ({bool}, {int}, {float}) else str
+
+
+@dataclass(frozen=True)
+class Options:
+    """The base of every group of options. A command's options inherit the groups that it takes."""
+
+    def __post_init__(self) -> None:
+        for declaration in declarations(type(self)):
+            if (value := getattr(self, declaration.name)) is not None:
+                _require_valid(declaration, value)
+
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
+        """Build the options from a user's keywords. A keyword that is None counts as not given."""
+        known = [declaration.name for declaration in declarations(cls)]
+        for name in keywords.keys() - known:
+            near = get_close_matches(name, known, 1)
+            fix = f"Did you mean {near[0]}?" if near else f"Use one of: {', '.join(known)}."
+            raise PsynormError(f"There is no option {name}. {fix}")
+        given = {name: value for name, value in keywords.items() if value is not None}
+        for declaration in declarations(cls):
+            if declaration.default is MISSING and declaration.name not in given:
+                raise PsynormError(f"{declaration.name} must be given. {declaration.option.help}")
+        options = cls(**given)
+        object.__setattr__(options, "_given", given)
+        return options
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The options that the user gave, even those that equal their defaults."""
+        return getattr(self, "_given", {})
+
+    def only(self, group: type[_Declared]) -> _Declared:
+        """One of the inherited groups on its own, as in `options.only(Layout)`."""
+        return group(**{each.name: getattr(self, each.name) for each in declarations(group)})
+
+
+def declarations(options: type[Options]) -> tuple[Declaration, ...]:
+    """Each field with its `Option`: arguments first, then a class's own before those inherited."""
+
+    def declared(field: Field) -> Declaration:
+        annotation, option = get_args(field.type)
+        return Declaration(field.name, option, annotation, field.default)
+
+    by_name = {field.name: field for field in fields(options)}
+    names = [name for each in options.__mro__ for name in inspect.get_annotations(each)]
+    names = [name for name in by_name if not by_name[name].kw_only] + names
+    return tuple(declared(by_name[name]) for name in dict.fromkeys(names) if name in by_name)
+
+
+def flag(keyword: str) -> str:
+    """The command line's spelling of a keyword: `--target-region` for `target_region`."""
+    return "--" + keyword.replace("_", "-")
+
+
+def takes(
+    options: Callable[_Keywords, _Declared],
+) -> Callable[[Callable[[_Declared], _Returned]], Callable[_Keywords, _Returned]]:
+    """Give a function of one `Options` object the signature of that object's fields."""
+    return lambda function: _with_signature(function, cast(type[Options], options))
+
+
+def method_takes(
+    options: Callable[_Keywords, _Declared],
+) -> Callable[
+    [Callable[[_Owner, _Declared], _Returned]], Callable[Concatenate[_Owner, _Keywords], _Returned]
+]:
+    """The same as `takes`, for a method."""
+    return lambda method: _with_signature(method, cast(type[Options], options))
+
+
+def _with_signature(function: Callable[..., Any], options: type[Options]) -> Callable[..., Any]:
+    own = inspect.signature(function)
+    leading = list(own.parameters.values())[:-1]  # a method's self
+    declared = inspect.signature(options).parameters
+    parameters = [
+        declared[each.name].replace(annotation=each.annotation) for each in declarations(options)
+    ]
+    positional = [each for each in parameters if each.kind != each.KEYWORD_ONLY]
+
+    @wraps(function)
+    def public(*arguments: Any, **keywords: Any) -> Any:
+        by_position = inspect.Signature(positional).bind_partial(*arguments[len(leading) :])
+        given = dict(**by_position.arguments, **keywords)
+        return function(*arguments[: len(leading)], options.from_keywords(given))
+
+    vars(public)["__signature__"] = own.replace(parameters=[*leading, *parameters])
+    public.__annotations__ = {each.name: each.annotation for each in parameters}
+    public.__annotations__["return"] = own.return_annotation
+    public.__doc__ = f"{inspect.getdoc(function)}\n\nArgs:\n{_described(options)}"
+    return public
+
+
+def _described(options: type[Options]) -> str:
+    indents: dict[str, Any] = {"initial_indent": " " * 4, "subsequent_indent": " " * 8}
+    return "\n".join(
+        fill(f"{each.name}: {each.option.help}", 96, **indents) for each in declarations(options)
+    )
+
+
+def _require_valid(declaration: Declaration, value: Any) -> None:
+    name, option, kind = flag(declaration.name), declaration.option, declaration.kind
+    if option.choices:
+        require_choice(name, value, option.choices)
+    if kind is bool and not isinstance(value, bool):
+        raise PsynormError(
+            f"{declaration.name} cannot be {value!r}. Use true or false, without quotes."
+        )
+    if kind in (int, float):
+        least, most = option.within or (None, None)
+        is_number = isinstance(value, Integral if kind is int else Real)
+        is_number = is_number and not isinstance(value, bool)
+        if not (is_number and (least is None or least <= value) and (not most or value <= most)):
+            number = "a whole number" if kind is int else "a number"
+            limits = f" from {least} to {most:,}" if most else f", {least} or more"
+            raise PsynormError(
+                f"{name} cannot be {value!r}. Use {number}{limits if option.within else ''}."
+            )

@@ -1,1 +1,0 @@
-"""What a set of sentences is about: counts, TF-IDF, neighbours, clusters and topics."""

@@ -1,0 +1,204 @@
+"""Find the columns that hold the experiment, the item and the factors.
+
+The item and a column called `condition` are found by their headers. An experiment is found from
+how it divides the items, and a factor from how it crosses with them.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from psynorm.core.errors import PsynormError
+from psynorm.core.tables import stimulus_columns
+from psynorm.sheets.detecting.kinds import is_sentence, mostly, role, says_filler
+from psynorm.sheets.layout import NONE, Layout
+from psynorm.sheets.reading.columns import Columns, columns_of
+from psynorm.text.labels import EXPERIMENT_HEADER, KIND_HEADER, LIST_HEADER
+from psynorm.text.likeness import Likeness, likeness
+
+_MOST_LEVELS = 12
+_MOST_EXPERIMENTS = 100
+_MOST_ITEMS = 0.75  # the share of the items that must fit a design; the others may have slips
+_TEXT, _ITEM = "\0text", "\0item"  # working columns, whose names no header has
+
+
+def resolve_design(
+    frame: pd.DataFrame,
+    texts: Sequence[str],
+    layout: Layout,
+    choices: list[str],
+    columns: Columns | None = None,
+    made: Collection[str] = (),
+    stimulus: Collection[str] = (),
+) -> Layout:
+    """Name the item, condition and pair columns of `frame`, and add what was found to `choices`.
+
+    `texts` has each row's sentence. `made` are the columns that we added.
+    `stimulus` are the columns that hold what is read, if `layout` does not name them.
+    """
+    columns = columns or columns_of(frame)
+    stimulus = {*stimulus, *stimulus_columns(layout.settings())}
+    free = [name for name in frame if name not in stimulus]
+    roles = {name: role(name.removesuffix("_2") if name in made else name) for name in free}
+    by = [] if layout.by == (NONE,) else columns.many(layout.by, "--by")
+    item = [] if layout.item == (NONE,) else columns.many(layout.item, "--item")
+    # The item's own number comes last, even in --item item,experiment.
+    item.sort(key=lambda name: (roles.get(name) == "item", roles.get(name) == "id"))
+    if not (layout.item or layout.item_rows):
+        ranked = [name for kind in ("item", "id") for name in free if roles[name] == kind]
+        item = [name for name in ranked if name not in by][:1]
+    labels = [name for name in free if name not in item and roles[name] != "aside"]
+    rows = _experimental_rows(frame, texts, layout, labels)
+
+    if layout.item_rows:
+        item = _experiment_of_runs(rows, layout, item, [n for n in labels if n not in by])
+    elif item and not layout.item:
+        conditions = by or [name for name in labels if roles[name] in ("condition", "factor")]
+        others = [name for name in labels if name not in conditions]
+        item[:0] = _experiment(rows, item[0], others, conditions)
+        within = f", numbered within {columns.listed(item[:-1])}" * (len(item) > 1)
+        choices.append(f"Items: column {columns.listed(item[-1:])}{within}.")
+    if not layout.by:
+        named = {name: roles[name] for name in labels if name not in item}
+        by = _conditions(rows, item, layout.item_rows, named, made)
+        if by:
+            choices.append(f"Conditions: {columns.listed(by)}.")
+    pair = columns.many(layout.pair, "--pair")
+    if len(pair) not in (0, 2):
+        raise PsynormError("--pair takes two columns, such as --pair prime,target.")
+    return replace(layout, item=[*dict.fromkeys(item)], by=[*dict.fromkeys(by)], pair=pair)
+
+
+def sentence_columns(frame: pd.DataFrame) -> list[str]:
+    """The columns of a plain table that hold what is read, if it plainly has its sentences."""
+    worded = [name for name in frame if frame[name].dtype == "str"]
+    long = [name for name in worded if mostly(is_sentence, frame[name].dropna().tolist())]
+    texts = [name for name in long if role(name) == "text"]
+    texts = texts or [name for name in long if role(name) not in ("aside", "context", "other")]
+    if not texts:
+        return []
+    return [name for name in worded if name in texts or role(name) in ("context", "word")]
+
+
+def _experimental_rows(
+    frame: pd.DataFrame, texts: Sequence[str], layout: Layout, labels: list[str]
+) -> pd.DataFrame:
+    """The table with each row's text, less the rows that are labelled as fillers."""
+    rows = frame.reset_index(drop=True)
+    rows[_TEXT] = pd.Series(texts, dtype="str")
+    for name in (layout.context, layout.target):
+        if name in frame:
+            rows[_TEXT] += " " + rows[name].astype("str").fillna("")
+    for name in filter(KIND_HEADER.fullmatch, labels):
+        rows = rows[~rows[name].isin([v for v in rows[name].unique() if says_filler(str(v))])]
+    return rows
+
+
+def _has_levels(column: pd.Series, most: int = _MOST_LEVELS) -> bool:
+    if column.dtype.kind == "f" and (column.dropna() % 0.5 != 0).any():
+        return False
+    return column.dtype != object and 1 < column.nunique() <= most
+
+
+def _experiment(
+    rows: pd.DataFrame, item: str, candidates: list[str], conditions: list[str]
+) -> list[str]:
+    """The column under whose values one item number stands for different things, if any."""
+    rows = rows.dropna(subset=item)
+    candidates = [name for name in candidates if _has_levels(rows[name], _MOST_EXPERIMENTS)]
+    for name in sorted(candidates, key=lambda name: not EXPERIMENT_HEADER.fullmatch(name)):
+        distinct = rows[[name, item, _TEXT]].dropna().drop_duplicates()
+        within = _first_and_last(distinct, [name, item])
+        has_conditions = any(rows.groupby(name)[each].nunique().max() > 1 for each in conditions)
+        if not (within or has_conditions):  # the column may itself be the condition
+            continue
+        across = likeness(_first_and_last(distinct.drop_duplicates([name, item]), [item]))
+        if EXPERIMENT_HEADER.fullmatch(name):
+            if across != Likeness.VERSIONS:
+                return [name]
+        elif across == Likeness.UNRELATED and likeness(within) == Likeness.VERSIONS:
+            return [name]
+    return []
+
+
+def _experiment_of_runs(
+    rows: pd.DataFrame, layout: Layout, named: list[str], candidates: list[str]
+) -> list[str]:
+    """With --item-rows the rows themselves number the items, so --item names only experiments."""
+    if layout.item == (NONE,) or any(role(name) in ("item", "id") for name in named):
+        raise PsynormError(
+            f"--item {','.join(layout.item)} and --item-rows cannot be used together. Choose one."
+        )
+    runs = pd.RangeIndex(len(rows)) // (layout.item_rows or 1)
+    found = [
+        name
+        for name in filter(EXPERIMENT_HEADER.fullmatch, candidates)
+        if rows[name].nunique() > 1 and rows.groupby(runs)[name].nunique().max() == 1
+    ]
+    return named or found[:1]
+
+
+def _first_and_last(rows: pd.DataFrame, keys: list[str]) -> list[list[str]]:
+    """Two texts from each group that has several."""
+    texts = rows[rows.duplicated(keys, keep=False)].groupby(keys, sort=False)[_TEXT]
+    return texts.agg(["first", "last"]).to_numpy().tolist()
+
+
+def _conditions(
+    rows: pd.DataFrame,
+    item: list[str],
+    item_rows: int | None,
+    roles: dict[str, str | None],
+    made: Collection[str],
+) -> list[str]:
+    by = [name for name in roles if roles[name] == "condition"]
+    if factors := [name for name in made if roles.get(name) == "factor"]:
+        return [*(name for name in by if name not in made), *factors]
+    levelled = [n for n in roles if not LIST_HEADER.fullmatch(n) and _has_levels(rows[n])]
+    by = named = by or [name for name in levelled if roles[name] == "factor"]
+    if not (item or item_rows) or rows.empty:
+        return by
+    numbers = pd.RangeIndex(len(rows)) // item_rows if item_rows else rows[item[-1]]
+    rows = rows.assign(**{_ITEM: numbers}).dropna(subset=_ITEM)
+    leading = item if item_rows else item[:-1]
+    experiments = [each for _, each in rows.groupby(leading)] if leading else [rows]
+    # Words before numbers, and two factors before one column that joins their levels.
+    levelled.sort(key=lambda name: (rows[name].dtype != "str", rows[name].nunique()))
+    for experiment in experiments[:_MOST_EXPERIMENTS]:
+        crossing = _crossing_factors(experiment, named, levelled)
+        if crossing is None and not any(roles[name] == "condition" for name in named):
+            return []  # a factor has been missed, and the rest would be a wrong design
+        by = [*by, *(crossing or ())]
+    return [name for name in roles if name in by]
+
+
+def _crossing_factors(
+    rows: pd.DataFrame, named: list[str], candidates: list[str]
+) -> list[str] | None:
+    """The columns that, with `named`, tell each item's versions apart. None if none do."""
+    if filled := [name for name in named if rows[name].notna().any()]:
+        rows = rows.dropna(subset=filled, how="all")
+    found: list[str] = []
+    for name in candidates:
+        if not _is_crowded(rows, [*named, *found]):
+            break
+        if name not in named and _crosses(rows, [*named, *found], name):
+            found.append(name)
+    return None if _is_crowded(rows, [*named, *found]) else found
+
+
+def _is_crowded(rows: pd.DataFrame, factors: list[str]) -> bool:
+    """True if many items have several sentences in one cell of the design."""
+    cells = rows[[_ITEM, *factors, _TEXT]].drop_duplicates()
+    return bool(cells.duplicated([_ITEM, *factors]).mean() > 1 - _MOST_ITEMS)
+
+
+def _crosses(rows: pd.DataFrame, factors: list[str], name: str) -> bool:
+    """True if most cells that hold several sentences have every level of `name` among them."""
+    keys = [_ITEM, *factors]
+    distinct = rows.drop_duplicates([*keys, _TEXT])
+    several = distinct[distinct.duplicated(keys, keep=False)]
+    levels = several.groupby(keys, dropna=False)[name].nunique()
+    usual = (several[name].value_counts() >= len(levels) / 2).sum()
+    return bool(usual > 1 and len(levels) > 1 and (levels == usual).mean() >= _MOST_ITEMS)

@@ -1,0 +1,1 @@
+"""Normed files: what they record about themselves, and how they are opened again."""

@@ -1,0 +1,1 @@
+"""One folder for each command, with its options, its logic and its result."""

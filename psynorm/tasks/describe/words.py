@@ -1,0 +1,149 @@
+"""How `describe` turns sentences into terms: the segmenter, the language and the stop words."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from psynorm.core.errors import PsynormError
+from psynorm.core.files import PathLike
+from psynorm.core.progress import progress_bar
+from psynorm.lexicon.stopwords import listed_word_test, stop_word_test
+from psynorm.models.presets import ModelOptions
+from psynorm.scoring.segmentation import segment
+from psynorm.scoring.stimulus import Stimulus
+from psynorm.tasks.describe.sentences import Sentences
+from psynorm.tasks.shared.config import recorded_options
+from psynorm.text.decoding import read_text
+from psynorm.text.script import main_script
+from psynorm.text.segmenters import Segmenter, load_segmenter
+from psynorm.text.spans import Span
+from psynorm.text.typography import tidy
+
+SEGMENTER_OPTIONS = ("preset", "segmenter", "language", "hanlp_tok", "hanlp_pos", "user_dict")
+_BATCH = 2000
+_LANGUAGES = {"Han": "zh", "Hangul": "ko", "kana": "ja", "Latin": "en"}
+_OPTIONS_FOR = {
+    "Han": "--preset chinese or --preset starter",
+    "Hangul": "--segmenter kiwi",
+    "Latin": "--preset english, or --segmenter whitespace --language CODE",
+    "kana": "--tokens char, or --spaces words --language ja",
+    "other": "--segmenter whitespace --language CODE",
+}
+
+
+class Cutter:
+    """Cuts a set of sentences into terms, and new texts in the same way."""
+
+    def __init__(self, sentences: Sentences, tokens: str, given: dict[str, Any]) -> None:
+        self._sentences, self._by_character = sentences, tokens == "char"
+        settings = sentences.settings
+        cutting = {key: settings[key] for key in SEGMENTER_OPTIONS if key in settings}
+        scored = ModelOptions(**recorded_options(cutting, ModelOptions))
+        self.options = ModelOptions(**given) if "preset" in given else replace(scored, **given)
+        self._as_scored = sentences.scored is not None and _cuts_alike(self.options, scored)
+        self._given_words = settings.get("spaces") == "words" and (
+            self._as_scored or not sentences.scored
+        )
+        sample = sentences.stimuli[:: 1 + len(sentences.stimuli) // 1000]
+        self._script = main_script(" ".join(each.text[:200] for each in sample))
+        # With another segmenter than the preset's, the script says more than the preset does.
+        self._names_language = "language" in given or (
+            "segmenter" not in given and bool(sentences.scored or "preset" in given)
+        )
+        if not (self._by_character or self._as_scored or self._given_words):
+            self._require_fit(any(each.regions for each in sample))
+
+    @property
+    def language(self) -> str | None:
+        if self._names_language or self._as_scored:
+            return self.options.language_code
+        return _LANGUAGES.get(self._script or "Latin")
+
+    @property
+    def method(self) -> str:
+        if self._by_character:
+            return "characters"
+        if self._given_words:
+            return "words, as spaced in the file"
+        return f"words, cut by {self.options.segmenter_name}"
+
+    def stop_words(self, choice: PathLike | None) -> tuple[Callable[[str], bool], str]:
+        """The test for a stop word, and the name of its list."""
+        # 地 is a particle, but also half of 地图 'map', so characters have no list of their own.
+        if choice == "none" or (choice is None and self._by_character):
+            return (lambda _: False), "none"
+        if choice is not None:
+            text = re.sub(r"(?m)^#.*", "", read_text(Path(choice), "--stopwords"))
+            return listed_word_test(re.split(r'[\s,;，、"]+', text)), Path(choice).name
+        if self.language is None:
+            raise PsynormError("Stop words need a language. Add --language or --stopwords none.")
+        return stop_word_test(self.language), f"the list for {self.language}"
+
+    def sentence_terms(self, wanted: np.ndarray) -> Iterator[Sequence[str]]:
+        """The terms of the sentences at the places `wanted`."""
+        scored = self._sentences.scored
+        if scored and self._as_scored and not (self._by_character or self._gives_morphemes):
+            words = scored.words["word"].astype("str").to_numpy()
+            places = scored.words.groupby("sentence_index").indices
+            numbers = scored.scores["sentence_index"].to_numpy()
+            yield from (words[places.get(numbers[at], [])] for at in wanted)
+            return
+        with progress_bar("Segmenting", len(wanted), "sentences") as bar:
+            for start in range(0, len(wanted), _BATCH):
+                batch = [self._sentences.stimuli[at] for at in wanted[start : start + _BATCH]]
+                yield from self.terms(batch)
+                bar.update(len(batch))
+
+    def terms(self, stimuli: Sequence[Stimulus]) -> list[list[str]]:
+        if self._by_character:
+            return [list(each.text) for each in stimuli]
+        if self._gives_morphemes:
+            return self._segmenter.terms([each.text for each in stimuli])
+        words: list[Sequence[Span]] = [each.words or () for each in stimuli]
+        if any(each.text and each.words is None for each in stimuli):
+            words = segment(stimuli, self._segmenter)[0]
+        return [
+            [each.text[start:end] for start, end in spans]
+            for each, spans in zip(stimuli, words, strict=True)
+        ]
+
+    def query_terms(self, query: str) -> list[str]:
+        if self._given_words and not self._by_character and " " in query.strip():
+            return query.split()
+        return self.terms([Stimulus(tidy(query).text)])[0]
+
+    @property
+    def _gives_morphemes(self) -> bool:
+        """Kiwi's terms are dictionary forms, which the slices of a text are not."""
+        return self.options.segmenter_name == "kiwi" and not self._given_words
+
+    @cached_property
+    def _segmenter(self) -> Segmenter:
+        return load_segmenter(self.options.segmenter_spec(), "auto")
+
+    def _require_fit(self, has_regions: bool) -> None:
+        """A segmenter of another script would count letters, or whole clauses, as words."""
+        name, script = self.options.segmenter_name, self._script
+        if script is None:
+            return
+        if name != "whitespace":
+            fits = script == ("Hangul" if name == "kiwi" else "Han")
+        elif self._names_language and self.options.language_code == "en":
+            fits = script == "Latin"
+        else:
+            fits = has_regions or script not in ("Han", "kana")
+        if not fits:
+            raise PsynormError(
+                f"{self._sentences.name}: the text is mostly in {script} script, which the "
+                f"{name} segmenter, as set, does not fit. Use {_OPTIONS_FOR[script]}."
+            )
+
+
+def _cuts_alike(first: ModelOptions, second: ModelOptions) -> bool:
+    names = ("segmenter_name", "hanlp_tok", "user_dict")
+    return all(str(getattr(first, name)) == str(getattr(second, name)) for name in names)

@@ -1,0 +1,135 @@
+"""Choose from a pool the items that best match the conditions."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from psynorm.core.errors import PsynormError
+from psynorm.core.files import PathLike
+from psynorm.core.tables import Tables
+from psynorm.design.checks import problem_rows, without_design_problems
+from psynorm.design.claims import Claims
+from psynorm.design.value_checks import evident_manipulations
+from psynorm.sheets import Layout
+from psynorm.stats import wording
+from psynorm.stats.selection import Search, select_items
+from psynorm.tasks.compare.run import analyse
+from psynorm.tasks.shared.result import Result, files_behind
+from psynorm.tasks.shared.study import (
+    Names,
+    Source,
+    Study,
+    TableSet,
+    checked_output,
+    open_study,
+    require_count,
+)
+
+
+@dataclass(repr=False, eq=False)
+class Match(TableSet):
+    sentences: pd.DataFrame  # the rows of the chosen items, and the fillers
+    balance: pd.DataFrame  # each measure before and after
+    items: pd.DataFrame  # every item of the pool, and whether it was chosen
+    result: Result | None  # the same rows as a Result, if the pool was scored
+
+    shown = ("balance",)
+
+    def save(self, path: PathLike) -> list[Path]:
+        """A scored pool gives a normed file, which compare, lists and report can read."""
+        return self.result.save(path) if self.result else super().save(path)
+
+
+def match(
+    source: Source,
+    n: int,
+    *,
+    differ: Names = None,
+    equal: Names = None,
+    keep: float = 1.0,
+    bound: float = 0.5,
+    seed: int = 0,
+    time_limit: float = 20,
+    output: PathLike | None = None,
+    **design: Any,
+) -> Match:
+    """Choose `n` items, or `n` for each condition where conditions have their own items.
+
+    equal   the measures to match; by default frequency, length and strokes
+    differ  manipulations, such as "target_surprisal:low>high"; each stays at least `keep`
+            times as large as it is in the pool
+    design  item, item_rows, by, paired, fillers and sheet
+    """
+    search = Search(require_count(n, "--n", 2), keep, require_count(seed, "--seed", 0), time_limit)
+    for option, value in (("--keep", keep), ("--time-limit", time_limit)):
+        if not 0 < value < 1e6:
+            raise PsynormError(f"{option} cannot be {value!r}. Use a number above 0.")
+    path = checked_output(output, source)
+    study = open_study(source, **design).require_conditions()
+    claims = _with_defaults(study.claims(differ, equal), study)
+    before = analyse(study, claims, claims.measures, bound)
+
+    selection = select_items(study.design, study.measures, claims, search)
+    rows, items = study.design.rows, selection.items
+    kept = rows["item"].isin(items["item"][items["chosen"]]) | (rows["role"] != "experimental")
+    chosen = replace(study, design=replace(study.design, rows=rows[kept]))
+    after = analyse(chosen, claims, claims.measures, bound)
+
+    notes = [f"Chose {items['chosen'].sum():,} of {wording.counted(len(items), 'item')}."]
+    if not claims.differ:
+        notes.append("No manipulation was held: name one with --differ.")
+    notes += [*selection.notes, *study.notes]
+    result = _subset(study.scored, kept, study, notes) if study.scored else None
+    found = Match(notes, study.table[kept], wording.balance_table(before, after), items, result)
+    inputs = files_behind(source)
+    if result:
+        result.inputs = inputs
+    return found.deliver(path, inputs)
+
+
+def _with_defaults(claims: Claims, study: Study) -> Claims:
+    if not (claims.measures or study.scored):
+        raise PsynormError(
+            "Say which columns to match with --equal, and which must differ with --differ. "
+            f"The columns of numbers are: {', '.join(study.measures.names) or 'none'}."
+        )
+    evident = evident_manipulations(study.design, study.measures)
+    differ = claims.differ or [claim for claim in evident if claim.measure not in claims.equal]
+    usual = study.measures.lexical if study.scored else study.measures.own
+    manipulated = {claim.measure for claim in differ}
+    equal = claims.equal or dict.fromkeys(name for name in usual if name not in manipulated)
+    if both := manipulated & set(equal):
+        raise PsynormError(f"{both.pop()} is in both --differ and --equal. Take it out of one.")
+    if not equal:
+        raise PsynormError("There is nothing to match on. Name some measures with --equal.")
+    return Claims(differ, equal)
+
+
+def _subset(tables: Tables, kept: pd.Series, study: Study, notes: list[str]) -> Result:
+    """The rows keep their numbers in the pool's sheet."""
+    scores = tables.scores[kept]
+    parts = {
+        name: table[table["sentence_index"].isin(scores["sentence_index"])].reset_index(drop=True)
+        for name, table in [
+            ("words", tables.words),
+            ("regions", tables.regions),
+            ("tokens", tables.tokens),
+        ]
+    }
+    problems = without_design_problems(tables.problems)
+    row = problem_rows(problems)
+    columns = study.design.columns
+    design = Layout(item=columns.item, item_rows=columns.item_rows, by=columns.by).settings()
+    settings = {k: v for k, v in tables.settings.items() if k not in ("item", "item_rows")}
+    settings |= design | ({"item": ""} if columns.paired is False else {})
+    how = pd.DataFrame({"section": ["match"], "name": "selection", "value": " ".join(notes)})
+    return Result(
+        tables.sentences[kept].reset_index(drop=True),
+        **parts,
+        problems=problems[row.isna() | row.isin(scores["row"])].reset_index(drop=True),
+        about=pd.concat([tables.about, how], ignore_index=True),
+        user_columns=tables.user_columns,
+        settings=settings,
+    )

@@ -1,0 +1,181 @@
+"""What the commands that read a corpus share: the input, its preparation, the output folder."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from psynorm.core.errors import PsynormError, require_choice, require_range
+from psynorm.core.files import PathLike, writable_folder
+from psynorm.models.manifest import Manifest, read_manifest
+from psynorm.models.presets import ModelOptions
+from psynorm.text.preparation import Preparation
+from psynorm.text.segmenters import SegmenterSpec, load_segmenter
+from psynorm.training import wikipedia
+from psynorm.training.corpus import corpus_files
+from psynorm.training.shards import Recipe, measure, segment_corpus
+from psynorm.training.sources import Document, end_to_end, read_documents
+from psynorm.training.wikipedia import Wikipedia
+
+Corpus = PathLike | Sequence[PathLike]
+Source = Path | Wikipedia
+SCRIPTS = ("simplified", "traditional", "keep")
+
+
+@dataclass(frozen=True)
+class CorpusOptions:
+    """None means not given, which matters where a corpus has been prepared already."""
+
+    tokens: Literal["word", "char"] | None = None
+    segmenter: str | None = None
+    hanlp_tok: PathLike | None = None
+    user_dict: PathLike | None = None
+    script: str | None = None
+    keep_case: bool = False
+    keep_typography: bool = False
+    articles: int | None = None
+    field: str = "text"
+    encoding: str | None = None
+    workers: int | None = None
+    scheduler: str | None = None
+    device: str = "cpu"
+
+    def __post_init__(self) -> None:
+        require_choice("--tokens", self.tokens or "word", ("word", "char"))
+        require_choice("--script", self.script or "keep", SCRIPTS)
+        if self.articles is not None:
+            require_range("articles", self.articles, 1, 10**9)
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except LookupError as error:
+            raise PsynormError(
+                f"--encoding cannot be {self.encoding!r}. Use a name such as utf-8 or gb18030."
+            ) from error
+
+    def suited_to(self, sources: Sequence[Source]) -> "CorpusOptions":
+        """A Wikipedia's language decides the segmenter and the script, unless they were given."""
+        wiki = next((source for source in sources if isinstance(source, Wikipedia)), None)
+        if wiki is None:
+            return self
+        is_chosen = self.segmenter or self.hanlp_tok or self.tokens == "char"
+        return replace(
+            self,
+            segmenter=self.segmenter if is_chosen else wiki.usual_segmenter(),
+            script=self.script or (None if wiki.is_chinese else "keep"),  # Japanese keeps its kanji
+        )
+
+    def segmenter_spec(self) -> SegmenterSpec:
+        tokenizer = self.hanlp_tok or SegmenterSpec.hanlp_tok
+        return ModelOptions(
+            segmenter=self.segmenter,
+            # The manifest must lead to a folder from wherever the model is used.
+            hanlp_tok=Path(tokenizer).resolve() if Path(tokenizer).is_dir() else tokenizer,
+            user_dict=self.user_dict,
+            device=self.device,
+        ).segmenter_spec()
+
+    def preparation(self, *, of_raw_text: bool) -> Preparation:
+        script = self.script or ("simplified" if of_raw_text else "keep")
+        return Preparation(
+            script=None if script == "keep" else script,  # type: ignore[arg-type]
+            lower_case=of_raw_text and not self.keep_case,
+            ascii_width=of_raw_text,
+            split_sentences=True,
+        )
+
+
+def corpus_sources(corpus: Corpus, articles: int | None) -> list[Source]:
+    """Each entry is a file, a folder, or a name such as wikipedia:zh."""
+    given = [corpus] if isinstance(corpus, str | os.PathLike) else list(corpus)
+    if not given:
+        raise PsynormError("There is no corpus. Give files, folders or wikipedia:zh.")
+    sources = [
+        Wikipedia(name, articles)
+        if name.lower().startswith(wikipedia.PREFIX)
+        else Path(name).expanduser()
+        for name in (os.fspath(entry) for entry in given)
+    ]
+    if articles is not None and sources == paths_among(sources):
+        raise PsynormError("--articles samples a source such as wikipedia:zh. Leave it out.")
+    return sources
+
+
+def paths_among(sources: Sequence[Source]) -> list[Path]:
+    return [source for source in sources if isinstance(source, Path)]
+
+
+def make_output_folder(output: PathLike, kind: str, sources: Sequence[Source]) -> Path:
+    """A folder for a corpus or an n-gram model. It may replace only an earlier one of its kind."""
+    folder = Path(output).expanduser()
+    for source in paths_among(sources):
+        corpus_files(source)  # a missing input leaves no empty folder behind
+        if folder.resolve().is_relative_to(source.resolve()):
+            raise PsynormError(f"{folder} is, or is inside, the input {source}. Choose another -o.")
+    writable_folder(folder)
+    earlier = read_manifest(folder)
+    if earlier and earlier.kind != kind:
+        raise PsynormError(f"{folder} holds {earlier.name}, of another kind. Choose another -o.")
+    return folder
+
+
+def segment(
+    sources: Sequence[Source], folder: Path, options: CorpusOptions
+) -> tuple[Manifest, int]:
+    """Segment raw text into `folder`. Return its manifest, and the number of shards used again."""
+    options = options.suited_to(sources)
+    spec = None if options.tokens == "char" else options.segmenter_spec()
+    wikis = [source for source in sources if isinstance(source, Wikipedia)]
+    for wiki in wikis:
+        wiki.announce()
+    if spec and (spec.name == "hanlp" or wikis) and options.scheduler is None:
+        load_segmenter(spec, options.device)  # one download, and one early error, for all workers
+    recipe = Recipe(options.preparation(of_raw_text=True), spec, not options.keep_typography)
+    sizes = list(map(_size, sources))
+    names, resumed = segment_corpus(
+        _documents(sources, options),
+        None if None in sizes else sum(filter(None, sizes)),
+        folder,
+        recipe,
+        device=options.device,
+        scheduler=options.scheduler,
+        workers=options.workers,
+    )
+    corpus = Manifest("corpus", "", options.tokens or "word", recipe.preparation, spec)
+    files = [each.resolve().name if isinstance(each, Path) else each.name for each in sources]
+    described = with_origin(corpus, files, [wiki.record() for wiki in wikis])
+    contents = {**measure(folder, names), **described.corpus, "shards": names}
+    return replace(described, corpus=contents), resumed
+
+
+def _size(source: Source) -> int | None:
+    if isinstance(source, Wikipedia):
+        return source.size
+    return sum(path.stat().st_size for path in corpus_files(source))
+
+
+def _documents(sources: Sequence[Source], options: CorpusOptions) -> Iterator[tuple[Document, int]]:
+    """The documents of all sources, each with the number of bytes read so far."""
+    # Every local file's format is checked here, before anything long begins.
+    streams = [
+        source.documents()
+        if isinstance(source, Wikipedia)
+        else read_documents(corpus_files(source), options.field, options.encoding)
+        for source in sources
+    ]
+    return end_to_end(streams)
+
+
+def with_origin(corpus: Manifest, files: list[str], wikis: list[dict[str, Any]]) -> Manifest:
+    """Name a corpus after its sources. `wikis` has a `Wikipedia.record` for each that is one."""
+    return replace(
+        corpus,
+        name=corpus_name(files),
+        corpus={"files": files, **({"wikipedia": wikis} if wikis else {})},
+        licence=wikipedia.LICENCE if len(wikis) == len(files) else Manifest.licence,
+        citation=wikipedia.credit(wikis),
+    )
+
+
+def corpus_name(files: Sequence[str]) -> str:
+    return files[0] if len(files) == 1 else f"{files[0]} and {len(files) - 1} more"

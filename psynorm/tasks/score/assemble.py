@@ -1,0 +1,120 @@
+"""Put a sheet's scores beside the user's own columns, with its problems and its about table."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from psynorm.core.tables import THEIR_SUFFIX, beside, giving_way
+from psynorm.design.checks import design_problems
+from psynorm.models.presets import PRESETS
+from psynorm.scoring import fit
+from psynorm.scoring.about import about_table
+from psynorm.scoring.coverage import coverage_problems
+from psynorm.scoring.meaning import pair_similarity
+from psynorm.scoring.scores import KEY, Scores
+from psynorm.scoring.stimulus import Problem
+from psynorm.scoring.toolkit import Toolkit
+from psynorm.sheets import StimulusTable
+from psynorm.tasks.shared.config import Options
+from psynorm.tasks.shared.edits import with_checksums
+from psynorm.tasks.shared.number_problems import number_problems
+from psynorm.tasks.shared.result import Result
+from psynorm.text.typography import tidy
+
+
+def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Options) -> Result:
+    """`scores` are those of `table.stimuli`, in order."""
+    rows = np.array(table.rows, np.int64)
+    keys = table.layout.label_columns
+    scores = _without_needless_typed_text(table, scores)
+    ours = _sentence_columns(table, scores.tables["sentences"], toolkit)
+    ours = ours.drop(columns=KEY).assign(row=rows, **{KEY: ours[KEY] + 1})
+    words, regions, tokens = (
+        _with_keys(scores.tables[name], rows, table.frame[copied])
+        for name, copied in [("words", keys), ("regions", keys), ("tokens", [])]
+    )
+    if table.layout.word:
+        words["row"] = table.word_rows(words[KEY].to_numpy(), words["start"].to_numpy())
+    settings = options.models.settings() | options.run.settings() | table.layout.settings()
+    settings |= {"item": ""} if table.asked.item == ("none",) else {}
+    settings |= {"by": []} if table.asked.by == ("none",) else {}
+    named = [*ours, *scores.tables["words"], *scores.tables["regions"], *tokens]
+    result = Result(
+        beside(table.frame, ours),
+        words,
+        regions,
+        tokens,
+        problems=pd.DataFrame(),
+        about=about_table(toolkit, options.run, settings, dict.fromkeys(named)),
+        user_columns=list(table.frame.columns),
+        settings=settings,
+        vectors={label: each.values for label, each in scores.vectors.items()},
+        source=table,
+    )
+    result.about = with_checksums(result)
+    problems = [*_scoring_problems(table, scores, toolkit, options), *table.problems]
+    problems += number_problems(table)
+    problems += design_problems(result, table.cells)
+    problems.sort(key=_row_of)
+    result.problems = pd.DataFrame(problems, columns=Problem._fields, dtype="str")
+    result.sentences.index = table.index
+    return result
+
+
+def _without_needless_typed_text(table: StimulusTable, scores: Scores) -> Scores:
+    """Where tidying changed nothing, the column would only repeat the scored text."""
+    if any(each.typed for each in table.stimuli):
+        return scores
+    tables = {n: t.drop(columns="typed_text", errors="ignore") for n, t in scores.tables.items()}
+    return Scores(tables, scores.vectors)
+
+
+def _sentence_columns(table: StimulusTable, ours: pd.DataFrame, toolkit: Toolkit) -> pd.DataFrame:
+    if "target_text" in ours and not any(s.target or s.candidates for s in table.stimuli):
+        ours = ours.loc[:, :"target_text"].iloc[:, :-1]  # another file of the batch had targets
+    if table.layout.pair:
+        first, second = (
+            [tidy(text).text for text in table.frame[name].astype("str").fillna("")]
+            for name in table.layout.pair
+        )
+        ours = ours.assign(**pair_similarity(first, second, toolkit))
+    return ours
+
+
+def _with_keys(ours: pd.DataFrame, rows: np.ndarray, keys: pd.DataFrame) -> pd.DataFrame:
+    """Lead with the sheet row and the item and conditions, so the table stands alone."""
+    stimulus = ours[KEY].to_numpy()
+    ours = ours.drop(columns=KEY).assign(**{KEY: stimulus + 1})
+    ours.insert(0, "row", rows[stimulus])
+    for place, (name, values) in enumerate(giving_way(keys, ours.columns, THEIR_SUFFIX).items(), 1):
+        ours.insert(place, name, values.array.take(stimulus))
+    return ours
+
+
+def _scoring_problems(
+    table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Options
+) -> Iterable[Problem]:
+    misfits = fit.misfit_problems(scores.tables, toolkit)
+    preset = PRESETS[options.models.preset]
+    if toolkit.language != preset.language:
+        kept = [*(preset.lm if options.models.lm is None else ())]
+        kept += preset.ngram if options.models.ngram is None else ()
+        misfits |= {each: fit.misfit(each, f"its language is {preset.language}") for each in kept}
+    yield from misfits.values()
+    yield from coverage_problems(scores.tables, toolkit)
+    for label, model in toolkit.ngrams.items():
+        for note in model.notes:
+            yield Problem("", "note", f"{label}: {note}", "", "")
+    # One line says that a model does not fit: a line for each of its words would bury the rest.
+    buried = tuple(f"{label} lacks " for label in misfits)
+    for _, severity, problem, effect, fix, i in scores.tables["problems"].itertuples(index=False):
+        if not problem.startswith(buried):
+            yield Problem(table.cells[i], severity, problem, effect, fix)
+
+
+def _row_of(problem: Problem) -> int:
+    """Problems of the whole table come first."""
+    number = re.search(r"\d+", problem.cell)
+    return int(number[0]) if number else 0

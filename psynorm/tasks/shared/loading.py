@@ -1,0 +1,88 @@
+"""Load what the model options name. Whatever can fail quickly is tried first."""
+
+from pathlib import Path
+
+from psynorm.core.errors import PsynormError
+from psynorm.core.files import BUNDLED
+from psynorm.lexicon.frequency import CorpusCounts, WordfreqList, wordfreq_covers
+from psynorm.models import hub
+from psynorm.models.causal import load_causal
+from psynorm.models.manifest import read_manifest
+from psynorm.models.presets import ModelOptions, as_list
+from psynorm.scoring.toolkit import Toolkit
+from psynorm.text.segmenters import load_segmenter
+
+
+def fetch_models(options: ModelOptions) -> None:
+    """Get every file onto this machine. This imports no torch, so a refusal comes at once."""
+    for label, source in options.sources("ngram").items():
+        if not Path(source).exists():
+            raise PsynormError(
+                f"--ngram {label}={source}: there is no such file or folder. "
+                "Give an ARPA file, a KenLM binary, or a folder from train-ngram."
+            )
+    for option in ("lm", "masked_lm", "classifier"):
+        for source in options.sources(option).values():
+            hub.locate(source, options.trust_remote_code)
+    if (spec := options.segmenter_spec()).name == "hanlp":
+        from psynorm.text import hanlp_hub
+
+        hanlp_hub.fetch(spec.hanlp_tok)
+        hanlp_hub.fetch(spec.hanlp_pos)
+
+
+def load_toolkit(options: ModelOptions) -> Toolkit:
+    from psynorm.tasks.shared import word_tables
+
+    language = options.language_code
+    frequencies = [
+        word_tables.load_frequency(path, language) for path in as_list(options.frequency)
+    ]
+    by_unit = {each.unit: each for each in frequencies}
+    if len(by_unit) < len(frequencies):
+        raise PsynormError("--frequency takes one word list and one character list at most.")
+    norms = [word_tables.load_norms(path) for path in as_list(options.norms)]
+    fetch_models(options)
+
+    spec = options.segmenter_spec()
+    segmenter = load_segmenter(spec, options.device)
+    toolkit = Toolkit(language, segmenter, spec.name, options.dtype, spec.user_words)
+    toolkit.norms, toolkit.character_frequencies = list(norms), by_unit.get("char")
+    _load_models(toolkit, options)
+    if "word" in by_unit or wordfreq_covers(language):
+        toolkit.word_frequencies["zipf"] = by_unit.get("word") or WordfreqList(language)
+    if counts := _corpus_counts(toolkit):
+        toolkit.word_frequencies["wiki_zipf"] = counts
+    return toolkit
+
+
+def _load_models(toolkit: Toolkit, options: ModelOptions) -> None:
+    if options.embeddings:
+        from psynorm.lexicon.embeddings import load_embeddings
+
+        toolkit.embeddings = load_embeddings(options.embeddings)
+    for label, source in options.sources("ngram").items():
+        from psynorm.models.ngram import load_ngram
+
+        toolkit.ngrams[label] = load_ngram(Path(source), lambda: toolkit.segmenter, options.device)
+    running = options.device, options.dtype, options.trust_remote_code
+    for label, source in options.sources("lm").items():
+        toolkit.causal[label] = load_causal(source, *running)
+    for label, source in options.sources("masked_lm").items():
+        from psynorm.models.masked import MaskedModel
+
+        toolkit.masked[label] = MaskedModel(source, *running)
+    for label, source in options.sources("classifier").items():
+        from psynorm.models.classifier import load_classifier
+
+        toolkit.classifiers[label] = load_classifier(source, options.device)
+
+
+def _corpus_counts(toolkit: Toolkit) -> CorpusCounts | None:
+    """Those of the first word n-gram that has any; for Chinese, failing that, the bundled ones."""
+    files = [model.counts_file for model in toolkit.ngrams.values() if model.counts_file]
+    if toolkit.language == "zh":
+        files.append(BUNDLED / "wiki_words" / "counts.tsv.xz")
+    if files and (manifest := read_manifest(files[0].parent)):
+        return CorpusCounts(files[0], manifest.name, manifest.licence, manifest.preparation)
+    return None

@@ -1,0 +1,157 @@
+"""`psynorm.similar`: a word's neighbours, analogies, and the cosines between given words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from psynorm import __version__
+from psynorm.core.errors import PsynormError
+from psynorm.core.progress import progress_bar
+from psynorm.lexicon.embeddings import (
+    StaticVectors,
+    cached_embeddings,
+    load_embeddings,
+)
+from psynorm.lexicon.folding import fold
+from psynorm.lexicon.vector_files import Block
+from psynorm.models import hub
+from psynorm.models.causal import load_causal
+from psynorm.models.presets import ModelOptions
+from psynorm.models.standardise import lacks_language, vectors_alone
+from psynorm.scoring.similarity import cosine, has_vector
+from psynorm.tasks.shared.vector_source import VectorSource, given_source, preset_source
+from psynorm.text.script import is_punctuation, main_script
+from psynorm.text.typography import tidy
+
+Words = str | Sequence[str] | None
+
+N_CANDIDATES = 20_000  # of the language's commonest words, for a model with no word list
+_LANGUAGES = {"Han": "zh", "Latin": "en", "Hangul": "ko", "kana": "ja"}
+
+
+def similar(
+    word: str,
+    *,
+    plus: Words = None,
+    minus: Words = None,
+    to: Words = None,
+    top: int = 10,
+    **model_options: Any,
+) -> pd.DataFrame:
+    """The `top` words nearest to `word` + `plus` - `minus` or, with `to`, its cosine with those.
+
+    Vectors come from `embeddings=`, `lm=`, `masked_lm=`, or the model of the `preset=`. The
+    columns are `word` and `similarity`; a word in `to` that has no vector gets NaN.
+    """
+    if top < 1:
+        raise PsynormError(f"--top cannot be {top}. Use 1 or more.")
+    added, subtracted = [tidy(word).text, *_listed(plus)], _listed(minus)
+    if not added[0]:
+        raise PsynormError("There is no word. Give one, as in: psynorm similar 雨伞")
+    options = ModelOptions(**model_options)
+    source = given_source(options) or preset_source(options)
+    vectors: StaticVectors | _ModelVectors
+    if source.option == "embeddings":
+        vectors = load_embeddings(source.source)
+    else:
+        vectors = _ModelVectors(source, options.device, _language(word, options))
+    signs = np.repeat(np.array([1, -1], np.float32), [len(added), len(subtracted)])
+    query = signs @ _directions(vectors, added + subtracted)
+    if np.linalg.norm(query) < 1e-4:
+        raise PsynormError("The words cancel each other out. Take one out of --minus.")
+    if others := _listed(to):
+        return pd.DataFrame({"word": others, "similarity": cosine(vectors.look_up(others), query)})
+    candidates = vectors if isinstance(vectors, StaticVectors) else vectors.common_words()
+    return _nearest(candidates, query, added + subtracted, top)
+
+
+class _ModelVectors:
+    """A neural model, used as if it had one vector a word."""
+
+    def __init__(self, source: VectorSource, device: str, language: str) -> None:
+        self._language = language
+        self._model: Any
+        if source.option == "lm":
+            self._model = load_causal(source.source, device)
+        else:
+            hub.locate(source.source)
+            from psynorm.models.masked import MaskedModel
+
+            self._model = MaskedModel(source.source, device)
+        self.card = self._model.card
+        if lacks_language(self._model, language):
+            raise PsynormError(
+                f"{self.card.name} does not read the language {language}. "
+                "Choose a model that does with --preset, --lm or --masked-lm."
+            )
+
+    def look_up(self, words: Sequence[str]) -> np.ndarray:
+        return vectors_alone(self._model, words, self._language)
+
+    def common_words(self) -> StaticVectors:
+        identity = (self.card.revision, self._language, N_CANDIDATES, __version__)
+        return cached_embeddings(identity, self._read_common_words(), self.card)
+
+    def _read_common_words(self) -> Iterator[Block]:
+        from wordfreq import available_languages, top_n_list
+
+        if self._language not in available_languages():
+            raise PsynormError(
+                f"There is no list of words to search for the language {self._language}. "
+                "Name the candidates with --to, or use --embeddings."
+            )
+        words = [
+            word
+            for word in top_n_list(self._language, N_CANDIDATES)
+            if word.isalpha() and not (self._language in ("zh", "ja", "ko") and word.isascii())
+        ]
+        with progress_bar("Reading common words, once", len(words), "words") as bar:
+            for start in range(0, len(words), 2000):
+                block = words[start : start + 2000]
+                yield block, self.look_up(block)
+                bar.update(len(block))
+
+
+def _language(word: str, options: ModelOptions) -> str:
+    by_script = _LANGUAGES.get(main_script(word) or "", options.language_code)
+    if options.language or by_script == options.language_code:
+        return options.language_code
+    if given_source(options) is None:
+        raise PsynormError(
+            f"{word} is not in the language of the {options.preset} preset. Choose a model that "
+            "reads it with --preset, --lm or --masked-lm, or give its --language."
+        )
+    return by_script
+
+
+def _listed(words: Words) -> list[str]:
+    entries = [words] if isinstance(words, str) else words or ()
+    parts = (tidy(part).text for entry in entries for part in re.split("[,，、]", entry))
+    return list(filter(None, parts))
+
+
+def _directions(vectors: StaticVectors | _ModelVectors, words: list[str]) -> np.ndarray:
+    found = vectors.look_up(words)
+    if not (known := has_vector(found)).all():
+        raise PsynormError(
+            f"{vectors.card.name} has no vector for {words[known.argmin()]}. "
+            "Check the spelling, or use other vectors."
+        )
+    return found / np.linalg.norm(found, axis=1, keepdims=True)
+
+
+def _nearest(vectors: StaticVectors, query: np.ndarray, asked: list[str], top: int) -> pd.DataFrame:
+    """Other spellings of a word that was asked for, or already listed, are no news."""
+    similarity = cosine(vectors.matrix, query)
+    seen = set(map(fold, asked))
+    rows: list[int] = []
+    for row in np.argsort(-similarity, kind="stable"):
+        if (key := fold(vectors.words[row])) not in seen and not is_punctuation(key):
+            seen.add(key)
+            rows.append(row)
+        if len(rows) == top:
+            break
+    return pd.DataFrame({"word": [vectors.words[i] for i in rows], "similarity": similarity[rows]})

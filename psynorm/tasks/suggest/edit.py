@@ -1,0 +1,133 @@
+"""Put another word in a target's place: in the stimulus, the user's cells and our tables."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+import regex
+
+from psynorm.core.errors import PsynormError
+from psynorm.core.tables import Tables, label_columns
+from psynorm.scoring.scores import KEY, Scores
+from psynorm.scoring.stimulus import Region, Stimulus
+from psynorm.text.spans import Span
+from psynorm.text.typography import typed_spans
+
+_ARTICLE = regex.compile(r"(?i)\b(an?) $")
+_BARE = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?")
+
+
+def stimulus_of(tables: Tables, row: int, context: str) -> Stimulus:
+    """A scored row as the stimulus that it was."""
+    scores = tables.scores.loc[row]
+    words = tables.words[tables.words[KEY] == scores[KEY]]
+    extents = words.groupby("region", sort=False).agg({"start": "min", "end": "max"})
+    regions = tuple(Region(str(name), int(a), int(b)) for name, a, b in extents.itertuples())
+    own_words = tables.settings.get("spaces") == "words" or "word" in tables.settings
+    spans = tuple(zip(words["start"].tolist(), words["end"].tolist(), strict=True))
+    target = int(scores["target_start"]), int(scores["target_end"])
+    text = scores["scored_text"]
+    typed = scores["typed_text"] if scores.get("typed_text", text) != text else ""
+    return Stimulus(text, context, regions, target, spans if own_words else None, typed=typed)
+
+
+def bare(target: str) -> str:
+    """A final region such as 马车。 keeps its full stop when its word is replaced."""
+    return found[0] if (found := _BARE.search(target)) else target
+
+
+def bare_target(stimulus: Stimulus) -> Span:
+    start, end = stimulus.target or (0, 0)
+    return found.span() if (found := _BARE.search(stimulus.text, start, end)) else (start, end)
+
+
+def article_before(stimulus: Stimulus) -> str | None:
+    """The English a or an, if one stands just before the target."""
+    found = _ARTICLE.search(stimulus.text[: bare_target(stimulus)[0]])
+    return found[1] if found else None
+
+
+def suits(article: str, word: str) -> bool:
+    """By its spelling alone, so not of hour or unit."""
+    return (word[0].lower() in "aeiou") == (len(article) == 2)
+
+
+def with_word(stimulus: Stimulus, word: str) -> Stimulus:
+    start, end = bare_target(stimulus)
+    if stimulus.text[start:end] == word:
+        return stimulus
+
+    def moved(a: int, b: int) -> Span:
+        """What lay inside the old word shrinks to its end."""
+        a, b = (at if at <= start else max(at, end) - end + start + len(word) for at in (a, b))
+        return a, b
+
+    regions = (Region(name, *moved(*span)) for name, *span in stimulus.regions)
+    words = (moved(*span) for span in stimulus.words or ())
+    typed = stimulus.typed
+    if typed:
+        ((typed_start, typed_end),) = typed_spans(typed, [(start, end)])
+        typed = typed[:typed_start] + word + typed[typed_end:]
+    return Stimulus(
+        stimulus.text[:start] + word + stimulus.text[end:],
+        stimulus.context,
+        tuple(region for region in regions if region.start < region.end),
+        moved(*stimulus.target or (0, 0)),
+        tuple((a, b) for a, b in words if a < b) or None,
+        typed=typed,
+    )
+
+
+def retyped(cells: pd.Series, stimulus: Stimulus, word: str, settings: dict) -> pd.Series:
+    """The user's cells of a row, with the word replaced and the marks around it kept."""
+    start, end = bare_target(stimulus)
+    old = stimulus.text[start:end]
+    typed = regex.compile(r"[\s/|*]*".join(map(regex.escape, old.replace(" ", ""))), regex.I)
+    # Wide and frame layouts make the column that holds the text: sentence, or fill.
+    made = [name for name in cells.index if regex.fullmatch(r"(sentence|fill)(_\d+)?", name)]
+    holders, first, others = [settings["text"]] if "text" in settings else made[-1:], 0, []
+    if "regions" in settings:
+        region = next(each for each in stimulus.regions if each.end > start)
+        holders, first = region.name.split("|"), region.start
+        others = [name for each in stimulus.regions for name in each.name.split("|")]
+    earlier = len(typed.findall(stimulus.text, first, start))
+    edited = cells.copy()
+    for name, cell in cells.items():
+        if not isinstance(cell, str) or name in label_columns(settings):
+            continue
+        places = list(typed.finditer(cell))
+        if name in holders and len(places) > earlier:
+            edited[name] = cell[: places[earlier].start()] + word + cell[places[earlier].end() :]
+        elif name not in others and typed.fullmatch(bare(cell)):
+            edited[name] = typed.sub(lambda _: word, cell)  # a column that names the target
+    holders = [name for name in holders if name in cells.index]
+    if holders and edited[holders].equals(cells[holders]):
+        raise PsynormError(
+            f"Cannot find {old} as it is typed in its row. Put {word} in the sheet yourself, "
+            "and score it again."
+        )
+    return edited
+
+
+def with_scores(tables: Tables, rows: Sequence[int], scores: Scores) -> Tables:
+    """The tables, with these rows of `sentences` scored anew."""
+    numbers = tables.scores.loc[rows, KEY].to_numpy()
+    stored = dict(
+        zip(tables.scores, tables.sentences.columns[len(tables.user_columns) :], strict=True)
+    )
+    sentences = tables.sentences.copy()
+    for name, values in scores.tables["sentences"].drop(columns=KEY).items():
+        if name in stored:
+            kept = sentences[stored[name]].drop(rows)
+            sentences[stored[name]] = pd.concat([kept, values.set_axis(rows)])
+
+    def spliced(name: str) -> pd.DataFrame:
+        old, new = getattr(tables, name), scores.tables[name]
+        new = new.assign(**{KEY: numbers[new[KEY]]})
+        # The row's number, its item and its conditions.
+        keys = old[[KEY, *old.columns.difference(new.columns)]].drop_duplicates(KEY)
+        parts = [old[~old[KEY].isin(numbers)], new.merge(keys, on=KEY)]
+        return pd.concat(parts)[old.columns].sort_values(KEY, kind="stable", ignore_index=True)
+
+    words, regions, tokens = map(spliced, ("words", "regions", "tokens"))
+    return replace(tables, sentences=sentences, words=words, regions=regions, tokens=tokens)

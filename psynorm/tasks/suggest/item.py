@@ -1,0 +1,214 @@
+"""One item of a normed file: its targets as they were scored, and the file with one replaced."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import pandas as pd
+
+from psynorm import sheets
+from psynorm.core.errors import PsynormError
+from psynorm.core.tables import Tables
+from psynorm.design.checks import design_problems, problem_rows, without_design_problems
+from psynorm.design.structure import as_text
+from psynorm.lexicon.folding import fold
+from psynorm.scoring.options import RunOptions
+from psynorm.scoring.pipeline import score_stimuli
+from psynorm.scoring.scores import KEY, Scores
+from psynorm.scoring.stimulus import Problem, Stimulus
+from psynorm.scoring.toolkit import Toolkit
+from psynorm.tasks.shared.edits import with_checksums
+from psynorm.tasks.shared.result import Result
+from psynorm.tasks.shared.study import Study
+from psynorm.tasks.suggest.edit import (
+    article_before,
+    bare,
+    retyped,
+    stimulus_of,
+    suits,
+    with_scores,
+    with_word,
+)
+from psynorm.tasks.suggest.search import Slot
+from psynorm.tasks.suggest.wishes import is_in, rows_in, wanted_surprisal
+from psynorm.text.typography import separator, tidy
+
+_MARK_OPTIONS = ("marks", "spaces", "target_marks", "strip")
+
+
+class Item:
+    def __init__(self, study: Study, name: str | int, label: str) -> None:
+        self.study, self.label, self.tables = study, label, study.require_scores()
+        self.surprisal = study.measures[study.measures.surprisal[label]]
+        self._targets = self.tables.scores["target_text"].dropna().map(bare)
+        rows = study.design.rows
+        # With no item column, an item is a row of the sheet.
+        names = rows["item"] if study.item else as_text(study.sheet_rows)
+        its = rows[names == as_text(pd.Series([name]))[0]]
+        if its.empty:
+            known = names.unique()
+            raise PsynormError(
+                f"{study.name} has no item {name}. Give --item a value of "
+                f"{study.item or 'the column row'}, from {known[0]} to {known[-1]}."
+            )
+        if (its["role"] == "experimental").any():  # fillers may be numbered from 1 too
+            its = its[its["role"] == "experimental"]
+        self._conditions = its["condition"][its.index.isin(self._targets.index)]
+        if self._conditions.empty:
+            raise PsynormError(f"Item {name} has no target. Mark one, and score the sheet again.")
+
+    @property
+    def lexical_measures(self) -> list[str]:
+        """The numbers that a word has out of context: length, frequency, the user's norms."""
+        models = tuple(f"{label}_" for label in self.study.measures.models)
+        names = self.tables.words.select_dtypes("number").columns.drop(["start", "end"])
+        ours = self.tables.scores
+        return [name for name in names if f"target_{name}" in ours and not name.startswith(models)]
+
+    @cached_property
+    def usual_tag(self) -> str | None:
+        shares = self.tables.scores["target_pos"].value_counts(normalize=True)
+        return shares.index[0] if shares.max() > 0.5 else None
+
+    @cached_property
+    def taken(self) -> set[str]:
+        """A new target must not repeat another target, or a word of its own item."""
+        words = self.tables.words
+        numbers = self.tables.scores.loc[self._conditions.index, KEY]
+        texts = [self._context(row) for row in self._conditions.index]
+        pieces = {t[a : a + n] for t in texts for a in range(len(t)) for n in range(1, 5)}
+        own = [*words.loc[words[KEY].isin(numbers), "word"], *(w for t in texts for w in t.split())]
+        return {fold(bare(word)) for word in (*self._targets, *own, *pieces)}
+
+    def slots(
+        self, condition: str | None, surprisal: Sequence[str], like: str | None
+    ) -> list[Slot]:
+        conditions, targets = self._conditions, self._targets[self._conditions.index]
+        focus = rows_in(conditions, condition, "--condition") if condition else conditions.notna()
+        study = self.study
+        wanted = wanted_surprisal(
+            surprisal, focus, study.design, self.surprisal, study.measures.unit
+        )
+        slots = []
+        for word in targets[focus].unique():
+            rows = targets.index[targets == word]
+            stimuli = {row: self._stimulus(row) for row in rows}
+            model = self._to_match(like, rows[0])
+            slots.append(Slot(word, stimuli, {row: wanted[row] for row in rows}, *model))
+        return slots
+
+    def require_distinct(self, slot: Slot, word: str) -> None:
+        """The word must not turn one of the item's conditions into another."""
+        others = {
+            self._stimulus(row)[:2]: condition
+            for row, condition in self._conditions.drop(list(slot.stimuli)).items()
+        }
+        for row, stimulus in slot.stimuli.items():
+            if twin := others.get(with_word(stimulus, word)[:2]):
+                raise PsynormError(
+                    f"--use {word} would make {self._conditions[row]} the same sentence as {twin}. "
+                    "Choose another word."
+                )
+
+    def _to_match(self, like: str | None, row: int) -> tuple[str, str | None]:
+        if like:
+            rows = self._conditions.index[is_in(self._conditions, like)]
+            if rows.empty:
+                return tidy(like).text, None
+            if self._targets[rows].nunique() > 1:
+                raise PsynormError(
+                    f"--like: {like} has several targets. Name one condition, or a word."
+                )
+            row = rows[0]
+        pos = self.tables.scores.loc[row, "target_pos"]
+        return self._targets[row], pos if isinstance(pos, str) else None
+
+    def _stimulus(self, row: int) -> Stimulus:
+        context = self._context(row)
+        text = self.tables.scores.loc[row, "scored_text"]
+        return stimulus_of(self.tables, row, context + separator(context, text))
+
+    def _context(self, row: int) -> str:
+        """The context's cell, read as it was when the sheet was scored."""
+        settings = self.tables.settings
+        column = settings.get("context")
+        cell = (
+            self.tables.sentences.loc[row, column] if column in self.tables.user_columns else None
+        )
+        if pd.isna(cell) or not str(cell).strip():
+            return ""
+        marks = {name: settings[name] for name in _MARK_OPTIONS if name in settings}
+        layout = sheets.Layout(text="text", context="context", **marks)
+        frame = pd.DataFrame({"context": [str(cell)], "text": [str(cell)]})
+        return sheets.read(frame, layout)[0].stimuli[0].context.rstrip()
+
+
+def replace_target(
+    item: Item, slot: Slot, word: str, toolkit: Toolkit, run: RunOptions, notes: list[str]
+) -> Result:
+    """The whole set, with `word` in every row of the slot."""
+    old, rows = item.tables, list(slot.stimuli)
+    stimuli = [with_word(stimulus, word) for stimulus in slot.stimuli.values()]
+    scores = score_stimuli(stimuli, toolkit, replace(run, vectors=None))
+    pairs = [name for name in old.scores if name.endswith("_pair_similarity")]
+    if lacking := old.scores.columns.difference(
+        [*scores.tables["sentences"], "row", *pairs]
+    ).tolist():
+        raise PsynormError(
+            f"The models that are loaded give no column {lacking[0]}. "
+            f"For --use, load all those that scored {item.study.name}."
+        )
+    new = with_scores(old, rows, scores)
+    for row, stimulus in slot.stimuli.items():
+        cells = old.sentences.loc[row, old.user_columns]
+        edited = retyped(cells, stimulus, word, old.settings)
+        for name in edited.dropna().index[edited.dropna() != cells.dropna()]:
+            new.sentences.loc[row, name] = edited[name]
+
+    sheet_rows = list(dict.fromkeys(old.scores.loc[rows, "row"]))
+    done = f"{word} replaces {slot.word} in row {', '.join(map(str, sheet_rows))}."
+    notes += [done, *_empty_old_norms(item, new, rows, pairs)]
+    articles = {article_before(each) for each in stimuli if toolkit.language == "en"}
+    notes += [
+        f"The sentence now reads “{article} {word}”. If the article is wrong, change it and score "
+        "the file again."
+        for article in sorted(filter(None, articles))
+        if not suits(article, word)
+    ]
+    if old.vectors:
+        notes.append("The vectors were of the old text, and are left out.")
+    record = pd.DataFrame({"section": ["suggest"], "name": "replacement", "value": done})
+    new.about = pd.concat([old.about, record], ignore_index=True)
+    new.about = with_checksums(new)
+    new.problems = _problems(new, scores, rows)
+    return Result(
+        **{name: value for name, value in vars(new).items() if name not in ("vectors", "source")}
+    )
+
+
+def _empty_old_norms(item: Item, tables: Tables, rows: list[int], pairs: list[str]) -> list[str]:
+    """A cloze value or a rating of the old word must not pass for one of the new word."""
+    measures = item.study.measures
+    stale = [*measures.own, *measures.doubts, *pairs]
+    for name in stale:
+        column = tables.sentences[name]
+        if column.dtype.kind in "iu":
+            column = column.astype("Int64")  # so that a rating of 5 does not become 5.0
+        tables.sentences[name] = column.mask(tables.sentences.index.isin(rows))
+    emptied = f"Emptied there, since they describe the old word: {', '.join(stale)}. " * bool(stale)
+    return [f"{emptied}Check any question or answer that mentions it."]
+
+
+def _problems(tables: Tables, scores: Scores, rows: list[int]) -> pd.DataFrame:
+    """The old rows' problems give way to the new rows', and the design is checked again."""
+    cells = [f"row {number}" for number in tables.scores["row"]]
+    changed = [cells[tables.sentences.index.get_loc(row)] for row in rows]
+    old = without_design_problems(tables.problems)
+    stale = problem_rows(old).isin(tables.scores.loc[rows, "row"]) & (old["severity"] != "note")
+    found = scores.tables["problems"]
+    problems = [
+        *old[~stale].itertuples(index=False),
+        *found.assign(cell=[changed[i] for i in found[KEY]])[list(Problem._fields)].to_numpy(),
+        *design_problems(tables, cells),
+    ]
+    return pd.DataFrame(map(tuple, problems), columns=Problem._fields, dtype="str")

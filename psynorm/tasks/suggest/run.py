@@ -1,0 +1,240 @@
+"""Replacement targets that keep an item's lexical match and reach a wanted surprisal."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from psynorm.core.errors import PsynormError, require_choice
+from psynorm.core.files import PathLike
+from psynorm.lexicon.folding import fold
+from psynorm.lexicon.word_list import common_words
+from psynorm.models.presets import ModelOptions
+from psynorm.scoring.options import RunOptions
+from psynorm.tasks.predict.run import Lexicon, read_lexicon
+from psynorm.tasks.score.run import Scorer
+from psynorm.tasks.shared.config import model_files, model_keywords, recorded_options
+from psynorm.tasks.shared.result import Result, files_behind
+from psynorm.tasks.shared.study import (
+    Names,
+    Source,
+    Study,
+    TableSet,
+    checked_output,
+    listed,
+    open_study,
+    require_count,
+)
+from psynorm.tasks.suggest.balance import balance_table
+from psynorm.tasks.suggest.edit import bare
+from psynorm.tasks.suggest.item import Item, replace_target
+from psynorm.tasks.suggest.search import MOST_SCREENED, Finder, Slot
+from psynorm.tasks.suggest.wishes import Matching, read_matching
+from psynorm.text.typography import tidy
+
+_MOST = 200
+_SAME_MODEL = 0.1  # bfloat16 on another device moves a surprisal by a few hundredths
+
+
+@dataclass(repr=False, eq=False)
+class Suggestions(TableSet):
+    words: pd.DataFrame  # a row for each word and sentence; rank 0 is the present target
+    balance: pd.DataFrame  # a row for each word, measure and pair of conditions
+    result: Result | None = None  # with `use`: the whole set, with the word in place
+
+    shown = ("words",)
+
+    def save(self, path: PathLike) -> list[Path]:
+        """With `use` this is a normed file, which compare, lists and report can read."""
+        return self.result.save(path) if self.result else super().save(path)
+
+
+def suggest(
+    source: Source,
+    item: str | int,
+    *,
+    condition: str | None = None,
+    surprisal: Names | float = None,
+    model: str | None = None,
+    match: Names = None,
+    like: str | None = None,
+    lexicon: Lexicon = None,
+    top: int = 10,
+    use: str | int | None = None,
+    output: PathLike | None = None,
+    scorer: Scorer | None = None,
+    item_column: str | None = None,
+    by: Names = None,
+    fillers: Names = None,
+    sheet: str | None = None,
+    **models: Any,
+) -> Suggestions:
+    """Suggest words for an item's targets. Rows that share a target get the same new word.
+
+    condition  replace only this condition's target
+    surprisal  12, "10:14", ":8", "15:" or "CONDITION=12"; by default that of the other items
+    model      the label of the model whose surprisal counts; by default the first
+    match      changes to the usual "pos,length:0,strokes:2,zipf:0.3", such as "strokes:any"
+    like       the word to match, or its condition; by default the word that is replaced
+    use        a word, or a suggestion's rank, to put in place
+    scorer     models that are loaded already; by default those that scored the file are loaded
+    """
+    if require_count(top, "--top", 1) > _MOST:
+        raise PsynormError(f"--top cannot be {top}. Use {_MOST} at most.")
+    path = checked_output(output, source)
+    study = open_study(source, item=item_column, by=by, fillers=fillers, sheet=sheet)
+    tables = study.require_scores()
+    wishes = listed(str(surprisal) if isinstance(surprisal, int | float) else surprisal)
+    chosen = Item(study, item, _label(study, model))
+    slots = chosen.slots(condition, wishes, like)
+    if use is not None and len(slots) > 1:
+        raise PsynormError(
+            f"Item {item} has the targets {', '.join(slot.word for slot in slots)}. "
+            "Say which one --use replaces, with --condition."
+        )
+    if use is not None and not _is_rank(use):
+        chosen.require_distinct(slots[0], _typed_word(str(use), slots[0]))
+    matching = read_matching(listed(match), chosen.lexical_measures)
+    words = read_lexicon(lexicon)
+
+    scorer = _scorer(scorer, tables.settings, models)
+    toolkit = scorer.toolkit
+    require_choice("--model", chosen.label, [*toolkit.causal, *toolkit.ngrams])
+    run = RunOptions(**recorded_options(tables.settings, RunOptions))
+    finder = Finder(toolkit, chosen.label, run)
+
+    notes: list[str] = []
+    parts = []
+    for slot in slots:
+        _require_same_model(finder, slot, chosen)
+        if use is None or _is_rank(use):
+            pool = words or common_words(toolkit.language)
+            found = _search(finder, slot, pool, matching, top, chosen, notes)
+        else:
+            found = [_typed_word(str(use), slot)]
+        parts.append(_tables(finder.score(slot, [slot.word, *found]), slot, chosen, matching))
+    listing, balance = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
+    suggestions = Suggestions(notes, listing, balance)
+    inputs = [*files_behind(source), *files_behind(lexicon), *model_files(scorer.options)]
+    if use is not None:
+        word = _word_of_rank(int(use), found) if _is_rank(use) else found[0]
+        suggestions.result = replace_target(chosen, slots[0], word, toolkit, run, notes)
+        suggestions.result.inputs = inputs
+    return suggestions.deliver(path, inputs)
+
+
+def _label(study: Study, model: str | None) -> str:
+    if "target_text" not in study.require_scores().scores:
+        raise PsynormError(
+            f"{study.name} has no targets. Mark them, or score it with --target or --target-region."
+        )
+    labels = [label for label, name in study.measures.surprisal.items() if "pseudo_" not in name]
+    if not labels:
+        raise PsynormError(f"{study.name} has no surprisal. Score it with --lm or --ngram.")
+    require_choice("--model", model or labels[0], labels)
+    return model or labels[0]
+
+
+def _scorer(scorer: Scorer | None, settings: dict[str, Any], models: dict[str, Any]) -> Scorer:
+    if others := [name for name in models if name not in model_keywords(models)]:
+        raise PsynormError(f"suggest has no option {others[0]}. See psynorm suggest --help.")
+    if scorer and models:
+        raise PsynormError(f"Give a scorer or {', '.join(models)}, not both.")
+    return scorer or Scorer(**recorded_options(settings, ModelOptions, models) | models)
+
+
+def _require_same_model(finder: Finder, slot: Slot, item: Item) -> None:
+    """Otherwise new words would be set beside numbers from another model."""
+    now = finder.score(slot, [slot.word])["surprisal"].droplevel("word")
+    gaps = (now - item.surprisal[now.index]).abs()
+    if gaps.max() > _SAME_MODEL:
+        row = gaps.idxmax()
+        raise PsynormError(
+            f"{item.label} gives {slot.word} a surprisal of {now[row]:.2f}, but {item.study.name} "
+            f"has {item.surprisal[row]:.2f}: the model or the row has changed. Score it again."
+        )
+
+
+def _search(
+    finder: Finder,
+    slot: Slot,
+    lexicon: Sequence[str],
+    matching: Matching,
+    top: int,
+    item: Item,
+    notes: list[str],
+) -> list[str]:
+    distance, held, tags = finder.matches(slot, lexicon, matching, item.taken)
+    on = [f"pos {' or '.join(sorted(tags))}"] * bool(tags)
+    on += [f"{name} ±{size:g}" if size else name for name, size in held.items()]
+    note = f"{len(distance):,} words match {slot.like} on {', '.join(on) or 'nothing'}."
+    unmatched = ["pos"] * (matching.pos and not tags) + [*matching.tolerances.keys() - held]
+    if unmatched:
+        note += f" It has no {' or '.join(sorted(unmatched))} to match."
+    if tags and not matching.tag and item.usual_tag not in {*tags, None}:
+        note += (
+            f" Most targets are {item.usual_tag}: if it is too, add --match pos:{item.usual_tag}."
+        )
+    if len(distance) > MOST_SCREENED:
+        note += f" The closest {MOST_SCREENED:,} were scored."
+    if len(distance) < top:
+        note += " For more, widen --match."
+    notes.append(note)
+    return finder.best(slot, distance, top)
+
+
+def _is_rank(use: str | int) -> bool:
+    return str(use).isdecimal()
+
+
+def _word_of_rank(rank: int, found: list[str]) -> str:
+    if not 1 <= rank <= len(found):
+        raise PsynormError(
+            f"--use {rank}: there are {len(found)} suggestions. Give a rank or a word."
+        )
+    return found[rank - 1]
+
+
+def _typed_word(use: str, slot: Slot) -> str:
+    word = bare(tidy(use).text)
+    if not any(map(str.isalnum, word)) or fold(word) == fold(slot.word):
+        raise PsynormError(f"--use cannot be {use!r}. Give a new word, or a suggestion's rank.")
+    return word
+
+
+def _tables(
+    scores: pd.DataFrame, slot: Slot, item: Item, matching: Matching
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    study, unit = item.study, item.study.measures.unit
+    shown = dict.fromkeys(["pos", "n_chars", "strokes", "zipf", *matching.tolerances])
+    lexical = [f"target_{name}" for name in shown if f"target_{name}" in scores]
+    measures = [f"target_{item.label}_surprisal_{unit}", *lexical]
+    measures = [name for name in measures if name in study.measures.names]
+    balance = balance_table(study.design, study.measures, measures, scores)
+
+    word, row = (scores.index.get_level_values(level) for level in ("word", "row"))
+    wanted = pd.DataFrame.from_dict(slot.wanted, "index").loc[row].set_axis(scores.index)
+    largest = balance["d"].abs().groupby([balance["measure"], balance["word"]]).max()
+    columns = {
+        "replaces": slot.word,
+        "rank": pd.factorize(word)[0],
+        "word": word,
+        **{name.removeprefix("target_"): scores[name] for name in lexical},
+        "condition": study.design.rows["condition"][row].array,
+        f"surprisal_{unit}": scores["surprisal"],
+        "wanted_low": wanted["low"],
+        "wanted_high": wanted["high"].replace(float("inf"), float("nan")),
+        "reached": scores["surprisal"].between(wanted["low"], wanted["high"]),
+        f"rest_surprisal_{unit}": scores["rest"],
+        **{
+            f"d_{name.removeprefix('target_')}": largest[name][word].array
+            for name in measures[1:]
+            if len(balance)
+        },
+        "row": study.sheet_rows[row].array,
+        "sentence": scores["scored_text"],
+    }
+    balance.insert(0, "replaces", slot.word)
+    return pd.DataFrame(columns).reset_index(drop=True), balance

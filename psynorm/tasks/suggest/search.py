@@ -1,0 +1,161 @@
+"""Find replacement targets: match them out of context first, and then score them in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import regex
+
+from psynorm.lexicon.folding import fold
+from psynorm.scoring.lexical import lexical_columns
+from psynorm.scoring.options import PER_NAT, RunOptions
+from psynorm.scoring.pipeline import score_stimuli
+from psynorm.scoring.stimulus import Stimulus
+from psynorm.scoring.toolkit import Toolkit
+from psynorm.tasks.suggest.edit import article_before, bare_target, suits, with_word
+from psynorm.tasks.suggest.wishes import Matching, Wanted
+from psynorm.text.script import simplified, traditional
+
+MOST_SCREENED = 1500  # the closest matches that are scored after the text before the target
+_MOST_TAGGED = 6000
+_FINALISTS = 40  # the best of those, which are scored in the whole sentence
+# In the ranking, these many bits are as bad as lying at the edge of every lexical tolerance:
+_REST_BITS = 3.0  # added to the rest of the sentence
+_AIM_BITS = 6.0  # away from the best value within the wanted range
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One target of an item, in every row that shares it."""
+
+    word: str
+    stimuli: dict[int, Stimulus]  # by the index of the table
+    wanted: dict[int, Wanted]
+    like: str  # the word to match
+    like_pos: str | None  # its tag in its sentence, if it has one
+
+
+class Finder:
+    def __init__(self, toolkit: Toolkit, label: str, run: RunOptions) -> None:
+        def only(models: dict) -> dict:
+            return {name: model for name, model in models.items() if name == label}
+
+        self._toolkit = replace(
+            toolkit,
+            causal=only(toolkit.causal),
+            ngrams=only(toolkit.ngrams),
+            masked={},
+            classifiers={},
+            embeddings=None,
+        )
+        self._run = RunOptions(run.unit, run.no_bos)
+        self._surprisal = f"{label}_surprisal_{run.unit}"
+        self._per_bit = PER_NAT[run.unit] / PER_NAT["bits"]
+
+    def matches(
+        self, slot: Slot, lexicon: Sequence[str], matching: Matching, taken: set[str]
+    ) -> tuple[pd.Series, dict[str, float], set[str]]:
+        """Each matching word's distance, ascending from 0 to 1; and what they were matched on.
+
+        That is the tolerances and the tags, less any for which the word to match has no value.
+        """
+        like = self._describe([slot.like]).iloc[0]
+        held = {name: size for name, size in matching.tolerances.items() if pd.notna(like[name])}
+        words = self._spelt_like(slot, self._roughly(lexicon, like, held))
+        values = self._describe([word for word in words if fold(word) not in taken])[list(held)]
+        gaps = (values.astype(float) - like[list(held)].astype(float)).abs()
+        shares = gaps / (pd.Series(held, dtype=float) + _ROUNDING)
+        shares = shares[(shares <= 1).all(axis=1)]
+        distance = ((shares**2).mean(axis=1) ** 0.5).fillna(0).sort_values(kind="stable")
+        # A word that the segmenter cuts in two has the tag of its last part: its head.
+        own = [matching.tag] if matching.tag else [slot.like_pos, *self._tags([slot.like])]
+        tags = {regex.split("[ +]", tag)[-1] for tag in own if tag and matching.pos}
+        if tags:
+            distance = distance.head(_MOST_TAGGED)
+            distance = distance.loc[[tag in tags for tag in self._tags(distance.index.tolist())]]
+        return distance, held, tags
+
+    def best(self, slot: Slot, distance: pd.Series, top: int) -> list[str]:
+        distance = distance.head(MOST_SCREENED)
+        if distance.empty:
+            return []
+        screened = self._screen(slot, distance.index.tolist())
+        finalists = (
+            self._cost(slot, screened, distance).dropna().nsmallest(max(2 * top, _FINALISTS)).index
+        )
+        scores = self.score(slot, [slot.word, *finalists])
+        surprisal, rest = (scores[name].unstack("row") for name in ("surprisal", "rest"))
+        # A word of the wrong kind can be likely where it stands, and derail what follows it.
+        derails = (rest - rest.loc[slot.word].fillna(rest.min())).clip(lower=0).mean(axis=1)
+        cost = self._cost(slot, surprisal, distance) + derails.fillna(0) / (
+            _REST_BITS * self._per_bit
+        )
+        return cost.loc[finalists].dropna().nsmallest(top).index.tolist()
+
+    def score(self, slot: Slot, words: Sequence[str]) -> pd.DataFrame:
+        """By word and row: the target's columns, `surprisal`, and that of the `rest`."""
+        stimuli = [with_word(each, word) for word in words for each in slot.stimuli.values()]
+        table = score_stimuli(stimuli, self._toolkit, self._run).tables["sentences"]
+        surprisal = table[f"target_{self._surprisal}"]
+        table = table.assign(surprisal=surprisal, rest=table[self._surprisal] - surprisal)
+        return table.set_axis(
+            pd.MultiIndex.from_product([words, slot.stimuli], names=["word", "row"])
+        )
+
+    def _screen(self, slot: Slot, words: list[str]) -> pd.DataFrame:
+        """Words x rows. All the words of a row share one prefix, which the model reads once."""
+        stimuli = []
+        for word in words:
+            for stimulus in slot.stimuli.values():
+                before = stimulus.context + stimulus.text[: bare_target(stimulus)[0]]
+                stimuli.append(Stimulus(word, before, words=((0, len(word)),)))
+        plain = replace(self._toolkit, word_frequencies={}, norms=[])
+        table = score_stimuli(stimuli, plain, self._run).tables["sentences"]
+        values = table[self._surprisal].to_numpy().reshape(len(words), -1)
+        return pd.DataFrame(values, words, list(slot.stimuli))
+
+    def _cost(self, slot: Slot, surprisal: pd.DataFrame, distance: pd.Series) -> pd.Series:
+        """Missing a surprisal that was asked for outweighs everything else."""
+        wanted = pd.DataFrame.from_dict(slot.wanted, "index").loc[surprisal.columns]
+        miss = np.maximum(wanted["low"] - surprisal, surprisal - wanted["high"]).clip(lower=0)
+        first = wanted["named"] if wanted["named"].any() else ~wanted["named"]
+        # Within a range, the middle is best; above a limit, the least absurd word is.
+        aim = ((wanted["low"] + wanted["high"]) / 2).replace(np.inf, np.nan).fillna(wanted["low"])
+        bits = (
+            miss * np.where(first, 100, 1) + (surprisal - aim).abs() / _AIM_BITS
+        ) / self._per_bit
+        return (bits + 100 * (first & (miss > 0))).mean(axis=1, skipna=False) + distance
+
+    def _roughly(
+        self, lexicon: Sequence[str], like: pd.Series, held: dict[str, float]
+    ) -> list[str]:
+        """Length and frequency are quick to check, and rule out most of the lexicon."""
+        length, slack = int(like["n_chars"]), held.get("n_chars", np.inf)
+        words = [word for word in lexicon if abs(len(word) - length) <= slack]
+        if "zipf" not in held:
+            return words
+        gaps = np.abs(self._toolkit.word_frequencies["zipf"].zipf(words) - like["zipf"])
+        return [words[i] for i in np.flatnonzero(gaps <= held["zipf"] + _ROUNDING)]
+
+    def _spelt_like(self, slot: Slot, words: list[str]) -> list[str]:
+        """In the script and case of the target, and agreeing with an a or an before it."""
+        first = next(iter(slot.stimuli.values()))
+        whole = first.context + first.text
+        if self._toolkit.language == "zh" and simplified(whole) != whole:
+            words = [traditional(word) for word in words]
+        if slot.word[0].isupper():
+            words = [word[0].upper() + word[1:] for word in words]
+        if self._toolkit.language == "en" and (article := article_before(first)):
+            words = [word for word in words if suits(article, word)]
+        return list(dict.fromkeys(words))
+
+    def _describe(self, words: list[str]) -> pd.DataFrame:
+        texts = pd.array(words, "str")
+        return pd.DataFrame(lexical_columns(texts, [None] * len(words), self._toolkit), texts)
+
+    def _tags(self, words: list[str]) -> list[str | None]:
+        # Alone, because in the target's place a tagger calls almost anything what fits there.
+        tags = self._toolkit.segmenter.tag(words, [[(0, len(word))] for word in words])
+        return [tag for (tag,) in tags]
