@@ -81,7 +81,7 @@ def _merge(
     for own_places, counts, chunk in space.map(lambda block: _renumber(*block), blocks):
         corpus.counts[own_places] += counts
         corpus.chunks.append(space.store(chunk))
-    space.release_arrow_memory()
+    pa.default_memory_pool().release_unused()
     space.plan(_MERGE_BYTES_PER_WORD * len(corpus.words) + 3 * corpus.words.nbytes, is_final=False)
 
 

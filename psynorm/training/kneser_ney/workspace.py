@@ -23,7 +23,7 @@ _INTERPRETER = 100 * MB  # Python and the libraries, before any work
 _PER_THREAD = 45 * MB  # a block of text or a batch of lines, and malloc's slack
 _MOST_THREADS = 8  # beyond this, they only wait for the disk
 _SCRATCH_FILE = 1024 * MB
-_REUSED_BLOCK = 30 * MB
+_REUSED_BLOCK = 8 * MB
 
 
 class _ScratchFile:
@@ -72,8 +72,7 @@ class Workspace:
         self.plan(reserved=0, is_final=False)
         if limit is None:
             # Once glibc's malloc has freed a block of this size, it keeps smaller ones for reuse.
-            # Otherwise it returns each temporary array to the system, and page faults take a
-            # tenth of the run.
+            # Otherwise it returns each temporary array to the system, and pays for its pages again.
             np.empty(_REUSED_BLOCK, np.uint8)
 
     def plan(self, reserved: int, per_thread: int = 0, *, is_final: bool = True) -> None:
@@ -106,11 +105,6 @@ class Workspace:
                 self._scratch = _ScratchFile(self._folder)
             scratch = self._scratch
         return _OnDisk(array, scratch)
-
-    def release_arrow_memory(self) -> None:
-        """Arrow keeps what it frees. That is faster, but numpy cannot use it within a limit."""
-        if self._limit is not None:
-            pa.default_memory_pool().release_unused()
 
     def _hold(self, size: int) -> None:
         with self._lock:
