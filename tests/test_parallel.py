@@ -55,7 +55,8 @@ def test_a_local_worker_that_dies_is_reported():
 def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "from psynorm.core.parallel import run_tasks\nprint(sum(run_tasks(abs, [-1, -2], workers=2)))"
+        "from psynorm.core.parallel import run_tasks\n"
+        "print(sum(run_tasks(abs, [-1, -2], workers=2)))"
     )
     assert subprocess.check_output([sys.executable, script], text=True) == "3\n"
 
