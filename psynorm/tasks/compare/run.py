@@ -1,21 +1,21 @@
 """Do the conditions differ on the manipulation, and match on all else?"""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, fields
 
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
-from psynorm.core.files import PathLike
+from psynorm.core.options import takes
 from psynorm.design.checks import check_design, findings_table
-from psynorm.design.claims import Claims, require_bound
+from psynorm.design.claims import Claims
 from psynorm.design.value_checks import evident_manipulations, model_agreement
 from psynorm.stats import wording
 from psynorm.stats.comparison import Analysis
+from psynorm.tasks.compare.options import CompareOptions
+from psynorm.tasks.shared.design_options import PlainTableOptions, StudyOptions
 from psynorm.tasks.shared.result import files_behind
 from psynorm.tasks.shared.study import (
     Names,
-    Source,
     Study,
     TableSet,
     checked_output,
@@ -26,40 +26,33 @@ from psynorm.tasks.shared.study import (
 
 @dataclass(repr=False, eq=False)
 class Comparison(TableSet):
+    """The tables that `compare` returns."""
+
     pairs: pd.DataFrame  # a row for each measure and pair of conditions
     matching: pd.DataFrame  # the main measures, as a paper prints them
     means: pd.DataFrame
     effects: pd.DataFrame  # main effects and interactions
-    verdicts: pd.DataFrame  # a row for each of `differ` and `equal`
-    checks: pd.DataFrame  # the design check
-    agreement: pd.DataFrame  # between models
+    verdicts: pd.DataFrame  # whether each claim in `differ` and `equal` is met
+    checks: pd.DataFrame  # faults found in the design
+    agreement: pd.DataFrame  # how well the models agree with one another
 
     shown = ("matching", "checks")
 
 
-def compare(
-    source: Source,
-    *,
-    differ: Names = None,
-    equal: Names = None,
-    bound: float = 0.5,
-    measures: Names = None,
-    output: PathLike | None = None,
-    **design: Any,
-) -> Comparison:
-    """Compare the conditions of a result, a normed file or any table, and check the design.
+@takes(CompareOptions)
+def compare(options: CompareOptions) -> Comparison:
+    """Test whether the conditions differ and match where they should, and check the design.
 
-    differ    claims such as "target_surprisal:low>high"
-    equal     measures that must match, within `bound` standard deviations
-    measures  those to compare; by default, every column of numbers
-    design    item, item_rows, by, paired, fillers and sheet
+    Example:
+        found = psynorm.compare("items.normed.xlsx", differ="target_surprisal:low>high")
+        print(found.verdicts, found.matching)
     """
-    path = checked_output(output, source)
-    study = open_study(source, **design).require_conditions()
-    claims = study.claims(differ, equal)
-    printed = printed_measures(study, claims, measures)
-    names = printed if measures else list(dict.fromkeys([*printed, *study.measures.names]))
-    analysis = analyse(study, claims, names, bound)
+    path = checked_output(options.output, options.source)
+    study = study_of(options).require_conditions()
+    claims = study.claims(options.differ, options.equal)
+    printed = printed_measures(study, claims, options.measures)
+    unprinted = [] if options.measures else study.measures.names
+    analysis = analyse(study, claims, list(dict.fromkeys([*printed, *unprinted])), options.bound)
 
     notes = [wording.design_sentence(study.design), *study.notes]
     notes += wording.missing_sentences(analysis, printed)
@@ -79,11 +72,18 @@ def compare(
         design_check(study, claims),
         model_agreement(study.design, study.measures, manipulations),
     )
-    return comparison.deliver(path, files_behind(source))
+    return comparison.deliver(path, files_behind(options.source))
+
+
+def study_of(options: StudyOptions) -> Study:
+    """Open the study that a command's options describe."""
+    groups = (StudyOptions, PlainTableOptions)
+    names = [each.name for group in groups if isinstance(options, group) for each in fields(group)]
+    return open_study(**{name: getattr(options, name) for name in names})
 
 
 def printed_measures(study: Study, claims: Claims, measures: Names) -> list[str]:
-    """Those that were named, or else the usual ones, and any that a claim is about."""
+    """Return the measures for the matching table: those named (or the usual), and those claimed."""
     named = [study.measures.find(name, "--measures") for name in listed(measures)]
     names = list(dict.fromkeys([*(named or study.measures.headline), *claims.measures]))
     if not names:
@@ -96,7 +96,7 @@ def printed_measures(study: Study, claims: Claims, measures: Names) -> list[str]
 
 
 def analyse(study: Study, claims: Claims, names: list[str], bound: float) -> Analysis:
-    return Analysis(study.design, study.measures, names, claims, require_bound(bound, "--bound"))
+    return Analysis(study.design, study.measures, names, claims, bound)
 
 
 def design_check(study: Study, claims: Claims) -> pd.DataFrame:

@@ -2,26 +2,25 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
+from psynorm.core.options import takes
 from psynorm.core.tables import THEIR_SUFFIX, giving_way
 from psynorm.design.checks import problem_rows
 from psynorm.design.label_checks import lost_conditions
 from psynorm.design.latin_square import contrast_codes, imbalances, make_lists, rotation_notes
 from psynorm.stats.wording import counted
+from psynorm.tasks.compare.run import study_of
+from psynorm.tasks.lists.options import ListsOptions
 from psynorm.tasks.lists.psychopy import for_psychopy, new_names
 from psynorm.tasks.shared.result import files_behind
 from psynorm.tasks.shared.study import (
-    Source,
     Study,
     TableSet,
     checked_output,
-    open_study,
-    require_count,
 )
 from psynorm.text.labels import LIST_HEADER
 
@@ -30,6 +29,8 @@ REGION_MARK = "|"
 
 @dataclass(repr=False, eq=False)
 class Lists(TableSet):
+    """The tables that `lists` returns."""
+
     lists: pd.DataFrame  # every trial of every list, in order
     lme4: pd.DataFrame  # the experimental trials, with contrast codes and measures
     counts: pd.DataFrame  # trials of each condition in each list
@@ -40,13 +41,13 @@ class Lists(TableSet):
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
-        """With each list on its own too, as PsychoPy takes it."""
+        """Add a table for each list on its own, which PsychoPy can take as a conditions file."""
         return super().tables | {
             f"list{number}": for_psychopy(rows) for number, rows in self.lists.groupby("list")
         }
 
     def save(self, path: PathLike) -> list[Path]:
-        """Also name any list of an earlier run that is left, which no participant should get."""
+        """Write the tables. Add a note if a list from an earlier run is still beside them."""
         written = super().save(path)
         further = written[0].with_suffix(f".list{len(self.counts) + 1}{written[0].suffix}")
         if len(written) > 1 and further.is_file():
@@ -54,23 +55,16 @@ class Lists(TableSet):
         return written
 
 
-def lists(
-    source: Source,
-    *,
-    max_run: int = 2,
-    seed: int = 0,
-    output: PathLike | None = None,
-    **design: Any,
-) -> Lists:
-    """Give each list every item once, in rotating conditions, with all the fillers, shuffled.
+@takes(ListsOptions)
+def lists(options: ListsOptions) -> Lists:
+    """Make Latin-square lists: each has every item once, and all the fillers, in shuffled order.
 
-    max_run  the most trials of one condition in a row
-    design   item, item_rows, by, paired, fillers and sheet
+    Example:
+        made = psynorm.lists("items.normed.xlsx", seed=7, output="lists.csv")
+        print(made.counts)
     """
-    require_count(max_run, "--max-run", 1)
-    require_count(seed, "--seed", 0)
-    path = checked_output(output, source)
-    study = open_study(source, **design).require_conditions()
+    path = checked_output(options.output, options.source)
+    study = study_of(options).require_conditions()
     if not study.design.columns.has_items and study.design.columns.paired is not False:
         raise PsynormError(
             "Lists need to know which rows are versions of one item. Add --item COL; "
@@ -80,7 +74,7 @@ def lists(
     _require_labels(study)
     _require_texts(study)
     _require_targets(study)
-    trials = make_lists(study.design, max_run, seed)
+    trials = make_lists(study.design, options.max_run, options.seed)
     rows = study.design.rows.loc[trials.index]
     experimental = (rows["role"] == "experimental").to_numpy()
     kinds = rows["condition"].where(experimental, rows["role"])
@@ -90,7 +84,7 @@ def lists(
     counts = counts[list(dict.fromkeys([*study.design.conditions, *kinds]))]
 
     notes = [
-        f"{_sizes(rows['role'], len(counts))} Seed {seed}.",
+        f"{_sizes(rows['role'], len(counts))} Seed {options.seed}.",
         *study.notes,
         *rotation_notes(study.design),
         *imbalances(study.design),
@@ -108,7 +102,7 @@ def lists(
     if renamed := new_names(list(made.lists.columns)):
         changes = ", ".join(f"{old} is {new}" for old, new in renamed.items())
         notes.append(f"In the file of each list, so that PsychoPy takes it: {changes}.")
-    return made.deliver(path, files_behind(source))
+    return made.deliver(path, files_behind(options.source))
 
 
 def _sizes(roles: pd.Series, lists: int) -> str:
@@ -120,14 +114,14 @@ def _sizes(roles: pd.Series, lists: int) -> str:
 
 
 def _with_labels(trials: pd.DataFrame, study: Study) -> pd.DataFrame:
-    """Each trial's role; and its item, where no column of the user's holds that."""
+    """Add each trial's role, and its item if none of the user's columns names it."""
     rows = study.design.rows.loc[trials.index]
     names = ["role", "item"] if study.design.columns.item_rows else ["role"]
     return trials.assign(**{name: rows[name].array for name in names})
 
 
 def _repeat_notes(study: Study) -> list[str]:
-    """Rows that repeat a stimulus may differ in other columns, and only the first is listed."""
+    """Warn if rows with the same stimulus differ in other columns: only the first is listed."""
     theirs = study.table[study.scored.user_columns] if study.scored else study.table
     if not study.design.rows["repeat"].any():
         return []
@@ -154,7 +148,7 @@ def _require_texts(study: Study) -> None:
 
 
 def _require_targets(study: Study) -> None:
-    """A row that lacks what the rest of its condition has was mistyped, or lacks the word."""
+    """Refuse a row with no target where most of its condition has one: it is probably a typo."""
     if not (study.scored and "target_text" in study.scored.scores):
         return
     conditions = study.design.experimental["condition"]

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
+from psynorm.core.options import takes
 from psynorm.core.tables import Tables
 from psynorm.design.checks import problem_rows, without_design_problems
 from psynorm.design.claims import Claims
@@ -15,21 +15,20 @@ from psynorm.design.value_checks import evident_manipulations
 from psynorm.sheets import Layout
 from psynorm.stats import wording
 from psynorm.stats.selection import Search, select_items
-from psynorm.tasks.compare.run import analyse
+from psynorm.tasks.compare.run import analyse, study_of
+from psynorm.tasks.match.options import MatchOptions
 from psynorm.tasks.shared.result import Result, files_behind
 from psynorm.tasks.shared.study import (
-    Names,
-    Source,
     Study,
     TableSet,
     checked_output,
-    open_study,
-    require_count,
 )
 
 
 @dataclass(repr=False, eq=False)
 class Match(TableSet):
+    """The tables that `match` returns."""
+
     sentences: pd.DataFrame  # the rows of the chosen items, and the fillers
     balance: pd.DataFrame  # each measure before and after
     items: pd.DataFrame  # every item of the pool, and whether it was chosen
@@ -42,40 +41,28 @@ class Match(TableSet):
         return self.result.save(path) if self.result else super().save(path)
 
 
-def match(
-    source: Source,
-    n: int,
-    *,
-    differ: Names = None,
-    equal: Names = None,
-    keep: float = 1.0,
-    bound: float = 0.5,
-    seed: int = 0,
-    time_limit: float = 20,
-    output: PathLike | None = None,
-    **design: Any,
-) -> Match:
-    """Choose `n` items, or `n` for each condition where conditions have their own items.
+@takes(MatchOptions)
+def match(options: MatchOptions) -> Match:
+    """Choose from a pool the `n` items that best match the conditions.
 
-    equal   the measures to match; by default frequency, length and strokes
-    differ  manipulations, such as "target_surprisal:low>high"; each stays at least `keep`
-            times as large as it is in the pool
-    design  item, item_rows, by, paired, fillers and sheet
+    Where each condition has items of its own, each gets `n`. Without `equal`, the conditions are
+    matched on frequency, length and strokes.
+
+    Example:
+        found = psynorm.match("pool.normed.xlsx", 4, equal="target_zipf", output="chosen.xlsx")
+        print(found.balance)
     """
-    search = Search(require_count(n, "--n", 2), keep, require_count(seed, "--seed", 0), time_limit)
-    for option, value in (("--keep", keep), ("--time-limit", time_limit)):
-        if not 0 < value < 1e6:
-            raise PsynormError(f"{option} cannot be {value!r}. Use a number above 0.")
-    path = checked_output(output, source)
-    study = open_study(source, **design).require_conditions()
-    claims = _with_defaults(study.claims(differ, equal), study)
-    before = analyse(study, claims, claims.measures, bound)
+    path = checked_output(options.output, options.source)
+    study = study_of(options).require_conditions()
+    claims = _with_defaults(study.claims(options.differ, options.equal), study)
+    before = analyse(study, claims, claims.measures, options.bound)
 
+    search = Search(int(options.n), options.keep, int(options.seed), options.time_limit)
     selection = select_items(study.design, study.measures, claims, search)
     rows, items = study.design.rows, selection.items
     kept = rows["item"].isin(items["item"][items["chosen"]]) | (rows["role"] != "experimental")
     chosen = replace(study, design=replace(study.design, rows=rows[kept]))
-    after = analyse(chosen, claims, claims.measures, bound)
+    after = analyse(chosen, claims, claims.measures, options.bound)
 
     notes = [f"Chose {items['chosen'].sum():,} of {wording.counted(len(items), 'item')}."]
     if not claims.differ:
@@ -83,13 +70,14 @@ def match(
     notes += [*selection.notes, *study.notes]
     result = _subset(study.scored, kept, study, notes) if study.scored else None
     found = Match(notes, study.table[kept], wording.balance_table(before, after), items, result)
-    inputs = files_behind(source)
+    inputs = files_behind(options.source)
     if result:
         result.inputs = inputs
     return found.deliver(path, inputs)
 
 
 def _with_defaults(claims: Claims, study: Study) -> Claims:
+    """Fill in what the user left out: hold the evident manipulations, and match on the rest."""
     if not (claims.measures or study.scored):
         raise PsynormError(
             "Say which columns to match with --equal, and which must differ with --differ. "
@@ -108,7 +96,7 @@ def _with_defaults(claims: Claims, study: Study) -> Claims:
 
 
 def _subset(tables: Tables, kept: pd.Series, study: Study, notes: list[str]) -> Result:
-    """The rows keep their numbers in the pool's sheet."""
+    """Return the kept rows as a Result. They keep the row numbers of the pool's sheet."""
     scores = tables.scores[kept]
     parts = {
         name: table[table["sentence_index"].isin(scores["sentence_index"])].reset_index(drop=True)
