@@ -40,7 +40,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        return import_module(f"psynorm.tasks.{cmd_name.replace('-', '_')}.command").command
+        name = cmd_name.replace("-", "_")
+        module = import_module(f"psynorm.tasks.{name}.command")
+        return getattr(module, name, None) or module.command
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

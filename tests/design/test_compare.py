@@ -159,7 +159,7 @@ def test_a_normed_file_needs_no_options(starter, tmp_path):
             "more than one factor",
         ),
         (crossed(4, cond="ab", g="pq"), {"by": "cond,g", "differ": "x:a>p"}, "share a condition"),
-        (crossed(4, cond="ab"), {"bound": np.nan}, "Use a number above 0"),
+        (crossed(4, cond="ab"), {"bound": np.nan}, "--bound cannot be nan"),
         (crossed(4, cond="ab"), {"fillers": "cond=f"}, "no row has 'f' in cond. It holds a, b"),
     ],
 )
