@@ -23,6 +23,7 @@ from psynorm.models.presets import ModelOptions
 from psynorm.models.protocol import Passage, Request
 from psynorm.models.standardise import standardiser, vectors_alone
 from psynorm.scoring.similarity import content_words, context_similarity, cosine
+from psynorm.text.languages import CHINESE, ENGLISH, Language, language_for
 from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 from psynorm.text.spans import Span
 
@@ -40,9 +41,9 @@ def against_ratings(path: str, look_up: Callable[[list[str]], np.ndarray]) -> st
     return f"Spearman {rho:.3f} on {known.sum()} of {len(pairs)} pairs"
 
 
-def in_context(language: str, word_vectors: WordVectors) -> str:
-    items = pd.read_csv(FRAMES, sep="\t").loc[lambda table: table["language"] == language]
-    name, gap = ("jieba", "") if language == "zh" else ("whitespace", " ")
+def in_context(language: Language, word_vectors: WordVectors) -> str:
+    items = pd.read_csv(FRAMES, sep="\t").loc[lambda table: table["language"] == language.code]
+    name, gap = language.default_segmenter, " " if language.spaced else ""
     frames = items["frame"].tolist() * len(SHIFTS)
     endings = np.concatenate([np.roll(items["word"], -shift) for shift in SHIFTS])
     texts = [frame + gap + ending for frame, ending in zip(frames, endings, strict=True)]
@@ -54,7 +55,7 @@ def in_context(language: str, word_vectors: WordVectors) -> str:
     ]
     words = [text[a:b] for text, each in zip(texts, spans, strict=True) for a, b in each]
     sizes = [len(each) for each in spans]
-    content = content_words(words, [None] * len(words), language, name)
+    content = content_words(words, [None] * len(words), language, function_tags="")
     sentence = np.repeat(np.arange(len(texts)), sizes)
     last = context_similarity(word_vectors(texts, spans), sentence, content)[np.cumsum(sizes) - 1]
     related, unrelated = (part[~np.isnan(part)] for part in np.split(last, [len(items)]))
@@ -79,7 +80,7 @@ def hidden_states(model: Any, layer: int, transform: Callable) -> WordVectors:
     return word_vectors
 
 
-def measure_static(source: str, ratings: str, language: str) -> None:
+def measure_static(source: str, ratings: str, language: Language) -> None:
     look_up = load_embeddings(source).look_up
 
     def word_vectors(texts: list[str], spans: list[list[Span]]) -> np.ndarray:
@@ -88,7 +89,7 @@ def measure_static(source: str, ratings: str, language: str) -> None:
     print(f"{against_ratings(ratings, look_up)}; {in_context(language, word_vectors)}")
 
 
-def measure_model(model: Any, ratings: str, language: str) -> None:
+def measure_model(model: Any, ratings: str, language: Language) -> None:
     raw = hidden_states(model, model.n_layers, lambda vectors: vectors)
     alone = against_ratings(ratings, lambda words: raw(words, [[(0, len(w))] for w in words]))
     print(f"Last layer, raw: {alone}; {in_context(language, raw)}")
@@ -101,7 +102,7 @@ def measure_model(model: Any, ratings: str, language: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("ratings")
-    parser.add_argument("--language", choices=("zh", "en"), default="zh")
+    parser.add_argument("--language", type=language_for, choices=(CHINESE, ENGLISH), default="zh")
     source = parser.add_mutually_exclusive_group(required=True)
     for option in ("--embeddings", "--lm", "--masked-lm"):
         source.add_argument(option)

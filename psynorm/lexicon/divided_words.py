@@ -9,6 +9,7 @@ from functools import cache
 import regex
 
 from psynorm.lexicon.stopwords import stop_word_test
+from psynorm.text.languages import CHINESE
 from psynorm.text.script import simplified
 from psynorm.text.spans import Span
 
@@ -59,9 +60,9 @@ def _is_one_word(left: str, right: str) -> bool:
 def _shares() -> dict[str, float]:
     import wordfreq
 
-    return wordfreq.get_frequency_dict("zh")
+    return wordfreq.get_frequency_dict(CHINESE.code)
 
 
 @cache
 def _function_word_test() -> Callable[[str], bool]:
-    return stop_word_test("zh")
+    return stop_word_test(CHINESE)

@@ -22,8 +22,8 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike, cache_folder, content_hash
 from psynorm.core.folders import FolderFormat
 from psynorm.core.provenance import Card
-from psynorm.lexicon.folding import fold
 from psynorm.lexicon.vector_files import Block, read_vector_file
+from psynorm.text.languages import fold
 from psynorm.text.segmenters import SegmenterSpec
 
 FOLDER = FolderFormat("vectors.json", version=1)

@@ -12,7 +12,7 @@ import regex
 from psynorm.core.errors import PsynormError, first_line
 from psynorm.core.files import content_hash
 from psynorm.core.provenance import Card
-from psynorm.lexicon.folding import fold
+from psynorm.text.languages import Language
 from psynorm.text.preparation import Preparation
 
 _NUMBER = regex.compile(r"\d[\d.,]+")
@@ -28,10 +28,10 @@ class Frequencies(Protocol):
 class WordfreqList:
     """wordfreq's own entries. Its `zipf_frequency` would invent values for non-words."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: Language) -> None:
         import wordfreq
 
-        self._shares = wordfreq.get_frequency_dict(language)
+        self._shares = wordfreq.get_frequency_dict(language.code)
         self._language = language
         self.card = Card(
             f"wordfreq ({language})",
@@ -43,16 +43,16 @@ class WordfreqList:
     def zipf(self, words: Sequence[str]) -> np.ndarray:
         # wordfreq pools all numbers of one length under an entry such as 00.
         shares = [
-            None if _NUMBER.search(word) else self._shares.get(fold(word, self._language))
+            None if _NUMBER.search(word) else self._shares.get(self._language.fold(word))
             for word in words
         ]
         return np.log10(np.array(shares, float)) + 9
 
 
-def wordfreq_covers(language: str) -> bool:
+def wordfreq_covers(language: Language) -> bool:
     import wordfreq
 
-    return language in wordfreq.available_languages()
+    return language.code in wordfreq.available_languages()
 
 
 class CorpusCounts:

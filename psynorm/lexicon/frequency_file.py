@@ -10,7 +10,6 @@ import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.provenance import Card
-from psynorm.lexicon.folding import fold
 from psynorm.lexicon.frequency import wordfreq_covers
 from psynorm.lexicon.word_list import common_words
 from psynorm.lexicon.word_table import (
@@ -21,6 +20,7 @@ from psynorm.lexicon.word_table import (
     spelling,
     split_words,
 )
+from psynorm.text.languages import Language
 from psynorm.text.numbers import require_numbers
 from psynorm.text.script import HAN, simplified, traditional
 
@@ -53,7 +53,7 @@ class FrequencyList:
     """Entries that repeat, or differ only in letter case, are added up."""
 
     def __init__(
-        self, frame: pd.DataFrame, title: str, name: str, revision: str, language: str | None
+        self, frame: pd.DataFrame, title: str, name: str, revision: str, language: Language | None
     ) -> None:
         words, rest = split_words(frame, name)
         shares, source = _shares(words, rest, title, name, language)
@@ -98,7 +98,7 @@ def _unit(words: pd.Series) -> Literal["word", "char"]:
 
 
 def _shares(
-    words: pd.Series, table: pd.DataFrame, title: str, file: str, language: str | None
+    words: pd.Series, table: pd.DataFrame, title: str, file: str, language: Language | None
 ) -> tuple[pd.Series, str]:
     """Each entry's share of the corpus, and how it was found."""
     named = [column_named(table, keys) for keys in (_COUNT, _PER_MILLION, _ZIPF)]
@@ -165,7 +165,7 @@ def _stated_size(
 
 
 def _sum_of_list(
-    words: pd.Series, counts: pd.Series, file: str, language: str | None
+    words: pd.Series, counts: pd.Series, file: str, language: Language | None
 ) -> tuple[float, str]:
     """The sum of the counts is the size of the corpus only if the list holds nearly all of it."""
     unit = _unit(words)
@@ -183,9 +183,9 @@ def _sum_of_list(
     )
 
 
-def _lacks_commonest_words(words: pd.Series, language: str) -> bool:
+def _lacks_commonest_words(words: pd.Series, language: Language) -> bool:
     if not wordfreq_covers(language):
         return False
     commonest = set(common_words(language)[:20])
-    listed = {fold(word, language) for word in words.tolist()}
+    listed = {language.fold(word) for word in words.tolist()}
     return 2 * len(commonest & listed) < len(commonest)

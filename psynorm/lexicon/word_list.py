@@ -6,6 +6,7 @@ import regex
 
 from psynorm.core.errors import PsynormError
 from psynorm.lexicon.frequency import wordfreq_covers
+from psynorm.text.languages import Language
 from psynorm.text.script import UNSPACED
 
 # Zipf 2. Rarer entries are mostly names, phrases and slips of the segmenter that counted them.
@@ -15,7 +16,7 @@ _SPACED_WORD = regex.compile(r"[\p{L}\p{M}]+")
 
 
 @cache
-def common_words(language: str) -> tuple[str, ...]:
+def common_words(language: Language) -> tuple[str, ...]:
     """wordfreq's entries in the language's own script, commonest first."""
     import wordfreq
 
@@ -24,6 +25,6 @@ def common_words(language: str) -> tuple[str, ...]:
             f"There is no word list for the language {language}. "
             "Give one to psynorm predict or suggest, with --lexicon FILE."
         )
-    is_word = (_UNSPACED_WORD if language in ("zh", "ja") else _SPACED_WORD).fullmatch
-    shares = wordfreq.get_frequency_dict(language)
+    is_word = (_UNSPACED_WORD if "Han" in language.scripts else _SPACED_WORD).fullmatch
+    shares = wordfreq.get_frequency_dict(language.code)
     return tuple(word for word, share in shares.items() if share >= _LEAST_SHARE and is_word(word))

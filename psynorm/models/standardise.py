@@ -15,14 +15,14 @@ import numpy as np
 
 from psynorm.core.ragged import mean_ranges, ranges_of
 from psynorm.models.protocol import Flag, Passage, Request, TokenScores
+from psynorm.text.languages import Language
 from psynorm.text.script import is_punctuation, is_unspaced
 from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 
 DEPTH = 0.3  # of the way up the model's layers
 _REFERENCE_TEXTS = Path(__file__).parent / "reference_text"
-_SEGMENTERS = {"zh": "jieba", "en": "whitespace"}
 _FOREIGN = Flag.UNKNOWN | Flag.BYTES
-_known: WeakKeyDictionary[Any, dict[tuple[str | None, bool], "Standardiser"]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Any, dict[tuple[Language, bool], "Standardiser"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Standardiser:
         return _unit_length((_unit_length(vectors) - self.mean) / self.spread)
 
 
-def standardiser(model: Any, language: str | None, alone: bool = False) -> Standardiser:
+def standardiser(model: Any, language: Language, alone: bool = False) -> Standardiser:
     """The layer to request from a neural model, and the function for its word vectors.
 
     `alone` is for words that were read with no sentence around them.
@@ -55,30 +55,32 @@ def standardiser(model: Any, language: str | None, alone: bool = False) -> Stand
     return known[language, alone]
 
 
-def vectors_alone(model: Any, words: Sequence[str], language: str | None) -> np.ndarray:
+def vectors_alone(model: Any, words: Sequence[str], language: Language) -> np.ndarray:
     """A standardised vector for each word or phrase, read by itself. NaN if it is unknown."""
     standardise = standardiser(model, language, alone=True)
     return standardise(_states_alone(model, words, standardise.layer))
 
 
-def lacks_language(model: Any, language: str) -> bool:
+def lacks_language(model: Any, language: Language) -> bool:
     """True if we have text in the language, and the model does not know most of its letters."""
-    if language not in _SEGMENTERS:
+    if not (sentences := _sentences(language)):
         return False
-    encoded = model.subwords.encode(_sentences(language))
+    encoded = model.subwords.encode(sentences)
     return bool(np.mean(encoded.group_flags(encoded.flags) & _FOREIGN != 0) > 0.5)
 
 
-def _sentences(language: str) -> list[str]:
-    return (_REFERENCE_TEXTS / f"{language}.txt").read_text("utf-8").splitlines()
+def _sentences(language: Language) -> list[str]:
+    """Return the language's reference sentences. Most languages have none."""
+    path = _REFERENCE_TEXTS / f"{language.code}.txt"
+    return path.read_text("utf-8").splitlines() if path.exists() else []
 
 
-def _reference(model: Any, language: str | None) -> tuple[list[str], list[str]]:
+def _reference(model: Any, language: Language) -> tuple[list[str], list[str]]:
     """Our sentences and their words or, in another language, a sample of the model's tokens."""
-    if language in _SEGMENTERS and not lacks_language(model, language):
-        sentences = _sentences(language)
-        terms = load_segmenter(SegmenterSpec(_SEGMENTERS[language])).terms(sentences)
-        shortest = 2 if language == "zh" else 4  # most shorter ones are function words
+    sentences, segmenter = _sentences(language), language.default_segmenter
+    if sentences and segmenter and not lacks_language(model, language):
+        terms = load_segmenter(SegmenterSpec(segmenter)).terms(sentences)
+        shortest = language.shortest_content_word
         return sentences, sorted({word for each in terms for word in each if len(word) >= shortest})
     spellings = (each.decode(errors="replace").strip() for each in model.subwords.spellings)
     words = [word for word in spellings if word.isalpha()]

@@ -7,9 +7,9 @@ import pandas as pd
 from psynorm.core.errors import PsynormError
 from psynorm.scoring.stimulus import Problem, Stimulus
 from psynorm.scoring.toolkit import Toolkit
-from psynorm.text.script import is_punctuation, is_unspaced, main_script
+from psynorm.text.languages import Language
+from psynorm.text.script import main_script
 
-_SCRIPTS = {"zh": ("Han",), "ja": ("kana", "Han"), "ko": ("Hangul",), "en": ("Latin",)}
 _OWN_MODELS = "--lm MODEL (or none) --ngram none"
 _OPTIONS_FOR = {
     "Han": "--preset chinese, or --preset starter",
@@ -21,21 +21,14 @@ _OPTIONS_FOR = {
 _SAMPLE = 1000
 
 
-def require_script(stimuli: Sequence[Stimulus], language: str, name: str) -> None:
+def require_script(stimuli: Sequence[Stimulus], language: Language, name: str) -> None:
     sample = stimuli[:: 1 + len(stimuli) // _SAMPLE]
     script = main_script(" ".join(each.text[:200] for each in sample))
-    if script and script not in _SCRIPTS.get(language, ("Latin", "other")):
+    if script and script not in language.scripts:
         raise PsynormError(
             f"{name}: the text is mostly in {script} script, but the language is set to "
             f"{language}. Use {_OPTIONS_FOR[script]}."
         )
-
-
-def is_foreign(text: str, toolkit: Toolkit) -> bool:
-    """True for a lone English row among Chinese ones, or the reverse."""
-    if toolkit.language == "th" or is_punctuation(text):
-        return False
-    return is_unspaced(text) == toolkit.spaced
 
 
 def misfit_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> dict[str, Problem]:
@@ -48,7 +41,9 @@ def misfit_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> dict[s
         bad = {f"{label}:unknown", f"{label}:unseen_character", f"{label}:bytes"}
         lacked = sum(count for text, count in flags.items() if bad & set(str(text).split("; ")))
         pieces = tokens[label] - len(tables["sentences"])
-        spelled_out = toolkit.spaced and label in toolkit.neural and pieces > 2.5 * len(words)
+        spelled_out = (
+            toolkit.language.spaced and label in toolkit.neural and pieces > 2.5 * len(words)
+        )
         if spelled_out or (lacked > 0.5 * flags.sum() and lacked > 1):
             found[label] = misfit(label, "it lacks most of the words, or spells them out in pieces")
     return found

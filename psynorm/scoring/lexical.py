@@ -21,7 +21,7 @@ def lexical_columns(texts: Any, pos: Sequence[str | None], toolkit: Toolkit) -> 
     # A word of the user's own may carry its punctuation, as in `kitchen.`
     words = [without_outer_punctuation(word) for word in distinct.tolist()]
     found: dict[str, Any] = {"n_chars": pd.array([len(w.replace(" ", "")) for w in words], "Int64")}
-    if toolkit.language == "zh":
+    if toolkit.language.has_hanzi:
         found["strokes"] = pd.array(np.array([stroke_count(word) for word in words]), "Int64")
         found["pinyin"] = pd.array([pinyin(word) for word in words], "str")
     found["zipf"] = np.full(len(words), np.nan)

@@ -64,7 +64,7 @@ class Similarity:
         self._whole, self._scored = whole, _ = units.with_context()
         words = whole.text.tolist()
         self._content = similarity.content_words(
-            words, whole.pos, toolkit.language, toolkit.segmenter_name
+            words, whole.pos, toolkit.language, toolkit.segmenter.function_tags
         )
         if toolkit.embeddings is not None:
             self._add(STATIC, toolkit.embeddings.look_up(words))

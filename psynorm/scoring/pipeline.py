@@ -40,7 +40,7 @@ def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptio
     measures = []
     for label, model in toolkit.models.items():
         layers = wanted_layers(label, toolkit, options)
-        request = Request(not options.no_bos, toolkit.spaced, layers, meanwhile=lexical)
+        request = Request(not options.no_bos, toolkit.language.spaced, layers, meanwhile=lexical)
         tokens = model.score(passages, request)
         measures.append(Measures(label, tokens, units, options.unit, label in toolkit.masked))
     similarity = Similarity(units, measures, toolkit, options)

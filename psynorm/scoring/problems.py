@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from psynorm.models.protocol import Flag
-from psynorm.scoring.fit import is_foreign
 from psynorm.scoring.measures import Measures
 from psynorm.scoring.scores import KEY
 from psynorm.scoring.stimulus import Problem
@@ -32,7 +31,7 @@ def problem_table(
 
 def _text_problems(units: Units, toolkit: Toolkit) -> Found:
     for i, stimulus in enumerate(units.stimuli):
-        if is_foreign(stimulus.text, toolkit):
+        if toolkit.language.is_foreign(stimulus.text):
             yield i, Problem(
                 "",
                 "warning",

@@ -11,26 +11,19 @@ from functools import cache
 import numpy as np
 
 from psynorm.lexicon.stopwords import stop_word_test
+from psynorm.text.languages import Language
 from psynorm.text.script import is_punctuation
-
-# The closed classes: pronouns, determiners, numerals, classifiers, localisers, adpositions,
-# conjunctions, particles, auxiliaries, interjections and affixes.
-_CTB = "AS|BA|CC|CD|CS|DE[CGRV]|DT|EM|ETC|IJ|LB|LC|M|MSP|NOI|OD|P|PN|PU|SB|SP|URL|VC|VE"
-_ICTCLAS = "[cfhkmpqruwy].*|e"
-_SEJONG = "[JEWZ].*|NNB|NP|NR|VX|VC[PN]|MM|MAJ|IC|XPN|XS.|S[FPSEOWNB].?"
-_CHINESE_FUNCTION_TAG = re.compile(f"{_CTB}|{_ICTCLAS}")
-_KOREAN_FUNCTION_TAG = re.compile(_SEJONG)
 
 
 def content_words(
-    words: Sequence[str], tags: Sequence[str | None], language: str, segmenter: str
+    words: Sequence[str], tags: Sequence[str | None], language: Language, function_tags: str
 ) -> np.ndarray:
     """True for each noun, verb, adjective and adverb that is not a stop word.
 
     With no tag, the stop list alone decides. A word tagged in parts (v+ul) needs one such part.
     """
     is_stop_word = stop_word_test(language)
-    function_tag = _KOREAN_FUNCTION_TAG if segmenter == "kiwi" else _CHINESE_FUNCTION_TAG
+    function_tag = re.compile(function_tags)
 
     @cache
     def is_content(word: str, tag: str | None) -> bool:

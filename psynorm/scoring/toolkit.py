@@ -8,6 +8,7 @@ from psynorm.core.provenance import Card
 from psynorm.lexicon.frequency import Frequencies
 from psynorm.models.protocol import LanguageModel
 from psynorm.models.standardise import Standardiser, standardiser
+from psynorm.text.languages import Language
 from psynorm.text.segmenters import Segmenter
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class WordTable(Protocol):
 class Toolkit:
     """Dictionaries are keyed by label, which starts the names of their columns."""
 
-    language: str
+    language: Language
     segmenter: Segmenter
     segmenter_name: str
     dtype: str = "float32"
@@ -59,7 +60,3 @@ class Toolkit:
 
     def standardiser(self, label: str) -> Standardiser:
         return standardiser(self.neural[label], self.language)
-
-    @property
-    def spaced(self) -> bool:
-        return self.language not in ("zh", "ja", "th")

@@ -19,6 +19,7 @@ from tqdm import tqdm
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import atomic, cache_folder, content_hash, writable_folder
+from psynorm.text.languages import CHINESE, language_for
 from psynorm.training.sources import Document, end_to_end, read_documents
 
 PREFIX = "wikipedia:"
@@ -28,10 +29,8 @@ LICENCE = "CC BY-SA 3.0 and GFDL"
 _ANSWER_SECONDS = 20
 _CODE = re.compile(r"[a-z]{2,}(-[a-z]+)*")
 _FILE = re.compile(r"(?P<snapshot>\d{8})\.(?P<language>[a-z-]+)/train-[\w-]+\.parquet")
-_CHINESE = {"zh", "zh-yue", "zh-classical", "gan", "wuu"}
-_OTHERS_WITHOUT_SPACES = {"ja", "km", "my"}
-# Prose is told from headings and lists by its final stop, which these languages do not write.
-_WITHOUT_STOPS = {"th", "lo", "bo", "dz"}
+# The Wikipedias whose address misleads. Min Nan's is in Latin letters, and Gan's and Wu's in hanzi.
+_WRITTEN_AS = {"zh-min-nan": language_for("nan"), "gan": CHINESE, "wuu": CHINESE}
 
 
 @dataclass(frozen=True)
@@ -52,35 +51,32 @@ class Wikipedia:
     """The articles of one Wikipedia, or only the first `articles` of them."""
 
     def __init__(self, source: str, articles: int | None = None) -> None:
-        self.language, self._most = source[len(PREFIX) :].strip().lower(), articles
+        self.code, self._most = source[len(PREFIX) :].strip().lower(), articles
+        self.language = _WRITTEN_AS.get(self.code) or language_for(self.code)
         self._articles_read = 0
-        if not _CODE.fullmatch(self.language):
+        if not _CODE.fullmatch(self.code):
             raise PsynormError(
                 f"{source} names no language. Give the code in that Wikipedia's address, "
                 "as in wikipedia:zh for zh.wikipedia.org."
             )
-        if self.language in _WITHOUT_STOPS:
+        if not self.language.has_full_stops:  # only they tell prose from headings and lists
             raise PsynormError(
                 f"psynorm cannot find the sentences of {source}, which have no final stop. "
                 "Cut the text with a tool for that language, and give it with --prepared."
             )
 
-    @property
-    def is_chinese(self) -> bool:
-        return self.language in _CHINESE
-
     def usual_segmenter(self) -> str:
         """For Chinese this is jieba, because HanLP would take days over the whole."""
-        if self.language in _OTHERS_WITHOUT_SPACES:
+        if self.language.default_segmenter is None:
             raise PsynormError(
-                f"{PREFIX}{self.language} has no spaces between its words. "
+                f"{PREFIX}{self.code} has no spaces between its words. "
                 "Name a --segmenter that suits it, or use --tokens char."
             )
-        return "jieba" if self.is_chinese else "whitespace"
+        return self.language.default_segmenter
 
     @cached_property
     def _folder(self) -> Path:
-        return cache_folder() / "wikipedia" / self.language
+        return cache_folder() / "wikipedia" / self.code
 
     @cached_property
     def _snapshot(self) -> _Snapshot:
@@ -91,7 +87,7 @@ class Wikipedia:
             files = [_File(**file) for file in fields["files"]]
             if self._path(files[0]).is_file():
                 return _Snapshot(fields["date"], fields["revision"], files)
-        snapshot = _newest_snapshot(self.language)
+        snapshot = _newest_snapshot(self.code)
         writable_folder(self._folder, "Set PSYNORM_CACHE to a folder that you can write to.")
         with atomic(saved) as scratch:
             scratch.write_text(json.dumps(snapshot, default=vars), "utf-8")
@@ -122,6 +118,7 @@ class Wikipedia:
 
     def documents(self) -> Iterator[tuple[Document, int]]:
         """Each article, with the bytes read so far. A file is fetched when its turn comes."""
+        self.language = _WRITTEN_AS.get(self.code) or language_for(self.code)
         self._articles_read = 0
         files = (read_documents([self._fetch(file)], "text", None) for file in self._snapshot.files)
         for entry in islice(end_to_end(files), self._most):
@@ -159,7 +156,8 @@ class Wikipedia:
 
     @property
     def _title(self) -> str:
-        date, language = self._snapshot.date, "Chinese" if self.language == "zh" else self.language
+        date = self._snapshot.date
+        language = self.language.name if self.code == self.language.code else self.code
         return f"{language} Wikipedia of {date[:4]}-{date[4:6]}-{date[6:]}"
 
     @property
@@ -172,7 +170,7 @@ class Wikipedia:
         """What was read, for the manifest."""
         return {
             "data_set": DATA_SET,
-            "subset": f"{self._snapshot.date}.{self.language}",
+            "subset": f"{self._snapshot.date}.{self.code}",
             "revision": self._snapshot.revision,
             "articles": self._articles_read,
         }

@@ -9,6 +9,7 @@ from psynorm.core.errors import PsynormError
 from psynorm.lexicon.word_list import common_words
 from psynorm.lexicon.word_table import read_values
 from psynorm.tasks.shared.word_tables import load_frequency, load_norms
+from psynorm.text.languages import ENGLISH
 
 
 @pytest.fixture
@@ -140,7 +141,7 @@ def test_a_long_list_gives_its_own_corpus_size_unless_it_lacks_the_commonest_wor
     def listing(words):
         return table("word,count|" + "|".join(f"{word},10" for word in words))
 
-    words = common_words("en")
-    assert load_frequency(listing(words[:10_000]), "en").zipf(["tea"]) == pytest.approx([5])
+    words = common_words(ENGLISH)
+    assert load_frequency(listing(words[:10_000]), ENGLISH).zipf(["tea"]) == pytest.approx([5])
     with pytest.raises(PsynormError, match="lacks most of the commonest words"):
-        load_frequency(listing(words[100:10_100]), "en")
+        load_frequency(listing(words[100:10_100]), ENGLISH)

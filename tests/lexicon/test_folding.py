@@ -1,8 +1,8 @@
 import pytest
 from wordfreq import zipf_frequency
 
-from psynorm.lexicon.folding import fold
 from psynorm.lexicon.frequency import WordfreqList
+from psynorm.text.languages import language_for
 
 
 @pytest.mark.parametrize(
@@ -16,10 +16,10 @@ from psynorm.lexicon.frequency import WordfreqList
     ],
 )
 def test_spellings_fold_by_the_rules_of_their_language(word, language, folded):
-    assert fold(word, language) == folded
+    assert language_for(language).fold(word) == folded
 
 
 def test_a_capital_dotted_i_has_the_frequency_that_wordfreq_gives_it():
-    assert WordfreqList("tr").zipf(["İyi"]) == pytest.approx(
+    assert WordfreqList(language_for("tr")).zipf(["İyi"]) == pytest.approx(
         [zipf_frequency("İyi", "tr")], abs=0.01
     )

@@ -2,6 +2,7 @@ import pytest
 
 from psynorm.core.errors import PsynormError
 from psynorm.lexicon.stopwords import listed_word_test, stop_word_test
+from psynorm.text.languages import language_for
 
 
 @pytest.mark.parametrize(
@@ -16,12 +17,12 @@ from psynorm.lexicon.stopwords import listed_word_test, stop_word_test
 )
 def test_function_words_go_and_content_words_stay(language, stop_words, content_words):
     words = f"{stop_words} {content_words}".split()
-    assert list(filter(stop_word_test(language), words)) == stop_words.split()
+    assert list(filter(stop_word_test(language_for(language)), words)) == stop_words.split()
 
 
 def test_an_unknown_language_is_refused():
     with pytest.raises(PsynormError, match="--stopwords none"):
-        stop_word_test("xx")
+        stop_word_test(language_for("xx"))
 
 
 def test_a_users_list_may_spell_korean_particles_without_the_hyphen():

@@ -7,6 +7,7 @@ from psynorm.models.masked import MaskedModel
 from psynorm.models.protocol import Passage, Request
 from psynorm.models.standardise import lacks_language, standardiser, vectors_alone
 from psynorm.scoring.similarity import cosine
+from psynorm.text.languages import language_for
 from tests.tiny_models import save_causal, save_masked
 
 
@@ -17,7 +18,7 @@ def model():
 
 def last_against_the_rest(model, language, texts, size):
     """The cosine of each text's last `size` tokens with the tokens before them."""
-    standardise = standardiser(model, language)
+    standardise = standardiser(model, language_for(language))
     tokens = model.score([Passage(text) for text in texts], Request(layers=[standardise.layer]))
     states = standardise(tokens.vectors[:, 0])
     by_text = [states[tokens.passage == i][:-1] for i in range(len(texts))]
@@ -37,21 +38,23 @@ def test_gpt2_tells_jam_from_socks(hub_model):
     texts = [f"He spread the warm bread with butter and {word}" for word in ("jam", "socks")]
     jam, socks = last_against_the_rest(gpt2, "en", texts, 1)
     assert jam > socks + 0.05
-    assert lacks_language(gpt2, "zh")
-    assert not lacks_language(gpt2, "en")
+    assert lacks_language(gpt2, language_for("zh"))
+    assert not lacks_language(gpt2, language_for("en"))
 
 
 def test_words_alone_spread_out_and_do_not_depend_on_each_other(model):
     words = ["医生", "护士", "火山", "㐀", "醫生"]  # doctor, nurse, volcano, a rare hanzi, doctor
-    vectors = vectors_alone(model, words, "zh")
+    vectors = vectors_alone(model, words, language_for("zh"))
     _, nurse, volcano, unknown, traditional = cosine(vectors, vectors[0])
     assert nurse > 0.3 > 0.15 > volcano
     assert np.isnan(unknown)
     assert traditional == pytest.approx(1, abs=1e-4)
-    np.testing.assert_allclose(vectors_alone(model, ["护士"], "zh")[0], vectors[1], atol=1e-4)
+    np.testing.assert_allclose(
+        vectors_alone(model, ["护士"], language_for("zh"))[0], vectors[1], atol=1e-4
+    )
 
 
 @pytest.mark.parametrize(("save", "load"), [(save_causal, load_causal), (save_masked, MaskedModel)])
 def test_a_language_without_reference_text_is_standardised_on_the_vocabulary(tmp_path, save, load):
-    vectors = vectors_alone(load(save(tmp_path), "cpu"), ["haus", "baum"], "de")
+    vectors = vectors_alone(load(save(tmp_path), "cpu"), ["haus", "baum"], language_for("de"))
     np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)

@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -11,6 +13,8 @@ from psynorm.scoring.similarity import (
     cosine,
     sentence_vectors,
 )
+from psynorm.text.languages import language_for
+from psynorm.text.segmenters import SEGMENTERS
 
 # For each word: its sentence, whether it is a content word, whether it has a vector.
 WORDS = st.lists(st.tuples(st.integers(0, 4), st.booleans(), st.booleans()), max_size=25).map(
@@ -75,5 +79,7 @@ def test_cosine_is_empty_for_missing_and_zero_vectors():
 )
 def test_content_words(language, segmenter, tagged, expected):
     words, _, tags = zip(*(each.partition("/") for each in tagged.split()), strict=True)
-    content = content_words(words, [tag or None for tag in tags], language, segmenter)
+    kind = getattr(import_module(f"psynorm.text.segmenters.{segmenter}"), SEGMENTERS[segmenter])
+    tags = [tag or None for tag in tags]
+    content = content_words(words, tags, language_for(language), kind.function_tags)
     assert np.array(words)[content].tolist() == expected.split()

@@ -13,6 +13,7 @@ import numpy as np
 from psynorm.lexicon.word_list import common_words
 from psynorm.models.ngram.backend import Backend
 from psynorm.models.ngram.vocabulary import LOG10_IMPOSSIBLE, NO_WORD, SPECIAL, UNK
+from psynorm.text.languages import CHINESE
 from psynorm.text.script import HAN, simplified, traditional
 
 # There are about 10,000 common characters. Without this limit, a model of a tiny corpus would
@@ -68,4 +69,4 @@ class UnseenCharacters:
 @cache
 def _hanzi_of_common_words() -> frozenset[str]:
     """GB2312 omits a few everyday characters, such as the 啰 of 啰嗦."""
-    return frozenset("".join(common_words("zh")))
+    return frozenset("".join(common_words(CHINESE)))

@@ -14,7 +14,7 @@ from psynorm.scoring.prediction.readers import Reader
 from psynorm.scoring.prediction.search import BEAM, Query, highest
 from psynorm.scoring.prediction.words import WordFinder, open_model
 from psynorm.scoring.toolkit import Toolkit
-from psynorm.text.script import simplified, traditional
+from psynorm.text.script import traditional
 
 Ranked = list[tuple[str, float]]
 
@@ -56,7 +56,7 @@ def predict_after(
             for text in distinct:
                 found[text] = prediction = _predict(reader, finder, text, search)
                 # The lexicon and the bundled models are simplified, whatever the text is.
-                if toolkit.language == "zh" and simplified(text) != text:
+                if toolkit.language.is_traditional(text):
                     prediction.words = [(traditional(word), p) for word, p in prediction.words]
                 bar.update()
             predictions[label] = [found[text.rstrip()] for text in texts]

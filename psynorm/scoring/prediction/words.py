@@ -6,7 +6,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from psynorm.lexicon.folding import fold
 from psynorm.lexicon.word_list import common_words
 from psynorm.scoring.prediction.readers import NeuralReader, NgramReader, Reader
 from psynorm.scoring.prediction.search import Query, search_words
@@ -34,15 +33,15 @@ def open_model(
 ) -> tuple[Reader, WordFinder]:
     model: Any = toolkit.models[label]
     neural, language = label in toolkit.causal, toolkit.language
-    reader = NeuralReader(model, toolkit.spaced) if neural else NgramReader(model)
+    reader = NeuralReader(model, language.spaced) if neural else NgramReader(model)
 
-    allowed = frozenset(fold(word, language) for word in lexicon or ())
+    allowed = frozenset(language.fold(word) for word in lexicon or ())
 
     def counts(word: str) -> bool:
-        return fold(word, language) in allowed if allowed else not is_punctuation(word)
+        return language.fold(word) in allowed if allowed else not is_punctuation(word)
 
     def prepare() -> WordFinder:
-        if neural and toolkit.spaced:
+        if neural and language.spaced:
             return _BetweenSpaces(reader.spellings(), counts, bool(allowed))
         if neural or model.by_character:
             return _InLexicon(reader.spellings(), allowed or _usual_words(toolkit))

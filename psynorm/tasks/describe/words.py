@@ -19,6 +19,7 @@ from psynorm.scoring.stimulus import Stimulus
 from psynorm.tasks.describe.sentences import Sentences
 from psynorm.tasks.shared.config import recorded_options
 from psynorm.text.decoding import read_text
+from psynorm.text.languages import Language, language_for, language_of_script, language_of_segmenter
 from psynorm.text.script import main_script
 from psynorm.text.segmenters import Segmenter, load_segmenter
 from psynorm.text.spans import Span
@@ -26,7 +27,6 @@ from psynorm.text.typography import tidy
 
 SEGMENTER_OPTIONS = ("preset", "segmenter", "language", "hanlp_tok", "hanlp_pos", "user_dict")
 _BATCH = 2000
-_LANGUAGES = {"Han": "zh", "Hangul": "ko", "kana": "ja", "Latin": "en"}
 _OPTIONS_FOR = {
     "Han": "--preset chinese or --preset starter",
     "Hangul": "--segmenter kiwi",
@@ -59,10 +59,10 @@ class Cutter:
             self._require_fit(any(each.regions for each in sample))
 
     @property
-    def language(self) -> str | None:
+    def language(self) -> Language | None:
         if self._names_language or self._as_scored:
-            return self.options.language_code
-        return _LANGUAGES.get(self._script or "Latin")
+            return language_for(self.options.language_code)
+        return language_of_script(self._script or "Latin")
 
     @property
     def method(self) -> str:
@@ -131,10 +131,10 @@ class Cutter:
         name, script = self.options.segmenter_name, self._script
         if script is None:
             return
-        if name != "whitespace":
-            fits = script == ("Hangul" if name == "kiwi" else "Han")
-        elif self._names_language and self.options.language_code == "en":
-            fits = script == "Latin"
+        if made_for := language_of_segmenter(name):
+            fits = script in made_for.scripts
+        elif self._names_language and (language := self.language) and language.spaced:
+            fits = script in language.scripts
         else:
             fits = has_regions or script not in ("Han", "kana")
         if not fits:

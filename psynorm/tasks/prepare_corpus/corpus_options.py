@@ -62,7 +62,8 @@ class CorpusOptions:
         return replace(
             self,
             segmenter=self.segmenter if is_chosen else wiki.usual_segmenter(),
-            script=self.script or (None if wiki.is_chinese else "keep"),  # Japanese keeps its kanji
+            # Japanese keeps its kanji.
+            script=self.script or (None if wiki.language.has_hanzi else "keep"),
         )
 
     def segmenter_spec(self) -> SegmenterSpec:

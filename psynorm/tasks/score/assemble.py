@@ -98,7 +98,7 @@ def _scoring_problems(
 ) -> Iterable[Problem]:
     misfits = fit.misfit_problems(scores.tables, toolkit)
     preset = PRESETS[options.models.preset]
-    if toolkit.language != preset.language:
+    if toolkit.language.code != preset.language:
         kept = [*(preset.lm if options.models.lm is None else ())]
         kept += preset.ngram if options.models.ngram is None else ()
         misfits |= {each: fit.misfit(each, f"its language is {preset.language}") for each in kept}

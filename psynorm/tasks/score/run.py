@@ -12,6 +12,7 @@ from psynorm.tasks.shared.config import Options, model_keywords, sort_options, w
 from psynorm.tasks.shared.loading import load_toolkit
 from psynorm.tasks.shared.result import Result, files_behind
 from psynorm.tasks.shared.sources import with_text_listed
+from psynorm.text.languages import language_for
 
 
 class Scorer:
@@ -59,7 +60,7 @@ def read_stimuli(
 ) -> list[sheets.StimulusTable]:
     tables = sheets.read(source, options.layout, options.place, blanks=blanks)
     for table in tables:
-        require_script(table.stimuli, options.models.language_code, table.name)
+        require_script(table.stimuli, language_for(options.models.language_code), table.name)
     return tables
 
 

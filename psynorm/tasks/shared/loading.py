@@ -10,6 +10,7 @@ from psynorm.models.causal import load_causal
 from psynorm.models.manifest import read_manifest
 from psynorm.models.presets import ModelOptions, as_list
 from psynorm.scoring.toolkit import Toolkit
+from psynorm.text.languages import CHINESE, language_for
 from psynorm.text.segmenters import load_segmenter
 
 
@@ -34,7 +35,7 @@ def fetch_models(options: ModelOptions) -> None:
 def load_toolkit(options: ModelOptions) -> Toolkit:
     from psynorm.tasks.shared import word_tables
 
-    language = options.language_code
+    language = language_for(options.language_code)
     frequencies = [
         word_tables.load_frequency(path, language) for path in as_list(options.frequency)
     ]
@@ -79,9 +80,12 @@ def _load_models(toolkit: Toolkit, options: ModelOptions) -> None:
 
 
 def _corpus_counts(toolkit: Toolkit) -> CorpusCounts | None:
-    """Those of the first word n-gram that has any; for Chinese, failing that, the bundled ones."""
+    """Return the corpus counts behind `wiki_zipf`.
+
+    Use the first word n-gram that has counts; Chinese falls back on the bundled ones.
+    """
     files = [model.counts_file for model in toolkit.ngrams.values() if model.counts_file]
-    if toolkit.language == "zh":
+    if toolkit.language == CHINESE:
         files.append(BUNDLED / "wiki_words" / "counts.tsv.xz")
     if files and (manifest := read_manifest(files[0].parent)):
         return CorpusCounts(files[0], manifest.name, manifest.licence, manifest.preparation)

@@ -8,6 +8,7 @@ from psynorm.core.files import PathLike, content_hash
 from psynorm.lexicon.frequency_file import STATED_TOTAL, FrequencyList
 from psynorm.lexicon.norms import Norms
 from psynorm.sheets import read_frame
+from psynorm.text.languages import Language
 from psynorm.text.numbers import read_number
 
 
@@ -17,7 +18,7 @@ def load_norms(path: PathLike) -> Norms:
     return Norms(read_frame(file), file.name, _revision(file))
 
 
-def load_frequency(path: PathLike, language: str | None = None) -> FrequencyList:
+def load_frequency(path: PathLike, language: Language | None = None) -> FrequencyList:
     """A SUBTLEX file as distributed, or any table of words and counts."""
     file = Path(path)
     frame = read_frame(file)

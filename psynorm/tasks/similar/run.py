@@ -15,7 +15,7 @@ from psynorm.lexicon.embeddings import (
     cached_embeddings,
     load_embeddings,
 )
-from psynorm.lexicon.folding import fold
+from psynorm.lexicon.frequency import wordfreq_covers
 from psynorm.lexicon.vector_files import Block
 from psynorm.models import hub
 from psynorm.models.causal import load_causal
@@ -23,13 +23,13 @@ from psynorm.models.presets import ModelOptions
 from psynorm.models.standardise import lacks_language, vectors_alone
 from psynorm.scoring.similarity import cosine, has_vector
 from psynorm.tasks.shared.vector_source import VectorSource, given_source, preset_source
+from psynorm.text.languages import Language, fold, language_for, language_of_script
 from psynorm.text.script import is_punctuation, main_script
 from psynorm.text.typography import tidy
 
 Words = str | Sequence[str] | None
 
 N_CANDIDATES = 20_000  # of the language's commonest words, for a model with no word list
-_LANGUAGES = {"Han": "zh", "Latin": "en", "Hangul": "ko", "kana": "ja"}
 
 
 def similar(
@@ -71,7 +71,7 @@ def similar(
 class _ModelVectors:
     """A neural model, used as if it had one vector a word."""
 
-    def __init__(self, source: VectorSource, device: str, language: str) -> None:
+    def __init__(self, source: VectorSource, device: str, language: Language) -> None:
         self._language = language
         self._model: Any
         if source.option == "lm":
@@ -92,21 +92,21 @@ class _ModelVectors:
         return vectors_alone(self._model, words, self._language)
 
     def common_words(self) -> StaticVectors:
-        identity = (self.card.revision, self._language, N_CANDIDATES, __version__)
+        identity = (self.card.revision, self._language.code, N_CANDIDATES, __version__)
         return cached_embeddings(identity, self._read_common_words(), self.card)
 
     def _read_common_words(self) -> Iterator[Block]:
-        from wordfreq import available_languages, top_n_list
+        from wordfreq import top_n_list
 
-        if self._language not in available_languages():
+        if not wordfreq_covers(self._language):
             raise PsynormError(
                 f"There is no list of words to search for the language {self._language}. "
                 "Name the candidates with --to, or use --embeddings."
             )
         words = [
             word
-            for word in top_n_list(self._language, N_CANDIDATES)
-            if word.isalpha() and not (self._language in ("zh", "ja", "ko") and word.isascii())
+            for word in top_n_list(self._language.code, N_CANDIDATES)
+            if word.isalpha() and ("Latin" in self._language.scripts or not word.isascii())
         ]
         with progress_bar("Reading common words, once", len(words), "words") as bar:
             for start in range(0, len(words), 2000):
@@ -115,10 +115,11 @@ class _ModelVectors:
                 bar.update(len(block))
 
 
-def _language(word: str, options: ModelOptions) -> str:
-    by_script = _LANGUAGES.get(main_script(word) or "", options.language_code)
-    if options.language or by_script == options.language_code:
-        return options.language_code
+def _language(word: str, options: ModelOptions) -> Language:
+    chosen = language_for(options.language_code)
+    by_script = language_of_script(main_script(word)) or chosen
+    if options.language or by_script == chosen:
+        return chosen
     if given_source(options) is None:
         raise PsynormError(
             f"{word} is not in the language of the {options.preset} preset. Choose a model that "

@@ -11,7 +11,6 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.tables import Tables
 from psynorm.design.checks import design_problems, problem_rows, without_design_problems
 from psynorm.design.structure import as_text
-from psynorm.lexicon.folding import fold
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.scores import KEY, Scores
@@ -31,6 +30,7 @@ from psynorm.tasks.suggest.edit import (
 )
 from psynorm.tasks.suggest.search import Slot
 from psynorm.tasks.suggest.wishes import is_in, rows_in, wanted_surprisal
+from psynorm.text.languages import fold
 from psynorm.text.typography import separator, tidy
 
 _MARK_OPTIONS = ("marks", "spaces", "target_marks", "strip")
@@ -168,7 +168,7 @@ def replace_target(
     sheet_rows = list(dict.fromkeys(old.scores.loc[rows, "row"]))
     done = f"{word} replaces {slot.word} in row {', '.join(map(str, sheet_rows))}."
     notes += [done, *_empty_old_norms(item, new, rows, pairs)]
-    articles = {article_before(each) for each in stimuli if toolkit.language == "en"}
+    articles = {article_before(each) for each in stimuli if toolkit.language.has_a_and_an}
     notes += [
         f"The sentence now reads “{article} {word}”. If the article is wrong, change it and score "
         "the file again."

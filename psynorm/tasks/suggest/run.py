@@ -9,7 +9,6 @@ import pandas as pd
 
 from psynorm.core.errors import PsynormError, require_choice
 from psynorm.core.files import PathLike
-from psynorm.lexicon.folding import fold
 from psynorm.lexicon.word_list import common_words
 from psynorm.models.presets import ModelOptions
 from psynorm.scoring.options import RunOptions
@@ -32,6 +31,7 @@ from psynorm.tasks.suggest.edit import bare
 from psynorm.tasks.suggest.item import Item, replace_target
 from psynorm.tasks.suggest.search import MOST_SCREENED, Finder, Slot
 from psynorm.tasks.suggest.wishes import Matching, read_matching
+from psynorm.text.languages import fold
 from psynorm.text.typography import tidy
 
 _MOST = 200

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import regex
 
-from psynorm.lexicon.folding import fold
 from psynorm.scoring.lexical import lexical_columns
 from psynorm.scoring.options import PER_NAT, RunOptions
 from psynorm.scoring.pipeline import score_stimuli
@@ -15,7 +14,8 @@ from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.tasks.suggest.edit import article_before, bare_target, suits, with_word
 from psynorm.tasks.suggest.wishes import Matching, Wanted
-from psynorm.text.script import simplified, traditional
+from psynorm.text.languages import fold
+from psynorm.text.script import traditional
 
 MOST_SCREENED = 1500  # the closest matches that are scored after the text before the target
 _MOST_TAGGED = 6000
@@ -143,11 +143,11 @@ class Finder:
         """In the script and case of the target, and agreeing with an a or an before it."""
         first = next(iter(slot.stimuli.values()))
         whole = first.context + first.text
-        if self._toolkit.language == "zh" and simplified(whole) != whole:
+        if self._toolkit.language.is_traditional(whole):
             words = [traditional(word) for word in words]
         if slot.word[0].isupper():
             words = [word[0].upper() + word[1:] for word in words]
-        if self._toolkit.language == "en" and (article := article_before(first)):
+        if self._toolkit.language.has_a_and_an and (article := article_before(first)):
             words = [word for word in words if suits(article, word)]
         return list(dict.fromkeys(words))
 

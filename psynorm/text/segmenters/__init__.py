@@ -39,6 +39,7 @@ class Segmenter(ABC):
     """A subclass is built as `Subclass(spec, device)`, and sets `card`."""
 
     card: Card
+    function_tags = ""  # a regular expression that matches its tags for function words
     # The user's words that its own dictionary handles well. `WithUserWords` keeps the others whole.
     dictionary_words = regex.compile(r"[\u4e00-\u9fd5]+")
 

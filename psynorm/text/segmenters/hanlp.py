@@ -12,13 +12,15 @@ from psynorm.core.provenance import Card
 from psynorm.text import hanlp_hub
 from psynorm.text.hanlp_loading import load_component
 from psynorm.text.script import is_punctuation
-from psynorm.text.segmenters import Segmenter, SegmenterSpec
+from psynorm.text.segmenters import Segmenter, SegmenterSpec, tag_sets
 from psynorm.text.spans import Span, cover
 
 _BATCH = 64
 
 
 class HanLPSegmenter(Segmenter):
+    function_tags = f"{tag_sets.CHINESE_TREEBANK}|{tag_sets.ICTCLAS}"  # --hanlp-pos gives either
+
     def __init__(self, spec: SegmenterSpec, device: str) -> None:
         self._spec = spec
         # Fetching comes before torch is imported, so that a dead host is reported at once.

@@ -9,7 +9,7 @@ import regex
 
 from psynorm.core.errors import PsynormError, first_line, require_extra
 from psynorm.core.provenance import Card
-from psynorm.text.segmenters import Segmenter, SegmenterSpec
+from psynorm.text.segmenters import Segmenter, SegmenterSpec, tag_sets
 from psynorm.text.spans import Span, cover
 
 # Particles, endings, suffixes and the copula: the morphemes that lean on the one before.
@@ -24,6 +24,7 @@ class _Morpheme(NamedTuple):
 
 
 class KiwiSegmenter(Segmenter):
+    function_tags = tag_sets.SEJONG
     dictionary_words = regex.compile(".+")
 
     def __init__(self, spec: SegmenterSpec, device: str) -> None:

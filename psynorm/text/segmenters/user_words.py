@@ -38,6 +38,7 @@ class WithUserWords(Segmenter):
 
     def __init__(self, segmenter: Segmenter, words: Collection[str]) -> None:
         self._segmenter, self.card = segmenter, segmenter.card
+        self.function_tags = segmenter.function_tags
         self._words = set(map(_comparable, words))
         self._lengths: dict[str, list[int]] = defaultdict(list)  # by first character, longest first
         for length, first in sorted({(len(word), word[0]) for word in self._words}, reverse=True):
