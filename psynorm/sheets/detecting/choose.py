@@ -15,9 +15,9 @@ from psynorm.sheets.detecting.kinds import (
     sample,
 )
 from psynorm.sheets.layout import NONE, Layout, flag
-from psynorm.sheets.reading.columns import Columns
+from psynorm.sheets.reading.columns import ColumnFinder
 from psynorm.sheets.reading.shapes import region_slots
-from psynorm.sheets.reading.table import Table
+from psynorm.sheets.reading.table import SheetTable
 
 _MOST_LEVELS = 12
 _LABELS = ("item", "id", "condition", "factor", "other")
@@ -27,9 +27,9 @@ class UnclearText(PsynormError):
     """The sheet seems to hold stimuli, but not plainly in one column."""
 
 
-def resolve(table: Table, layout: Layout, choices: list[str]) -> Layout:
+def resolve(table: SheetTable, layout: Layout, choices: list[str]) -> Layout:
     """The layout with the columns that make up the text named in full."""
-    columns = Columns(table.letters, table.name)
+    columns = ColumnFinder(table.letters, table.name)
     named: dict[str, Any] = {}
     if layout.target == NONE and NONE not in table.cells:
         layout = replace(layout, target=None, occurrence=None)
@@ -60,13 +60,13 @@ def resolve(table: Table, layout: Layout, choices: list[str]) -> Layout:
     return layout
 
 
-def text_columns(table: Table, layout: Layout) -> list[str]:
-    slots = region_slots(layout.regions, Columns(table.letters, table.name))
+def text_columns(table: SheetTable, layout: Layout) -> list[str]:
+    slots = region_slots(layout.regions, ColumnFinder(table.letters, table.name))
     names = [layout.text, layout.frame, layout.word, *layout.wide]
     return [name for name in names if name] + [name for slot in slots for name in slot.columns]
 
 
-def _choose_text(table: Table, layout: Layout, columns: Columns) -> str:
+def _choose_text(table: SheetTable, layout: Layout, columns: ColumnFinder) -> str:
     if len(table.cells) == 1 and (table.grid is None or table.grid.lengths):
         return next(iter(table.cells))
     given = (layout.context, layout.target, *layout.item, *layout.by)
@@ -94,7 +94,7 @@ def _choose_text(table: Table, layout: Layout, columns: Columns) -> str:
     )
 
 
-def _role(table: Table, name: str) -> str | None:
+def _role(table: SheetTable, name: str) -> str | None:
     """Repeated headers have been renamed, and still count."""
     return role("_".join(table.labels.get(name, (name,))))
 
@@ -103,7 +103,7 @@ def _has_words(cells: list[str]) -> bool:
     return mostly(lambda cell: not is_number(cell), cells)
 
 
-def _is_wordy(table: Table, name: str) -> bool:
+def _is_wordy(table: SheetTable, name: str) -> bool:
     """True for a column of varied words, as opposed to labels, codes or numbers."""
     cells = sample(table.cells[name])
     return (
@@ -113,7 +113,7 @@ def _is_wordy(table: Table, name: str) -> bool:
     )
 
 
-def _stands_alone(table: Table, name: str) -> bool:
+def _stands_alone(table: SheetTable, name: str) -> bool:
     """False if the column may be one region of a sentence that runs across several."""
     names = list(table.cells)
     if not mostly(ends_sentence, table.cells[name]):
@@ -125,7 +125,7 @@ def _stands_alone(table: Table, name: str) -> bool:
 
 
 def _choose_context(
-    table: Table, layout: Layout, columns: Columns, choices: list[str]
+    table: SheetTable, layout: Layout, columns: ColumnFinder, choices: list[str]
 ) -> str | None:
     texts = text_columns(table, layout)
     named = [name for name in table.cells if _role(table, name) == "context" and name not in texts]
@@ -152,7 +152,7 @@ def _letters(text: str) -> str:
     return regex.sub(r"[\W_]+", "", text)
 
 
-def _choose_order(table: Table, layout: Layout) -> str | None:
+def _choose_order(table: SheetTable, layout: Layout) -> str | None:
     found = [
         name
         for name, cells in table.cells.items()

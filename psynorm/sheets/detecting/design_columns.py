@@ -13,7 +13,7 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.tables import stimulus_columns
 from psynorm.sheets.detecting.kinds import is_sentence, mostly, role, says_filler
 from psynorm.sheets.layout import NONE, Layout
-from psynorm.sheets.reading.columns import Columns, columns_of
+from psynorm.sheets.reading.columns import ColumnFinder, columns_of
 from psynorm.text.labels import EXPERIMENT_HEADER, KIND_HEADER, LIST_HEADER
 from psynorm.text.likeness import Likeness, likeness
 
@@ -28,7 +28,7 @@ def resolve_design(
     texts: Sequence[str],
     layout: Layout,
     choices: list[str],
-    columns: Columns | None = None,
+    columns: ColumnFinder | None = None,
     made: Collection[str] = (),
     stimulus: Collection[str] = (),
 ) -> Layout:

@@ -11,7 +11,7 @@ from psynorm.sheets.grid import Grid
 from psynorm.sheets.layout import NONE
 from psynorm.sheets.normed.earlier import Earlier, without_earlier_run
 from psynorm.sheets.reading.books import Book, Workbook
-from psynorm.sheets.reading.table import Table, from_grid
+from psynorm.sheets.reading.table import SheetTable, from_grid
 
 ALL = "all"
 
@@ -19,7 +19,10 @@ Found = TypeVar("Found")
 
 
 def named_sheet(book: Book, wanted: str) -> str:
-    """By name, in any case, or by number from 1. A text file is its own only sheet."""
+    """Find the sheet that --sheet names, in any case, or numbers from 1.
+
+    A text file has one sheet, whose name is empty.
+    """
     sheets = book.sheets
     alike = [sheet for sheet in sheets if folded(sheet) == folded(wanted)]
     if not isinstance(book, Workbook):
@@ -36,7 +39,10 @@ def named_sheet(book: Book, wanted: str) -> str:
 def choose_sheets(
     book: Book, wanted: str | None, attempt: Callable[[str], Found]
 ) -> tuple[list[Found], list[str]]:
-    """Apply `attempt` to the sheets that are meant; also say what was chosen or left out."""
+    """Call `attempt` on the sheets that the user means. Return its results, and notes to print.
+
+    If no sheet is named, every sheet is tried, and exactly one must seem to hold a table.
+    """
     if wanted is not None and (wanted != ALL or ALL in book.sheets):
         return [attempt(named_sheet(book, wanted))], []
     sheets = users_sheets(book)
@@ -64,14 +70,15 @@ def choose_sheets(
 
 def users_table(
     book: Book, sheet: str, header: int | str | None, wanted: Collection[str]
-) -> tuple[Table, Earlier | None]:
-    """The table on a sheet, less any columns that psynorm added to it before."""
+) -> tuple[SheetTable, Earlier | None]:
+    """Read the table on a sheet, without any columns that psynorm added to it before."""
     grid, earlier = without_earlier_run(book, sheet)
     rows = earlier.header if earlier else header_rows(grid, header, wanted)
     return from_grid(grid, rows, book.title(sheet)), earlier
 
 
 def header_rows(grid: Grid, header: int | str | None, wanted: Collection[str]) -> range:
+    """Turn --header into rows, counted from 0. Without the option, find the header."""
     if header is None:
         return find_header(grid, wanted)
     if header == NONE:
@@ -82,6 +89,7 @@ def header_rows(grid: Grid, header: int | str | None, wanted: Collection[str]) -
 
 
 def users_sheets(book: Book) -> list[str]:
+    """List the sheets that may hold stimuli: not psynorm's own, hidden ones or a README."""
     if not isinstance(book, Workbook):
         return book.sheets
     if not book.sheets:

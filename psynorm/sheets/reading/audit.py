@@ -14,7 +14,7 @@ from psynorm.sheets.detecting.kinds import role, says_filler
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.books import Book
 from psynorm.sheets.reading.hidden import hidden_rows, hidden_sentence
-from psynorm.sheets.reading.table import Table, typed
+from psynorm.sheets.reading.table import SheetTable, typed
 
 _RARE, _FREQUENT = 2, 6  # rows in a condition
 
@@ -37,7 +37,7 @@ def _as_seen(label: str) -> str:
     return regex.sub(r"\p{Cf}", "", unicodedata.normalize("NFKC", label)).strip()
 
 
-def audit(table: Table, layout: Layout, book: Book | None, sheet: str) -> Iterator[Problem]:
+def audit(table: SheetTable, layout: Layout, book: Book | None, sheet: str) -> Iterator[Problem]:
     if hidden := hidden_rows(book, sheet, table.rows):
         effect = "Hidden rows are scored and compared, and go into lists, like any other."
         yield Problem(
@@ -61,7 +61,7 @@ def audit(table: Table, layout: Layout, book: Book | None, sheet: str) -> Iterat
         yield Problem("", "note", problem, effect, "Score it again if their values change.")
 
 
-def _spelled_two_ways(table: Table, name: str) -> Iterator[Problem]:
+def _spelled_two_ways(table: SheetTable, name: str) -> Iterator[Problem]:
     spellings: dict[str, dict[str, int]] = defaultdict(dict)
     seen = {cell: _as_seen(cell) for cell in set(table.cells[name])}
     for at, cell in enumerate(table.cells[name]):
@@ -77,7 +77,7 @@ def _loosely(label: str) -> str:
     return label.casefold().rstrip(".。")
 
 
-def _rare_levels(table: Table, name: str) -> Iterator[Problem]:
+def _rare_levels(table: SheetTable, name: str) -> Iterator[Problem]:
     """A condition of a row or two, where nearly all the other rows are in frequent ones."""
     cells = table.cells[name]
     levels = {cell: _loosely(_as_seen(cell)) for cell in set(cells) if not says_filler(cell)}
@@ -96,7 +96,7 @@ def _rare_levels(table: Table, name: str) -> Iterator[Problem]:
             yield Problem(table.address(name, at), "warning", problem, effect, fix)
 
 
-def _typed_once(table: Table, name: str, layout: Layout) -> Iterator[Problem]:
+def _typed_once(table: SheetTable, name: str, layout: Layout) -> Iterator[Problem]:
     """An item or a context that is typed on the first of its rows only, without merging."""
     cells = [cell.strip() for cell in table.cells[name]]
     gaps = [at for at in range(1, len(cells)) if cells[at - 1] and not cells[at]]

@@ -12,7 +12,7 @@ from psynorm.sheets.layout import as_list
 _MOST_LISTED = 30
 
 
-class Columns:
+class ColumnFinder:
     """The columns of one table."""
 
     def __init__(self, letters: Mapping[str, str], table_name: str) -> None:
@@ -78,10 +78,10 @@ def find_columns(frame: pd.DataFrame, spec: str | Sequence[str] | None, option: 
     return columns_of(frame).many(as_list(spec), option)
 
 
-def columns_of(frame: pd.DataFrame) -> Columns:
+def columns_of(frame: pd.DataFrame) -> ColumnFinder:
     # A table need not start in column A, so `read_frame` notes each column's letter.
     known = frame.attrs.get("letters")
     letters = {
         str(name): known.get(name, "") if known else letter(at) for at, name in enumerate(frame)
     }
-    return Columns(letters, frame.attrs.get("name", "the table"))
+    return ColumnFinder(letters, frame.attrs.get("name", "the table"))

@@ -8,7 +8,7 @@ from psynorm.lexicon.divided_words import divided_word
 from psynorm.scoring.stimulus import Problem
 from psynorm.sheets import limits
 from psynorm.sheets.detecting.kinds import is_ditto
-from psynorm.sheets.reading.table import Table
+from psynorm.sheets.reading.table import SheetTable
 from psynorm.text.spans import Span
 
 _EXCEL_ERROR = regex.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!)")
@@ -43,7 +43,7 @@ def no_target(cell: str, problem: str, fix: str) -> Problem:
     return Problem(cell, "error", problem, "The sentence is scored, but has no target values.", fix)
 
 
-def cell_faults(table: Table, column: str, at: int, *, optional: bool) -> Iterator[Problem]:
+def cell_faults(table: SheetTable, column: str, at: int, *, optional: bool) -> Iterator[Problem]:
     """`optional` is true of a region or a context, which a row may leave empty."""
     text = table.cells[column][at]
     if len(text) > limits.CELL_CHARACTERS:
@@ -63,7 +63,7 @@ def cell_faults(table: Table, column: str, at: int, *, optional: bool) -> Iterat
         yield Problem(table.address(column, at), "warning", problem, effect, fix)
 
 
-def ditto_faults(table: Table, column: str, at: int) -> Iterator[Problem]:
+def ditto_faults(table: SheetTable, column: str, at: int) -> Iterator[Problem]:
     if at and is_ditto(text := table.cells[column][at]):
         problem = f"The cell holds the ditto {text.strip()} in place of its text."
         fix = "Copy the text down, or merge the cells."

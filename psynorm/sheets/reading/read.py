@@ -13,20 +13,23 @@ from psynorm.core.errors import PsynormError
 from psynorm.scoring.stimulus import Problem, Stimulus
 from psynorm.sheets.detecting import choose
 from psynorm.sheets.detecting.design_columns import resolve_design
+from psynorm.sheets.detecting.dividers import divider_rows
 from psynorm.sheets.detecting.header import is_doubtful
+from psynorm.sheets.detecting.marks import resolve_marks
 from psynorm.sheets.detecting.sheets import choose_sheets, header_rows, users_sheets, users_table
+from psynorm.sheets.detecting.word_columns import resolve_word_columns
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.normed import again
 from psynorm.sheets.normed.earlier import Earlier, our_columns
-from psynorm.sheets.reading import marks, shapes
+from psynorm.sheets.reading import shapes
 from psynorm.sheets.reading.audit import audit, trim_labels
 from psynorm.sheets.reading.books import Book, open_book
-from psynorm.sheets.reading.columns import Columns
-from psynorm.sheets.reading.stimuli import Builder
+from psynorm.sheets.reading.columns import ColumnFinder
+from psynorm.sheets.reading.stimuli import StimulusBuilder
 from psynorm.sheets.reading.styled_targets import with_styles_marked
-from psynorm.sheets.reading.table import Table, as_pandas, dividers, from_grid, from_memory
+from psynorm.sheets.reading.table import SheetTable, as_pandas, from_grid, from_memory
 from psynorm.sheets.reading.wide import wide
-from psynorm.sheets.reading.word_rows import with_word_columns, word_rows
+from psynorm.sheets.reading.word_rows import word_rows
 
 _COLUMN_OPTIONS = (
     "text",
@@ -44,7 +47,7 @@ _COLUMN_OPTIONS = (
 class Origin(NamedTuple):
     """Where a table came from, so that results can be put beside it."""
 
-    table: Table
+    table: SheetTable
     book: Book | None = None
     sheet: str = ""
     earlier: Earlier | None = None
@@ -63,13 +66,13 @@ class StimulusTable:
     layout: Layout  # with every automatic choice filled in
     choices: list[str]  # those choices, as lines to print
     origin: Origin
-    asked: Layout  # before those choices: as given, over the layout of an earlier run
+    asked: Layout  # before those choices: the user's options, added to an earlier run's
     # One word a row: for each row of the user's table, its sentence (from 1), start and end.
     word_places: dict[int, tuple[int, int, int]] = field(default_factory=dict)
 
     @property
     def index(self) -> pd.Index:
-        """That of a DataFrame whose rows are the stimuli. Otherwise, the numbers from 0."""
+        """The index for results: the user's own if each row is a stimulus, else 0, 1, 2..."""
         table = self.origin.table
         is_row_for_row = self.rows == table.rows and not self.layout.word
         return table.index if is_row_for_row else pd.RangeIndex(len(self.rows))
@@ -84,6 +87,8 @@ class StimulusTable:
 
 
 class _Plan(NamedTuple):
+    """A sheet whose table and text columns have been found, and which is ready to be read."""
+
     origin: Origin
     layout: Layout
     choices: list[str]
@@ -129,20 +134,21 @@ def read_frame(
     encoding: str | None = None,
     delimiter: str | None = None,
 ) -> pd.DataFrame:
-    """Any plain table, found under its title rows and indexed by its rows' numbers in the sheet.
+    """Read any plain table, such as a file of norms, without looking for stimuli in it.
 
-    A column is numeric only if that loses nothing of what was typed; an empty cell is missing.
-    The text of the title rows is in `attrs["title"]`.
+    The index holds each row's number in the sheet, and `attrs["title"]` the text of any rows above
+    the header. An empty cell is missing. A column stays text if numbers would lose something that
+    was typed, as with 007.
     """
     layout = Layout(sheet=sheet, header=header, encoding=encoding, delimiter=delimiter)
     if isinstance(source, str | os.PathLike):
         book = open_book(source, layout.encoding, layout.delimiter)
         layout = book.with_own_layout(layout)
 
-        def attempt(name: str) -> tuple[Table, str]:
+        def attempt(name: str) -> tuple[SheetTable, str]:
             grid = book.grid(name)
             table = from_grid(grid, header_rows(grid, layout.header, ()), book.title(name))
-            return _without(_require_rows(table), dividers(table, ())), name
+            return _without(_require_rows(table), divider_rows(table, ())), name
 
         table, sheet = choose_sheets(book, layout.sheet, attempt)[0][0]
     else:
@@ -155,7 +161,7 @@ def read_frame(
 
 
 def _plan_again(book: Book, sheet: str, layout: Layout, header: int | str | None) -> _Plan:
-    """A sheet's plan, in the light of any earlier run. `header` is where that run found one."""
+    """Plan a sheet, reusing the layout and the `header` row of an earlier run if there was one."""
     notes: list[str] = []
     if record := again.record_of(book, sheet):
         layout, notes = again.with_recorded(layout, record, book.title(sheet))
@@ -173,6 +179,7 @@ def _plan_again(book: Book, sheet: str, layout: Layout, header: int | str | None
 
 
 def _plan_sheet(book: Book, sheet: str, layout: Layout) -> _Plan:
+    """Find a sheet's header and text columns, and note each guess in the plan's `choices`."""
     settings = layout.settings()
     named = [settings.get(option, []) for option in (*_COLUMN_OPTIONS, "target", "item", "by")]
     specs = [spec for value in named for spec in ([value] if isinstance(value, str) else value)]
@@ -203,40 +210,42 @@ def _plan(origin: Origin, layout: Layout, choices: list[str]) -> _Plan:
     return _Plan(origin, resolved, choices, layout)
 
 
-def _require_rows(table: Table) -> Table:
+def _require_rows(table: SheetTable) -> SheetTable:
     if not table.rows or not table.cells:
         fix = "If its only row is not a header, use --header none." if table.header else "Add some."
         raise PsynormError(f"There are no rows to read in {table.name}. {fix}")
     return table
 
 
-def _without(table: Table, skipped: dict[int, str]) -> Table:
+def _without(table: SheetTable, skipped: dict[int, str]) -> SheetTable:
     return (
         table.only([at for at in range(len(table.rows)) if at not in skipped]) if skipped else table
     )
 
 
 def _read_table(plan: _Plan, blanks: bool) -> StimulusTable:
+    """Turn a planned sheet into stimuli: drop dividers, gather the cells, read the marks."""
     origin, layout, choices, asked = plan
     text_columns = choose.text_columns(origin.table, layout)
-    skipped = dividers(origin.table, text_columns)
+    skipped = divider_rows(origin.table, text_columns)
     problems = [_divider_note(origin.table.address(name, at)) for at, name in skipped.items()]
     table = _require_rows(_without(origin.table, skipped))
     origin = origin._replace(table=table)
     if layout.word:
-        layout = with_word_columns(table, layout, choices)
+        layout = resolve_word_columns(table, layout, choices)
     if layout.target_style:
         table = with_styles_marked(table, origin.book, origin.sheet, text_columns, layout)
     shaped, positions = (
         word_rows(table, layout) if layout.word else (_shape(table, layout, choices), [])
     )
-    layout = _with_marks(shaped.drafts, layout, table.name, choices, blanks)
+    first_cells = [draft.parts[0].text for draft in shaped.drafts]
+    layout = resolve_marks(first_cells, layout, table.name, choices, blanks)
     letters = {name: table.letters.get(name, "") for name in shaped.frame}
-    columns = Columns(letters | dict.fromkeys(shaped.made, ""), table.name)
+    columns = ColumnFinder(letters | dict.fromkeys(shaped.made, ""), table.name)
     wording = [" ".join(part.text for part in draft.parts) for draft in shaped.drafts]
     layout = resolve_design(shaped.frame, wording, layout, choices, columns, shaped.made)
     trim_labels(shaped.frame, layout.label_columns)
-    builder = Builder(table, layout, shaped.drafts)
+    builder = StimulusBuilder(table, layout, shaped.drafts)
     stimuli, cells = map(list, zip(*map(builder.build, shaped.drafts), strict=True))
     problems = list(
         dict.fromkeys(
@@ -259,7 +268,7 @@ def _read_table(plan: _Plan, blanks: bool) -> StimulusTable:
     return StimulusTable(table.name, shaped.frame, *found, layout, choices, origin, asked, places)
 
 
-def _shape(table: Table, layout: Layout, choices: list[str]) -> shapes.Shaped:
+def _shape(table: SheetTable, layout: Layout, choices: list[str]) -> shapes.Shaped:
     if layout.text:
         return shapes.one_a_row(table, layout.text)
     if layout.wide:
@@ -270,29 +279,3 @@ def _shape(table: Table, layout: Layout, choices: list[str]) -> shapes.Shaped:
 def _divider_note(cell: str) -> Problem:
     problem = "The row reads as a heading, a comment or a summary."
     return Problem(cell, "note", problem, "It is left out.", "If it is a stimulus, fill it in.")
-
-
-def _with_marks(
-    drafts: list[shapes.Draft], layout: Layout, name: str, choices: list[str], blanks: bool
-) -> Layout:
-    numbered = not layout.parts_are_cells and marks.are_numbered(
-        [draft.parts[0].text for draft in drafts]
-    )
-    if numbered and layout.marks != NONE and marks.NUMBERING not in layout.strip:
-        layout = replace(layout, strip=[marks.NUMBERING, *layout.strip])
-        choices.append("The numbers before the sentences are left out. --marks none keeps them.")
-    if layout.marks is not None:
-        return layout
-    if layout.parts_are_cells:
-        return replace(layout, marks=NONE)
-    texts = [marks.with_target_edges(draft.parts[0].text, layout) for draft in drafts]
-    if blanks:
-        texts = [marks.CLOZE_BLANK.sub("", text) for text in texts]
-    mark = marks.find_mark(texts, name)
-    if layout.spaces == "regions" and mark == NONE:
-        mark = marks.SPACE
-    elif layout.spaces == "words" and mark in (marks.SPACE, NONE):
-        mark = NONE if layout.target_region is None else marks.SPACE
-    elif mark != NONE:
-        choices.append(f"Regions: divided by {'spaces' if mark == marks.SPACE else mark}.")
-    return replace(layout, marks=mark)

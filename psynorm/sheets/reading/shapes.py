@@ -14,10 +14,10 @@ from psynorm.sheets import limits
 from psynorm.sheets.detecting.header import unused_name
 from psynorm.sheets.detecting.kinds import role
 from psynorm.sheets.layout import Layout
-from psynorm.sheets.reading.columns import Columns
+from psynorm.sheets.reading.columns import ColumnFinder
 from psynorm.sheets.reading.faults import unscored
 from psynorm.sheets.reading.marks import CLOSE, OPEN
-from psynorm.sheets.reading.table import Table
+from psynorm.sheets.reading.table import SheetTable
 from psynorm.text.typography import separator
 
 _BLANK = regex.compile(r"[_＿]+|[(（\[【{]\s*[_＿]*\s*[)）\]】}]|\[MASK\]|<(?:mask|blank)>")
@@ -45,7 +45,7 @@ class Shaped:
     made: list[str] = field(default_factory=list)  # columns that the user's table does not have
 
 
-class Slot(NamedTuple):
+class RegionSlot(NamedTuple):
     """One region of --regions: a column, or alternatives such as C|D; E? is optional."""
 
     columns: tuple[str, ...]
@@ -64,23 +64,23 @@ class Slot(NamedTuple):
         return (*self.columns, None) if self.optional else self.columns
 
 
-def region_slots(specs: Sequence[str], columns: Columns) -> list[Slot]:
+def region_slots(specs: Sequence[str], columns: ColumnFinder) -> list[RegionSlot]:
     slots = []
     for spec in columns.rejoined(specs):
         if columns.get(spec) or not regex.search(r"\||[?？]$", spec):
-            slots += [Slot((name,)) for name in columns.many([spec], "--regions")]
+            slots += [RegionSlot((name,)) for name in columns.many([spec], "--regions")]
         else:
             names = columns.many(spec.rstrip("?？").split("|"), "--regions")
-            slots.append(Slot(tuple(names), optional=spec.endswith(("?", "？"))))
+            slots.append(RegionSlot(tuple(names), optional=spec.endswith(("?", "？"))))
     return slots
 
 
-def one_a_row(table: Table, column: str) -> Shaped:
+def one_a_row(table: SheetTable, column: str) -> Shaped:
     drafts = [Draft([Part(text, column, at)]) for at, text in enumerate(table.cells[column])]
     return Shaped(table.frame(), drafts)
 
 
-def frames(table: Table, layout: Layout) -> Shaped:
+def frames(table: SheetTable, layout: Layout) -> Shaped:
     column = str(layout.frame)
     has_blanks = any(map(_BLANK.search, table.cells[column]))
     drafts, fillers = [], []
@@ -102,8 +102,8 @@ def frames(table: Table, layout: Layout) -> Shaped:
     return long_form(table, drafts, layout.fill, [], {"fill": fillers}, ())
 
 
-def regions(table: Table, layout: Layout) -> Shaped:
-    slots = region_slots(layout.regions, Columns(table.letters, table.name))
+def regions(table: SheetTable, layout: Layout) -> Shaped:
+    slots = region_slots(layout.regions, ColumnFinder(table.letters, table.name))
     count = math.prod(len(slot.options) for slot in slots)
     fix = "Use fewer alternative and optional columns."
     limits.require_within(limits.CONDITIONS, count, "--regions", "conditions", fix)
@@ -121,7 +121,7 @@ def regions(table: Table, layout: Layout) -> Shaped:
     return long_form(table, drafts, conditions, levels, {}, ())
 
 
-def _version(table: Table, at: int, version: list[tuple[Slot, str | None]]) -> Draft:
+def _version(table: SheetTable, at: int, version: list[tuple[RegionSlot, str | None]]) -> Draft:
     parts = [Part(table.cells[name][at], name, at, slot.name) for slot, name in version if name]
     if table.merged_across:  # a cell merged across two regions is read once
         blocks = [table.merged_across.get((table.rows[at], table.columns[p.column])) for p in parts]
@@ -138,7 +138,7 @@ def _version(table: Table, at: int, version: list[tuple[Slot, str | None]]) -> D
 
 
 def long_form(
-    table: Table,
+    table: SheetTable,
     drafts: list[Draft],
     conditions: Sequence[str],
     levels: Sequence[tuple[str, ...]],

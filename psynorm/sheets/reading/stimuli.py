@@ -10,7 +10,7 @@ from psynorm.scoring.stimulus import Problem, Region, Stimulus
 from psynorm.sheets.detecting.kinds import is_number
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading.assemble import Assembled, assemble
-from psynorm.sheets.reading.columns import Columns
+from psynorm.sheets.reading.columns import ColumnFinder
 from psynorm.sheets.reading.faults import (
     bracket_faults,
     cell_faults,
@@ -23,17 +23,17 @@ from psynorm.sheets.reading.faults import (
 from psynorm.sheets.reading.marks import OPEN, split_regions, with_target_edges
 from psynorm.sheets.reading.placing import is_inside_a_word, place_words
 from psynorm.sheets.reading.shapes import Draft, Part, region_slots
-from psynorm.sheets.reading.table import Table
+from psynorm.sheets.reading.table import SheetTable
 from psynorm.sheets.reading.target_positions import TargetPositions
 from psynorm.text.script import is_punctuation
 from psynorm.text.spans import Span
 from psynorm.text.typography import separator
 
 
-class Builder:
+class StimulusBuilder:
     """Builds the stimuli of one table. `layout` has its columns and its marks resolved."""
 
-    def __init__(self, table: Table, layout: Layout, drafts: list[Draft]) -> None:
+    def __init__(self, table: SheetTable, layout: Layout, drafts: list[Draft]) -> None:
         self.table, self.layout = table, layout
         texts = (part.text for draft in drafts for part in (*draft.parts, *draft.words))
         self._has_marks = any(OPEN in with_target_edges(text, layout) for text in texts)
@@ -157,7 +157,7 @@ class Builder:
         wanted = self.layout.target_region
         if wanted is None:
             return None
-        columns = Columns(self.table.letters, self.table.name)
+        columns = ColumnFinder(self.table.letters, self.table.name)
         slots = region_slots(self.layout.regions, columns)
         if not slots and self.layout.marks == NONE:
             raise PsynormError(

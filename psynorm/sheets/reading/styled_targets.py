@@ -8,13 +8,13 @@ from psynorm.core.errors import PsynormError
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.books import Book, Workbook, refusing_damage
 from psynorm.sheets.reading.marks import CLOSE, OPEN
-from psynorm.sheets.reading.table import Table
+from psynorm.sheets.reading.table import SheetTable
 from psynorm.sheets.xlsx.styled import Runs, styled_cells
 
 
 def with_styles_marked(
-    table: Table, book: Book | None, sheet: str, columns: list[str], layout: Layout
-) -> Table:
+    table: SheetTable, book: Book | None, sheet: str, columns: list[str], layout: Layout
+) -> SheetTable:
     if not isinstance(book, Workbook) or book.package is None or table.grid is None:
         raise PsynormError(
             f"--target-style needs an xlsx or xlsm workbook, and {table.name} is not one. "

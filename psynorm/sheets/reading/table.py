@@ -1,6 +1,6 @@
 """The table in a grid: named columns of text, with merged cells filled."""
 
-from collections.abc import Collection, Sequence, Sized
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import mode
@@ -13,17 +13,15 @@ import regex
 from psynorm.core.errors import PsynormError
 from psynorm.sheets.detecting.header import column_names, header_labels, is_comment
 from psynorm.sheets.detecting.kinds import is_number, sample
-from psynorm.sheets.detecting.summary_rows import summary_rows
 from psynorm.sheets.grid import Grid, Merge, as_text, letter
 
 _INTEGER = r"0|-?[1-9][0-9]{0,14}"
 _DECIMAL = r"-?[0-9]+(?:\.[0-9]+)?(?:e[+-][0-9]+)?"
 _COMMA = regex.compile(r"-?[0-9.]+,[0-9]+")
-_RULED = regex.compile(r"\s*([-=*#_~—─])\1(?:.*\1\1)?\1*\s*")
 
 
 @dataclass
-class Table:
+class SheetTable:
     name: str  # for messages
     cells: dict[str, list[str]]  # by column name
     columns: dict[str, int]  # each name's place in the sheet, from 0
@@ -69,7 +67,7 @@ class Table:
         points = not (commas and self.grid and self.grid.lengths)
         return pd.DataFrame({name: typed(cells, points) for name, cells in self.cells.items()})
 
-    def only(self, indices: Sequence[int]) -> "Table":
+    def only(self, indices: Sequence[int]) -> "SheetTable":
         cells = {name: [column[at] for at in indices] for name, column in self.cells.items()}
         return replace(self, cells=cells, rows=[self.rows[at] for at in indices])
 
@@ -90,7 +88,7 @@ def typed(cells: Sequence[str], decimal_points: bool = True) -> pd.Series:
     return text
 
 
-def from_grid(grid: Grid, header: range, name: str, rows: list[int] | None = None) -> Table:
+def from_grid(grid: Grid, header: range, name: str, rows: list[int] | None = None) -> SheetTable:
     """`rows` (from 0) defaults to every row below the header that is not empty."""
     if header and (header.stop > len(grid.cells) or not any(grid.cells[header.stop - 1])):
         raise PsynormError(f"Row {header.stop} of {name} is empty. Check --header.")
@@ -104,7 +102,7 @@ def from_grid(grid: Grid, header: range, name: str, rows: list[int] | None = Non
     used = [at for at in range(grid.width) if labels[at] or "".join(by_column[at]).strip()]
     names = column_names({at: "_".join(labels[at]) for at in used})
     columns = dict(zip(names, used, strict=True))
-    return Table(
+    return SheetTable(
         name,
         {name: list(by_column[at]) for name, at in columns.items()},
         columns,
@@ -125,7 +123,7 @@ def as_pandas(source: Any) -> Any:
     return source
 
 
-def from_memory(source: Any) -> Table:
+def from_memory(source: Any) -> SheetTable:
     """A DataFrame, or a sequence of sentences. Every row is kept, so results line up with it."""
     if isinstance(source, pd.DataFrame):
         frame, name = (
@@ -148,39 +146,7 @@ def from_memory(source: Any) -> Table:
     columns = {name: at for at, name in enumerate(cells)}
     index = source.index if isinstance(source, pd.DataFrame | pd.Series) else None
     rows = list(range(1, len(frame) + 1))
-    return Table(name, cells, columns, rows, given=frame, given_index=index)
-
-
-def dividers(table: Table, text_columns: Collection[str]) -> dict[int, str]:
-    """Rows with a heading, a comment, a summary or the header again, and the column to cite."""
-    grid = table.grid
-    if grid is None or not table.cells:
-        return {}
-    first = next(iter(table.cells))
-    header = [grid.cells[row] for row in table.header]
-    banners = {
-        merge.top + 1 for merge in grid.merges if 2 * (merge.right - merge.left) >= len(table.cells)
-    }
-    merged_down = {
-        row + 1
-        for merge in grid.merges
-        for row in range(merge.top + 1, min(merge.bottom + 1, len(grid.cells)))
-    }
-    names = {column: name for name, column in table.columns.items()}
-    found = {}
-    for index, row in enumerate(table.rows):
-        cells = grid.cells[row - 1]
-        has_text = any(table.cells[name][index] for name in text_columns)
-        if cells in header or (is_comment(cells) and (not has_text or first in text_columns)):
-            found[index] = first
-        elif cells.count("") == len(cells) - 1 and row not in merged_down:
-            column, cell = next((at, cell) for at, cell in enumerate(cells) if cell)
-            heading = bool(text_columns) and not has_text and len(names) > 2 and not is_number(cell)
-            if heading or row in banners or _RULED.fullmatch(cell):
-                found[index] = names[column]
-    for index in summary_rows(table.cells, text_columns):
-        found.setdefault(index, next(name for name in table.cells if table.cells[name][index]))
-    return found
+    return SheetTable(name, cells, columns, rows, given=frame, given_index=index)
 
 
 def _with_merges_filled(grid: Grid) -> list[list[str]]:

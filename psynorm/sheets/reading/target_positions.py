@@ -8,7 +8,7 @@ from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.assemble import Assembled
 from psynorm.sheets.reading.faults import no_target
 from psynorm.sheets.reading.shapes import Part
-from psynorm.sheets.reading.table import Table
+from psynorm.sheets.reading.table import SheetTable
 from psynorm.text.numbers import read_number
 from psynorm.text.script import UNSPACED
 from psynorm.text.spans import Span, runs
@@ -21,7 +21,7 @@ _WITHOUT_OUTER_PUNCTUATION = regex.compile(r"\w(?:.*\w)?")
 class TargetPositions:
     """Positions count from 1, or back from -1 for the last word."""
 
-    def __init__(self, table: Table, layout: Layout) -> None:
+    def __init__(self, table: SheetTable, layout: Layout) -> None:
         self.table, self.layout = table, layout
         given = layout.target_position
         if len(given) > 1 and len(given) != len(layout.wide):

@@ -10,13 +10,13 @@ from psynorm.sheets.grid import as_text
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.marks import OPEN, with_target_edges
 from psynorm.sheets.reading.shapes import Draft, Part, Shaped, long_form
-from psynorm.sheets.reading.table import Table
+from psynorm.sheets.reading.table import SheetTable
 
 _JOINERS = " _-.:：()（）"
 _MOST_RUNS_LISTED = 10
 
 
-def wide(table: Table, layout: Layout, choices: list[str]) -> Shaped:
+def wide(table: SheetTable, layout: Layout, choices: list[str]) -> Shaped:
     drafts = [
         Draft([Part(table.cells[name][at], name, at)])
         for at in range(len(table.rows))
@@ -47,7 +47,7 @@ def wide(table: Table, layout: Layout, choices: list[str]) -> Shaped:
     )
 
 
-def _column_sets(table: Table, layout: Layout) -> Iterator[tuple[str, list[str]]]:
+def _column_sets(table: SheetTable, layout: Layout) -> Iterator[tuple[str, list[str]]]:
     """Such as cloze, for high_cloze and low_cloze beside the conditions high and low."""
     named = {layout.context, layout.target, *layout.item, *layout.by, *layout.pair}
     named.update(layout.target_position)
@@ -68,7 +68,7 @@ def _gathered(frame: pd.DataFrame, names: list[str], stem: str) -> pd.DataFrame:
     return frame.assign(**{names[0]: own}).rename(columns={names[0]: stem}).drop(columns=others)
 
 
-def _fillers(table: Table, layout: Layout) -> dict[int, str]:
+def _fillers(table: SheetTable, layout: Layout) -> dict[int, str]:
     """The rows that are fillers, each with the column that holds its sentence."""
     others = [cells for name, cells in table.cells.items() if name not in layout.wide]
     labels = {cell for cells in others for cell in set(cells) if says_filler(cell)}

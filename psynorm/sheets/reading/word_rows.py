@@ -1,27 +1,22 @@
 """One word a row: gather each sentence's words, and remember which rows they came from."""
 
 from collections import defaultdict
-from dataclasses import replace
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import NamedTuple
 
 from psynorm.core.errors import PsynormError
 from psynorm.scoring.stimulus import Problem
-from psynorm.sheets.detecting.kinds import role
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading.faults import unscored
-from psynorm.sheets.reading.placing import leaves_words_out, place_words
 from psynorm.sheets.reading.shapes import Draft, Part, Shaped
-from psynorm.sheets.reading.table import Table
+from psynorm.sheets.reading.table import SheetTable
 from psynorm.text.numbers import read_number
-from psynorm.text.typography import tidy
 
-_ROWS_TRIED = 200
 _GAP_FIX = "Name a column that holds the whole sentence with --text, or add the missing rows."
 
 
-class _Sentence(NamedTuple):
-    words: list[list[int]]  # for each word in turn, the rows (one a reader, perhaps) that hold it
+class RowSentence(NamedTuple):
+    words: list[list[int]]  # each word's rows; reading data has one for each participant
     positions: list[float]  # of those words; empty if the sheet gives none
 
     @property
@@ -29,10 +24,13 @@ class _Sentence(NamedTuple):
         return sorted(at for same in self.words for at in same)
 
 
-def word_rows(table: Table, layout: Layout) -> tuple[Shaped, list[list[list[int]]]]:
-    """The sentences, and for each of their words the rows that hold it."""
-    groups = _rows_by_sentence(table, layout)
-    sentences = [_in_order(table, layout, rows) for rows in groups]
+def word_rows(table: SheetTable, layout: Layout) -> tuple[Shaped, list[list[list[int]]]]:
+    """Make a draft of each sentence. Also return the rows that hold each of its words.
+
+    The new table keeps only the columns that have one value throughout each sentence.
+    """
+    sentences = gather_sentences(table, layout)
+    groups = [sentence.rows for sentence in sentences]
     gaps = {} if layout.text else _gaps(table, layout, sentences)
     drafts = [_draft(table, layout, each, gaps.get(n)) for n, each in enumerate(sentences)]
     shared = [
@@ -47,54 +45,14 @@ def word_rows(table: Table, layout: Layout) -> tuple[Shaped, list[list[list[int]
     return Shaped(frame, drafts), [sentence.words for sentence in sentences]
 
 
-def with_word_columns(table: Table, layout: Layout, choices: list[str]) -> Layout:
-    """Fill in the options that go with --word, where the table shows them."""
-    if not layout.text:
-        return _with_full_text(table, layout, choices)
-    if not layout.sentence_id:
-        keys = [name for name in (layout.text, layout.context) if name in table.cells]
-        layout = replace(layout, sentence_id=keys)
-    return layout if layout.word_order else _with_word_order(table, layout, choices)
+def gather_sentences(table: SheetTable, layout: Layout) -> list[RowSentence]:
+    """Group the rows by --sentence-id, and put each sentence's words in order."""
+    return [_in_order(table, layout, rows) for rows in _rows_by_sentence(table, layout)]
 
 
-def _with_word_order(table: Table, layout: Layout, choices: list[str]) -> Layout:
-    """A column that numbers the words as they stand in --text gives their order."""
-    texts = [text.split() for text in table.cells[str(layout.text)][:_ROWS_TRIED]]
-    words = table.cells[str(layout.word)]
-    for (name, cells), first in product(table.cells.items(), (1, 0)):
-        numbered = (dict(enumerate(text, first)) for text in texts)
-        fitting = sum(
-            cell.isdecimal() and word in its_words.get(int(cell[:9]), "")
-            for cell, word, its_words in zip(cells, words, numbered, strict=False)
-        )
-        if fitting > 0.9 * len(texts) and len(set(cells)) > 2 and name not in layout.sentence_id:
-            choices.append(f"Word order: column {name}.")
-            return replace(layout, word_order=name)
-    return layout
-
-
-def _with_full_text(table: Table, layout: Layout, choices: list[str]) -> Layout:
-    """Use a column headed sentence or the like as --text, if it has words that the rows lack."""
-    named = [name for name in table.cells if role(name) == "text" and name != layout.word]
-    if not named:
-        return layout
-    sentences = [_in_order(table, layout, rows) for rows in _rows_by_sentence(table, layout)]
-    words = table.cells[str(layout.word)]
-    for name in named:
-        placed = incomplete = 0
-        for sentence in sentences:
-            text = tidy(table.cells[name][sentence.rows[0]]).text
-            own = [tidy(words[same[0]]).text for same in sentence.words]
-            if all(own) and (spans := place_words(text, own, sentence.positions)):
-                placed += 1
-                incomplete += leaves_words_out(text, spans)
-        if incomplete and 2 * placed > len(sentences):
-            choices.append(f"Sentences: column {name}, which has words that the rows leave out.")
-            return replace(layout, text=name)
-    return layout
-
-
-def _draft(table: Table, layout: Layout, sentence: _Sentence, fault: Problem | None) -> Draft:
+def _draft(
+    table: SheetTable, layout: Layout, sentence: RowSentence, fault: Problem | None
+) -> Draft:
     column = str(layout.word)
     words = [Part(table.cells[column][same[0]], column, same[0]) for same in sentence.words]
     if empty := [word for word in words if not word.text.strip()]:
@@ -113,8 +71,8 @@ def _draft(table: Table, layout: Layout, sentence: _Sentence, fault: Problem | N
     return Draft([Part(texts[first], layout.text, first)], fault, words, sentence.positions)
 
 
-def _gaps(table: Table, layout: Layout, sentences: list[_Sentence]) -> dict[int, Problem]:
-    """The sentences whose positions show that a word is missing, by their number from 0.
+def _gaps(table: SheetTable, layout: Layout, sentences: list[RowSentence]) -> dict[int, Problem]:
+    """Find the sentences whose positions skip a word. The keys number the sentences from 0.
 
     Positions start from 0 or 1 in each sentence, or else run on from one sentence to the next.
     """
@@ -144,7 +102,7 @@ def _gaps(table: Table, layout: Layout, sentences: list[_Sentence]) -> dict[int,
     return gaps
 
 
-def _rows_by_sentence(table: Table, layout: Layout) -> list[list[int]]:
+def _rows_by_sentence(table: SheetTable, layout: Layout) -> list[list[int]]:
     sentences = defaultdict(list)
     for at, key in enumerate(zip(*(table.cells[name] for name in layout.sentence_id), strict=True)):
         if not "".join(key).strip():
@@ -156,7 +114,8 @@ def _rows_by_sentence(table: Table, layout: Layout) -> list[list[int]]:
     return list(sentences.values())
 
 
-def _in_order(table: Table, layout: Layout, rows: list[int]) -> _Sentence:
+def _in_order(table: SheetTable, layout: Layout, rows: list[int]) -> RowSentence:
+    """Order one sentence's rows by --word-order, or else as they stand in the sheet."""
     column, order = str(layout.word), layout.word_order
     if order is None or order == NONE:
         apart = next((after for before, after in pairwise(rows) if after != before + 1), None)
@@ -166,7 +125,7 @@ def _in_order(table: Table, layout: Layout, rows: list[int]) -> _Sentence:
                 f"{table.address(column, apart)}). Name their positions with --word-order, or "
                 "give --sentence-id every column that tells sentences apart, such as item,cond."
             )
-        return _Sentence([[at] for at in rows], [])
+        return RowSentence([[at] for at in rows], [])
     positions = defaultdict(list)
     for at in rows:
         position = read_number(table.cells[order][at])
@@ -184,4 +143,4 @@ def _in_order(table: Table, layout: Layout, rows: list[int]) -> _Sentence:
                 f"{table.name} give different words at one position of one sentence. Give "
                 "--sentence-id every column that tells sentences apart, or check --word-order."
             )
-    return _Sentence([positions[each] for each in sorted(positions)], sorted(positions))
+    return RowSentence([positions[each] for each in sorted(positions)], sorted(positions))
