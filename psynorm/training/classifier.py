@@ -18,7 +18,8 @@ from psynorm.core.progress import progress_bar
 from psynorm.models.classifier import in_chunks
 from psynorm.models.classifier.features import Features
 from psynorm.models.classifier.network import BiLSTM
-from psynorm.training.classifier_examples import ClassifierSettings, LabelledTexts
+from psynorm.training.classifier_examples import LabelledTexts
+from psynorm.training.options import BiLstmOptions
 
 _BATCH_TEXTS = 32
 _LEARNING_RATE, _WEIGHT_DECAY = 2e-3, 0.05
@@ -35,7 +36,7 @@ class _Examples(NamedTuple):
 
 
 def train(
-    texts: LabelledTexts, features: Features, settings: ClassifierSettings, device: str
+    texts: LabelledTexts, features: Features, settings: BiLstmOptions, device: str
 ) -> tuple[BiLSTM, pd.DataFrame, pd.DataFrame]:
     """The network, each epoch's figures, and its answers for the validation texts."""
     chosen_device = choose_device(device)
@@ -92,7 +93,7 @@ def _stored_sequences(features: Features, texts: Sequence[str]) -> Iterator[list
 
 
 def _fit(
-    training: _Examples, validation: _Examples, settings: ClassifierSettings, device: torch.device
+    training: _Examples, validation: _Examples, settings: BiLstmOptions, device: torch.device
 ) -> tuple[BiLSTM, pd.DataFrame]:
     """The network of the epoch with the lowest validation loss, and every epoch's figures."""
     history: list[dict[str, float]] = []

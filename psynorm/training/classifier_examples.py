@@ -2,36 +2,20 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from psynorm.core.errors import PsynormError, require_range
+from psynorm.core.errors import PsynormError
 from psynorm.models.classifier import prepare_text
 from psynorm.text.script import main_script
+from psynorm.training.options import BiLstmOptions
 
 FEWEST_TEXTS = 4  # of each class
 MOST_CLASSES = 200
 _STRAY_SCRIPT_SHARE = 0.05
 _MISSING = r"NA|NaN|nan|#N/A|#[A-Z/0]+[!?]"  # as R, pandas and Excel write an empty cell
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0+)?")
-
-
-@dataclass(frozen=True)
-class ClassifierSettings:
-    validation: float = 0.1
-    epochs: int = 30
-    patience: int = 3
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if not 0 < self.validation <= 0.5:
-            raise PsynormError(
-                f"--validation cannot be {self.validation}. Use a share of up to 0.5, such as 0.1."
-            )
-        for option, least in (("epochs", 1), ("patience", 1), ("seed", 0)):
-            require_range(option, getattr(self, option), least, 2**32 - 1)
 
 
 class LabelledTexts:
@@ -80,7 +64,7 @@ class LabelledTexts:
             )
         return sorted(counts.index)
 
-    def choose_validation(self, settings: ClassifierSettings) -> np.ndarray:
+    def choose_validation(self, settings: BiLstmOptions) -> np.ndarray:
         """True for a share of each class, at least one text."""
         random = np.random.default_rng(settings.seed)
         held = np.zeros(len(self.rows), bool)

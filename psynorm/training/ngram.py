@@ -17,14 +17,11 @@ from psynorm.training.kneser_ney.vocabulary import BOUNDARY, FIRST_WORD, number_
 from psynorm.training.kneser_ney.workspace import Workspace
 
 MODEL, COUNTS = "model.arpa", "counts.tsv"
-ORDERS = range(2, 7)  # what KenLM's wheels can load
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) *([KMGT])(?:i?B)?", re.IGNORECASE)
 
 
 def prune_thresholds(prune: int | str | Sequence[int] | None, order: int) -> list[int]:
     """One threshold for each length of n-gram. As in lmplz, the last one given is repeated."""
-    if order not in ORDERS:
-        raise PsynormError(f"--order cannot be {order}. Use 2 to 6.")
     given = prune if isinstance(prune, Sequence) and not isinstance(prune, str) else [prune or 0]
     fields = " ".join(map(str, given)).replace(",", " ").split() or ["0"]
     thresholds = [int(field) for field in fields if re.fullmatch("[0-9]{1,9}", field)]

@@ -8,10 +8,11 @@ from typing import Any
 
 import regex
 
-from psynorm.core.errors import PsynormError, require_range
+from psynorm.core.errors import PsynormError
 from psynorm.core.progress import progress_bar
 from psynorm.lexicon.vector_files import Block
 from psynorm.training.corpus import RESERVED, read_sentences
+from psynorm.training.options import Word2VecOptions
 
 CITATION = "Mikolov et al. (2013); Řehůřek and Sojka (2010)"
 
@@ -21,23 +22,8 @@ _FIRST_TO_LAST_LETTER = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?")
 _THINNED_SHARE, _NEVER_THINNED_COUNT = 1e-4, 300
 
 
-@dataclass(frozen=True)
-class Word2VecSettings:
-    dimensions: int = 100
-    window: int = 10
-    min_count: int = 5
-    epochs: int = 10
-    seed: int = 0
-    workers: int = 1  # threads race to update the vectors, so only one repeats exactly
-
-    def __post_init__(self) -> None:
-        limits = {"dimensions": (2, 4096), "seed": (0, 2**32 - 1), "workers": (1, 512)}
-        for name, value in asdict(self).items():
-            require_range(name, value, *limits.get(name, (1, 10**6)))
-
-
 def train_word2vec(
-    sources: Sequence[Path], settings: Word2VecSettings, encoding: str | None = None
+    sources: Sequence[Path], settings: Word2VecOptions, encoding: str | None = None
 ) -> tuple[Block, dict[str, Any]]:
     """The words, commonest first, with their vectors; and a record of the training."""
     from gensim.models import Word2Vec

@@ -1,16 +1,19 @@
 """`psynorm prepare-corpus`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import psynorm
-from psynorm.tasks.shared.click_corpus_options import corpus_options, print_written
+from psynorm.core.commands import command
+from psynorm.tasks.prepare_corpus.options import CorpusOptions
+
+if TYPE_CHECKING:
+    from psynorm.tasks.prepare_corpus.run import Trained
 
 
-@click.command("prepare-corpus")
-@corpus_options
-def command(**options: Any) -> None:
+@command(CorpusOptions)
+def prepare_corpus(**options: Any) -> None:
     """Clean and segment a corpus once, for several models.
 
     CORPUS is wikipedia:zh (or another language's code), or files or folders that hold a MediaWiki
@@ -21,4 +24,15 @@ def command(**options: Any) -> None:
     Example:
       psynorm prepare-corpus wikipedia:zh -o zhwiki
     """
-    print_written(psynorm.prepare_corpus(**options))
+    echo_trained(psynorm.prepare_corpus(**options))
+
+
+def echo_trained(written: "Trained") -> None:
+    for note in written.notes:
+        click.echo(f"Note: {note}", err=True)
+    size, ngrams = written.manifest.corpus, written.manifest.training.get("ngrams")
+    model = f"{sum(ngrams):,} n-grams from " if ngrams else ""
+    click.echo(
+        f"Wrote {written.folder}: {model}{size['tokens']:,} tokens "
+        f"in {size['sentences']:,} sentences."
+    )

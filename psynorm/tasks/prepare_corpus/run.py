@@ -2,19 +2,17 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from psynorm.core.errors import PsynormError
-from psynorm.core.files import PathLike
+from psynorm.core.options import takes
 from psynorm.models.manifest import Manifest
-from psynorm.tasks.prepare_corpus.corpus_options import (
-    Corpus,
-    CorpusOptions,
+from psynorm.tasks.prepare_corpus.corpus import (
     corpus_sources,
     make_output_folder,
     paths_among,
     segment,
 )
+from psynorm.tasks.prepare_corpus.options import CorpusOptions
 from psynorm.training.corpus import corpus_manifest, corpus_notes
 from psynorm.training.shards import remove_shards
 
@@ -31,17 +29,21 @@ class Trained:
         return str(self.folder)
 
 
-def prepare_corpus(corpus: Corpus, output: PathLike, **options: Any) -> Trained:
-    """Clean and segment `corpus` into the folder `output`, resuming any unfinished run.
+@takes(CorpusOptions)
+def prepare_corpus(options: CorpusOptions) -> Trained:
+    """Clean and segment a corpus once, so that several models can be trained on it.
 
-    The options are those of `psynorm prepare-corpus`. The result can be given as a path.
+    A run that was stopped resumes when it is repeated. The result can be used as a path.
+
+    Example:
+        corpus = psynorm.prepare_corpus("news.txt", "news", segmenter="jieba")
+        psynorm.train_ngram(corpus, "news_trigram")
     """
-    chosen = CorpusOptions(**options)
-    sources = corpus_sources(corpus, chosen.articles)
+    sources = corpus_sources(options)
     if done := next(filter(corpus_manifest, paths_among(sources)), None):
         raise PsynormError(f"{done} is prepared already. Give it to train-ngram or train-vectors.")
-    folder = make_output_folder(output, "corpus", sources)
-    manifest, resumed = segment(sources, folder, chosen)
+    folder = make_output_folder(options.output, "corpus", sources)
+    manifest, resumed = segment(sources, folder, options)
     manifest.write(folder)
     remove_shards(folder, keep=manifest.corpus["shards"])
     return Trained(folder, manifest, corpus_notes([folder], manifest, resumed))

@@ -15,7 +15,8 @@ from psynorm.models import hub
 from psynorm.models.classifier import FOLDER
 from psynorm.models.presets import ModelOptions
 from psynorm.tasks.shared.vector_source import given_source, preset_source
-from psynorm.training.classifier_examples import ClassifierSettings, LabelledTexts
+from psynorm.training.classifier_examples import LabelledTexts
+from psynorm.training.options import BiLstmOptions
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -76,10 +77,10 @@ def train_classifier(
     encoding: str | None = None,
     delimiter: str | None = None,
     layer: int | None = None,
-    validation: float = ClassifierSettings.validation,
-    epochs: int = ClassifierSettings.epochs,
-    patience: int = ClassifierSettings.patience,
-    seed: int = ClassifierSettings.seed,
+    validation: float = BiLstmOptions.validation,
+    epochs: int = BiLstmOptions.epochs,
+    patience: int = BiLstmOptions.patience,
+    seed: int = BiLstmOptions.seed,
     **model_options: Any,
 ) -> Training:
     """Train a BiLSTM to tell the column `label` from the column `text`.
@@ -87,7 +88,7 @@ def train_classifier(
     It reads static vectors (`embeddings=`) or a model's hidden states (`lm=`, `masked_lm=`, or
     the `preset=`'s). The options are those of `psynorm train-classifier`.
     """
-    settings = ClassifierSettings(validation, epochs, patience, seed)
+    settings = BiLstmOptions(validation=validation, epochs=epochs, patience=patience, seed=seed)
     options, folder = ModelOptions(**model_options), Path(output).expanduser()
     FOLDER.check_output(folder)
     if isinstance(labelled, str | Path) and Path(labelled).resolve().parent == folder.resolve():

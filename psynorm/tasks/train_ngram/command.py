@@ -5,7 +5,9 @@ from typing import Any
 import click
 
 import psynorm
-from psynorm.tasks.shared.click_corpus_options import corpus_options, print_written
+from psynorm.core.commands import command
+from psynorm.tasks.prepare_corpus.command import echo_trained
+from psynorm.tasks.train_ngram.options import TrainNgramOptions
 
 
 class _PruneTakesNumbers(click.Command):
@@ -21,18 +23,8 @@ class _PruneTakesNumbers(click.Command):
         return super().parse_args(ctx, joined)
 
 
-@click.command("train-ngram", cls=_PruneTakesNumbers)
-@corpus_options
-@click.option("--prepared", is_flag=True, help="CORPUS is one sentence a line, already cut.")
-@click.option("--order", default=3, show_default=True, metavar="N", help="The n, from 2 to 6.")
-@click.option(
-    "--prune",
-    metavar="N...",
-    help="Drop 1-grams, 2-grams and so on that were seen this often or less, as in 0 1 1.  "
-    "[default: 0; for over 50M tokens of wikipedia:CODE, 0 1]",
-)
-@click.option("--memory", metavar="SIZE", help="The most memory for estimation, such as 8G.")
-def command(**options: Any) -> None:
+@command(TrainNgramOptions, cls=_PruneTakesNumbers)
+def train_ngram(**options: Any) -> None:
     """Train a Kneser-Ney n-gram model, for `score --ngram`.
 
     CORPUS is wikipedia:zh (or another language's code), a prepare-corpus folder, or any files that
@@ -42,4 +34,4 @@ def command(**options: Any) -> None:
     Example:
       psynorm train-ngram wikipedia:zh -o wiki
     """
-    print_written(psynorm.train_ngram(**options))
+    echo_trained(psynorm.train_ngram(**options))

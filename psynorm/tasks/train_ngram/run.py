@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from psynorm.core.destination import refuse_input
 from psynorm.core.errors import PsynormError
-from psynorm.core.files import PathLike
+from psynorm.core.options import takes
 from psynorm.models.manifest import Manifest, read_manifest
-from psynorm.tasks.prepare_corpus.corpus_options import (
-    Corpus,
-    CorpusOptions,
+from psynorm.tasks.prepare_corpus.corpus import (
     Source,
     corpus_name,
     corpus_sources,
     make_output_folder,
     paths_among,
+    preparation,
     segment,
+    segmenter_spec,
     with_origin,
 )
 from psynorm.tasks.prepare_corpus.run import Trained
+from psynorm.tasks.train_ngram.options import TrainNgramOptions
 from psynorm.training.corpus import corpus_files, corpus_manifest, corpus_notes, read_lines
 from psynorm.training.kneser_ney.smoothing import FALLBACK_DISCOUNTS
 from psynorm.training.kneser_ney.workspace import Workspace
@@ -33,43 +33,36 @@ _WORK = "unfinished-corpus"
 _MOST_UNPRUNED_TOKENS = 50_000_000
 
 
-def train_ngram(
-    corpus: Corpus,
-    output: PathLike,
-    *,
-    order: int = 3,
-    prune: int | str | Sequence[int] | None = None,
-    memory: int | str | None = None,
-    prepared: bool = False,
-    **options: Any,
-) -> Trained:
-    """Train a Kneser-Ney model on `corpus`, and write it to the folder `output`.
+@takes(TrainNgramOptions)
+def train_ngram(options: TrainNgramOptions) -> Trained:
+    """Train a Kneser-Ney n-gram model on a corpus, and write it to a folder.
 
-    The options are those of `psynorm train-ngram`. The result can be given as `score(ngram=...)`.
+    Example:
+        model = psynorm.train_ngram("news.txt", "news_bigram", order=2, segmenter="jieba")
+        psynorm.score("他买了一把雨伞。", preset="starter", lm="none", ngram=model)
     """
-    chosen = CorpusOptions(**options)
-    sources = corpus_sources(corpus, chosen.articles)
-    thresholds = prune_thresholds(prune, order)
-    space = Workspace(Path(output).expanduser(), memory_bytes(memory))
-    described = _describe_prepared(sources, chosen, prepared)
-    folder = make_output_folder(output, "ngram", sources)
+    sources = corpus_sources(options)
+    thresholds = prune_thresholds(options.prune, options.order)
+    space = Workspace(Path(options.output).expanduser(), memory_bytes(options.memory))
+    described = _describe_prepared(sources, options)
+    folder = make_output_folder(options.output, "ngram", sources)
     _refuse_other_models(folder)
     for name in (MODEL, COUNTS):
         refuse_input(folder / name, paths_among(sources))
 
     resumed, is_raw, paths = 0, described is None, paths_among(sources)
     if described is None:
-        described, resumed = segment(sources, folder / _WORK, chosen)
+        described, resumed = segment(sources, folder / _WORK, options)
         described.write(folder / _WORK)
         paths = [folder / _WORK]
-    notes = corpus_notes(paths, described, resumed, chosen.encoding)
-    if prune is None and _is_large_wikipedia(described):
-        thresholds = prune_thresholds([0, 1], order)
+    notes = corpus_notes(paths, described, resumed, options.encoding)
+    if options.prune is None and _is_large_wikipedia(described):
+        thresholds = prune_thresholds([0, 1], options.order)
         notes.append(
             "N-grams that were seen only once were left out (--prune 0 1), so that the model fits "
             "in memory. To keep them, give --prune 0."
         )
-    lines = read_lines(*paths, encoding=chosen.encoding)
+    lines = read_lines(*paths, encoding=options.encoding)
     manifest = train(lines, described, thresholds, space, folder)
     if is_raw:  # a model folder gets passed around, and the text may not be the user's to share
         remove_corpus(folder / _WORK)
@@ -86,10 +79,8 @@ def _is_large_wikipedia(corpus: Manifest) -> bool:
     return "wikipedia" in corpus.corpus and corpus.corpus["tokens"] > _MOST_UNPRUNED_TOKENS
 
 
-def _describe_prepared(
-    sources: Sequence[Source], options: CorpusOptions, prepared: bool
-) -> Manifest | None:
-    """How the corpus was cut, or None if it is still raw."""
+def _describe_prepared(sources: Sequence[Source], options: TrainNgramOptions) -> Manifest | None:
+    """Describe a corpus that is already cut into words. Return None for raw text."""
     paths = paths_among(sources)
     files = [path.resolve().name for path in paths]
     manifests = [manifest for path in paths if (manifest := corpus_manifest(path))]
@@ -99,7 +90,7 @@ def _describe_prepared(
                 "Only some of the corpora are prepare-corpus folders. Prepare the others too."
             )
         return _describe_folders(manifests, options)
-    if not prepared:
+    if not options.prepared:
         return None
     if len(paths) < len(sources):
         raise PsynormError("Wikipedia's text is not cut into words. Leave out --prepared.")
@@ -111,18 +102,19 @@ def _describe_prepared(
         kind="corpus",
         name=corpus_name(files),
         tokens=options.tokens or "word",
-        preparation=options.preparation(of_raw_text=False),
-        segmenter=options.segmenter_spec() if is_named else None,
+        preparation=preparation(options, of_raw_text=False),
+        segmenter=segmenter_spec(options) if is_named else None,
         corpus={"files": files},
     )
 
 
-def _describe_folders(manifests: Sequence[Manifest], options: CorpusOptions) -> Manifest:
+def _describe_folders(manifests: Sequence[Manifest], options: TrainNgramOptions) -> Manifest:
+    """Join the manifests of prepare-corpus folders. They and the options must all agree."""
     first = manifests[0]
     if len({(each.tokens, each.preparation, each.segmenter) for each in manifests}) > 1:
         raise PsynormError("The corpora were prepared in different ways. Prepare them alike.")
     tokens, spec = options.tokens or first.tokens, first.segmenter
-    asked = options.segmenter_spec()
+    asked = segmenter_spec(options)
     conflicts = {
         "--tokens": tokens == "word" and first.tokens == "char",
         "--segmenter": spec and options.segmenter not in (None, spec.name),
@@ -148,7 +140,7 @@ def _describe_folders(manifests: Sequence[Manifest], options: CorpusOptions) -> 
 
 
 def _refuse_other_models(folder: Path) -> None:
-    """Only a model that this command wrote is replaced, and no second one is left beside it."""
+    """Refuse a folder that holds a model which this command did not write."""
     ours = (MODEL, COUNTS) if read_manifest(folder) else ()
     for path in (*folder.glob("model.*"), *folder.glob(f"{COUNTS}*")):
         if path.name not in ours:

@@ -5,47 +5,44 @@ from pathlib import Path
 
 from psynorm.core.destination import write_files
 from psynorm.core.errors import PsynormError, require_extra
-from psynorm.core.files import PathLike
+from psynorm.core.options import takes
 from psynorm.core.provenance import Card
 from psynorm.lexicon.embeddings import FOLDER, StaticVectors, load_embeddings, save_embeddings
 from psynorm.lexicon.vector_files import Block
 from psynorm.models.manifest import Manifest
-from psynorm.tasks.prepare_corpus.corpus_options import (
-    Corpus,
-    CorpusOptions,
+from psynorm.tasks.prepare_corpus.corpus import (
     corpus_name,
     corpus_sources,
     paths_among,
+    require_outside_inputs,
     segment,
 )
+from psynorm.tasks.prepare_corpus.options import CorpusOptions
+from psynorm.tasks.train_vectors.options import TrainVectorsOptions
 from psynorm.text.segmenters import SegmenterSpec
 from psynorm.training.corpus import corpus_files, corpus_manifest, corpus_notes
+from psynorm.training.options import Word2VecOptions
 from psynorm.training.shards import remove_corpus
 from psynorm.training.sources import detect_format
-from psynorm.training.word_vectors import CITATION, Word2VecSettings, train_word2vec
+from psynorm.training.word_vectors import CITATION, train_word2vec
 
 _WORD2VEC_SUFFIXES = (".txt", ".vec", ".bin")
 
 
-def train_vectors(
-    corpus: Corpus,
-    output: PathLike,
-    *,
-    segmenter: str | None = None,
-    encoding: str | None = None,
-    articles: int | None = None,
-    **options: int,
-) -> StaticVectors:
-    """Train word2vec on `corpus`, and write it to a folder, or to a .txt, .vec or .bin file.
+@takes(TrainVectorsOptions)
+def train_vectors(options: TrainVectorsOptions) -> StaticVectors:
+    """Train word2vec on a corpus, and write the vectors to a folder or a file.
 
-    `corpus` is a prepare-corpus folder, a name such as wikipedia:zh, text with spaces between its
-    words or, with `segmenter`, raw text. The options are those of `psynorm train-vectors`. The
-    result can be given as `embeddings=`.
+    The corpus is a prepare-corpus folder, a name such as wikipedia:zh, or text with spaces between
+    its words. For raw text, name a `segmenter`.
+
+    Example:
+        vectors = psynorm.train_vectors("news.txt", "news_vectors", segmenter="jieba")
+        psynorm.similar("雨伞", embeddings=vectors)
     """
-    settings = Word2VecSettings(**options)
-    reading = CorpusOptions(segmenter=segmenter, encoding=encoding, articles=articles)
     require_extra("gensim", "semantics")
-    sources, path = corpus_sources(corpus, articles), Path(output).expanduser()
+    segmenter, encoding = options.segmenter, options.encoding
+    sources, path = corpus_sources(options), Path(options.output).expanduser()
     paths = paths_among(sources)
     _check_output(path, paths)
     has_wikipedia, is_prepared = len(paths) < len(sources), any(map(corpus_manifest, paths))
@@ -55,10 +52,11 @@ def train_vectors(
     work = path.resolve().with_name(f"{path.resolve().name}.unfinished-corpus")
     is_raw = has_wikipedia or bool(segmenter and not is_prepared)
     if is_raw:
+        reading = CorpusOptions(options.corpus, work, segmenter=segmenter, encoding=encoding)
         segment(sources, work, reading)[0].write(work)
         paths = [work]
     spec = _segmenter_of(paths, segmenter, encoding)
-    block, training = train_word2vec(paths, settings, encoding)
+    block, training = train_word2vec(paths, options.only(Word2VecOptions), encoding)
     if path.suffix.lower() in _WORD2VEC_SUFFIXES:
         _write_word2vec(path, block)
     else:
@@ -69,7 +67,7 @@ def train_vectors(
 
 
 def _card(sources: Sequence[Path], words: int) -> Card:
-    """A prepared corpus passes on its name and credit, such as a Wikipedia's snapshot."""
+    """Describe the vectors, with the name and citation of any prepared corpus behind them."""
     corpora = [
         corpus_manifest(source) or Manifest("corpus", source.resolve().name, "word")
         for source in sources
@@ -84,10 +82,7 @@ def _card(sources: Sequence[Path], words: int) -> Card:
 
 
 def _check_output(path: Path, sources: Sequence[Path]) -> None:
-    for source in sources:
-        corpus_files(source)
-        if path.resolve().is_relative_to(source.resolve()):
-            raise PsynormError(f"{path} is, or is inside, the input {source}. Choose another -o.")
+    require_outside_inputs(path, sources)
     if path.suffix.lower() not in _WORD2VEC_SUFFIXES:
         FOLDER.check_output(path)
     elif path.is_dir() or not path.parent.is_dir():
@@ -97,7 +92,7 @@ def _check_output(path: Path, sources: Sequence[Path]) -> None:
 def _segmenter_of(
     sources: Sequence[Path], asked: str | None, encoding: str | None
 ) -> SegmenterSpec | None:
-    """What cut the corpus into words, if that is known. A corpus that is not cut is refused."""
+    """Return the segmenter that cut the corpus, if known. Refuse a corpus that is not cut."""
     specs = set()
     for source in sources:
         manifest = corpus_manifest(source)

@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from psynorm.core.errors import PsynormError, require_choice, require_range
+from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike, writable_folder
 from psynorm.models.manifest import Manifest, read_manifest
 from psynorm.models.presets import ModelOptions
+from psynorm.tasks.prepare_corpus.options import CorpusOptions, CorpusSourceOptions
 from psynorm.text.preparation import Preparation
 from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 from psynorm.training import wikipedia
@@ -18,76 +19,12 @@ from psynorm.training.shards import Recipe, measure, segment_corpus
 from psynorm.training.sources import Document, end_to_end, read_documents
 from psynorm.training.wikipedia import Wikipedia
 
-Corpus = PathLike | Sequence[PathLike]
 Source = Path | Wikipedia
-SCRIPTS = ("simplified", "traditional", "keep")
 
 
-@dataclass(frozen=True)
-class CorpusOptions:
-    """None means not given, which matters where a corpus has been prepared already."""
-
-    tokens: Literal["word", "char"] | None = None
-    segmenter: str | None = None
-    hanlp_tok: PathLike | None = None
-    user_dict: PathLike | None = None
-    script: str | None = None
-    keep_case: bool = False
-    keep_typography: bool = False
-    articles: int | None = None
-    field: str = "text"
-    encoding: str | None = None
-    workers: int | None = None
-    scheduler: str | None = None
-    device: str = "cpu"
-
-    def __post_init__(self) -> None:
-        require_choice("--tokens", self.tokens or "word", ("word", "char"))
-        require_choice("--script", self.script or "keep", SCRIPTS)
-        if self.articles is not None:
-            require_range("articles", self.articles, 1, 10**9)
-        try:
-            "a".encode(self.encoding or "utf-8")
-        except LookupError as error:
-            raise PsynormError(
-                f"--encoding cannot be {self.encoding!r}. Use a name such as utf-8 or gb18030."
-            ) from error
-
-    def suited_to(self, sources: Sequence[Source]) -> "CorpusOptions":
-        """A Wikipedia's language decides the segmenter and the script, unless they were given."""
-        wiki = next((source for source in sources if isinstance(source, Wikipedia)), None)
-        if wiki is None:
-            return self
-        is_chosen = self.segmenter or self.hanlp_tok or self.tokens == "char"
-        return replace(
-            self,
-            segmenter=self.segmenter if is_chosen else wiki.usual_segmenter(),
-            # Japanese keeps its kanji.
-            script=self.script or (None if wiki.language.has_hanzi else "keep"),
-        )
-
-    def segmenter_spec(self) -> SegmenterSpec:
-        tokenizer = self.hanlp_tok or SegmenterSpec.hanlp_tok
-        return ModelOptions(
-            segmenter=self.segmenter,
-            # The manifest must lead to a folder from wherever the model is used.
-            hanlp_tok=Path(tokenizer).resolve() if Path(tokenizer).is_dir() else tokenizer,
-            user_dict=self.user_dict,
-            device=self.device,
-        ).segmenter_spec()
-
-    def preparation(self, *, of_raw_text: bool) -> Preparation:
-        script = self.script or ("simplified" if of_raw_text else "keep")
-        return Preparation(
-            script=None if script == "keep" else script,  # type: ignore[arg-type]
-            lower_case=of_raw_text and not self.keep_case,
-            ascii_width=of_raw_text,
-            split_sentences=True,
-        )
-
-
-def corpus_sources(corpus: Corpus, articles: int | None) -> list[Source]:
-    """Each entry is a file, a folder, or a name such as wikipedia:zh."""
+def corpus_sources(options: CorpusSourceOptions) -> list[Source]:
+    """Turn each name that the user gave into a path or a Wikipedia."""
+    corpus, articles = options.corpus, options.articles
     given = [corpus] if isinstance(corpus, str | os.PathLike) else list(corpus)
     if not given:
         raise PsynormError("There is no corpus. Give files, folders or wikipedia:zh.")
@@ -106,13 +43,18 @@ def paths_among(sources: Sequence[Source]) -> list[Path]:
     return [source for source in sources if isinstance(source, Path)]
 
 
-def make_output_folder(output: PathLike, kind: str, sources: Sequence[Source]) -> Path:
-    """A folder for a corpus or an n-gram model. It may replace only an earlier one of its kind."""
-    folder = Path(output).expanduser()
+def require_outside_inputs(output: Path, sources: Sequence[Source]) -> None:
+    """Refuse an output that is one of the inputs, or inside one."""
     for source in paths_among(sources):
-        corpus_files(source)  # a missing input leaves no empty folder behind
-        if folder.resolve().is_relative_to(source.resolve()):
-            raise PsynormError(f"{folder} is, or is inside, the input {source}. Choose another -o.")
+        corpus_files(source)  # a missing input is reported before any folder is made
+        if output.resolve().is_relative_to(source.resolve()):
+            raise PsynormError(f"{output} is, or is inside, the input {source}. Choose another -o.")
+
+
+def make_output_folder(output: PathLike, kind: str, sources: Sequence[Source]) -> Path:
+    """Make a folder for a corpus or an n-gram model. It may replace only one of the same kind."""
+    folder = Path(output).expanduser()
+    require_outside_inputs(folder, sources)
     writable_folder(folder)
     earlier = read_manifest(folder)
     if earlier and earlier.kind != kind:
@@ -123,15 +65,15 @@ def make_output_folder(output: PathLike, kind: str, sources: Sequence[Source]) -
 def segment(
     sources: Sequence[Source], folder: Path, options: CorpusOptions
 ) -> tuple[Manifest, int]:
-    """Segment raw text into `folder`. Return its manifest, and the number of shards used again."""
-    options = options.suited_to(sources)
-    spec = None if options.tokens == "char" else options.segmenter_spec()
+    """Segment raw text into `folder`. Return its manifest, and how many shards were resumed."""
+    options = _suited_to(sources, options)
+    spec = None if options.tokens == "char" else segmenter_spec(options)
     wikis = [source for source in sources if isinstance(source, Wikipedia)]
     for wiki in wikis:
         wiki.announce()
     if spec and (spec.name == "hanlp" or wikis) and options.scheduler is None:
         load_segmenter(spec, options.device)  # one download, and one early error, for all workers
-    recipe = Recipe(options.preparation(of_raw_text=True), spec, not options.keep_typography)
+    recipe = Recipe(preparation(options, of_raw_text=True), spec, not options.keep_typography)
     sizes = list(map(_size, sources))
     names, resumed = segment_corpus(
         _documents(sources, options),
@@ -147,6 +89,42 @@ def segment(
     described = with_origin(corpus, files, [wiki.record() for wiki in wikis])
     contents = {**measure(folder, names), **described.corpus, "shards": names}
     return replace(described, corpus=contents), resumed
+
+
+def _suited_to(sources: Sequence[Source], options: CorpusOptions) -> CorpusOptions:
+    """Let a Wikipedia's language decide the segmenter and the script, unless they were given."""
+    wiki = next((source for source in sources if isinstance(source, Wikipedia)), None)
+    if wiki is None:
+        return options
+    is_chosen = options.segmenter or options.hanlp_tok or options.tokens == "char"
+    return replace(
+        options,
+        segmenter=options.segmenter if is_chosen else wiki.usual_segmenter(),
+        # Only Chinese is simplified: Japanese keeps its kanji.
+        script=options.script or (None if wiki.language.has_hanzi else "keep"),
+    )
+
+
+def segmenter_spec(options: CorpusOptions) -> SegmenterSpec:
+    tokenizer = options.hanlp_tok or SegmenterSpec.hanlp_tok
+    return ModelOptions(
+        segmenter=options.segmenter,
+        # The manifest must lead to a folder from wherever the model is used.
+        hanlp_tok=Path(tokenizer).resolve() if Path(tokenizer).is_dir() else tokenizer,
+        user_dict=options.user_dict,
+        device=options.device,
+    ).segmenter_spec()
+
+
+def preparation(options: CorpusOptions, *, of_raw_text: bool) -> Preparation:
+    """Describe the changes to make to raw text. Text that the user has cut is left as it is."""
+    script = options.script or ("simplified" if of_raw_text else "keep")
+    return Preparation(
+        script=None if script == "keep" else script,  # type: ignore[arg-type]
+        lower_case=of_raw_text and not options.keep_case,
+        ascii_width=of_raw_text,
+        split_sentences=True,
+    )
 
 
 def _size(source: Source) -> int | None:
