@@ -7,6 +7,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from psynorm.core.columns import Column
+
 # Where one of our sentence columns has the name of one of the user's, ours takes this suffix.
 OUR_SUFFIX = "_psynorm"
 # Where an item or condition column is copied beside one of ours of the same name, it takes this.
@@ -68,6 +70,7 @@ class Tables:
     # and empty if the user asked for none.
     settings: dict[str, Any]
     vectors: dict[str, np.ndarray] = field(default_factory=dict)
+    columns: dict[str, Column] = field(default_factory=dict)  # ours, by their documented names
 
     @property
     def scores(self) -> pd.DataFrame:
