@@ -18,14 +18,24 @@ that declares options must import nothing heavy, so that `--help` stays instant.
 
 import inspect
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import KW_ONLY, MISSING, Field, dataclass, fields
-from difflib import get_close_matches
-from functools import wraps
+from dataclasses import KW_ONLY, MISSING, dataclass, fields
+from functools import cache, wraps
 from numbers import Integral, Real
 from textwrap import fill
-from typing import Any, Concatenate, NamedTuple, ParamSpec, Self, TypeVar, cast, get_args
+from typing import (
+    Annotated,
+    Any,
+    Concatenate,
+    NamedTuple,
+    ParamSpec,
+    Self,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+)
 
-from psynorm.core.errors import PsynormError, require_choice
+from psynorm.core.errors import PsynormError, require_choice, require_keywords
 
 _Keywords = ParamSpec("_Keywords")
 _Declared = TypeVar("_Declared", bound="Options")
@@ -37,7 +47,9 @@ _Owner = TypeVar("_Owner")
 class Option:
     """What users are told about one field, and which values it takes."""
 
-    metavar: str  # stands for the value in --help, as COL does in `--text COL`; empty for a switch
+    # What stands for the value in --help, as COL does in `--text COL`. It is empty for a switch.
+    # If it is empty and there are `choices`, those are shown.
+    metavar: str
     help: str
     _: KW_ONLY
     short: str = ""  # such as -o
@@ -51,11 +63,20 @@ class Argument(Option):
     """An option that is given by its position on the command line."""
 
 
+class Setting(Option):
+    """An option that a normed file records, and gives again when it is used as `--config`.
+
+    A normed file may come from anyone. So an option that writes a file, connects to an address or
+    lets a model's code run must be a plain `Option`, which no normed file can give.
+    """
+
+
 class Declaration(NamedTuple):
     name: str
     option: Option
     annotation: Any
     default: Any  # MISSING for an option that must be given
+    heading: str  # the section of --help that lists it
 
     @property
     def kind(self) -> type:
@@ -66,7 +87,11 @@ class Declaration(NamedTuple):
 
 @dataclass(frozen=True)
 class Options:
-    """The base of every group of options. A command's options inherit the groups that it takes."""
+    """The base of every group of options. A command's options inherit the groups that it takes.
+
+    A group may set `help_heading`, to have a section of its own in `--help`. A group that checks
+    more in `__post_init__` calls `super().__post_init__()` first.
+    """
 
     def __post_init__(self) -> None:
         for declaration in declarations(type(self)):
@@ -77,10 +102,7 @@ class Options:
     def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
         """Build the options from a user's keywords. A keyword that is None counts as not given."""
         known = [declaration.name for declaration in declarations(cls)]
-        for name in keywords.keys() - known:
-            near = get_close_matches(name, known, 1)
-            fix = f"Did you mean {near[0]}?" if near else f"Use one of: {', '.join(known)}."
-            raise PsynormError(f"There is no option {name}. {fix}")
+        require_keywords(keywords, known, f"Use one of: {', '.join(known)}.")
         given = {name: value for name, value in keywords.items() if value is not None}
         for declaration in declarations(cls):
             if declaration.default is MISSING and declaration.name not in given:
@@ -95,21 +117,27 @@ class Options:
         return getattr(self, "_given", {})
 
     def only(self, group: type[_Declared]) -> _Declared:
-        """One of the inherited groups on its own, as in `options.only(Layout)`."""
-        return group(**{each.name: getattr(self, each.name) for each in declarations(group)})
+        """A group made of the fields that it shares with these, as in `options.only(Layout)`."""
+        shared = [each.name for each in declarations(group) if each.name in vars(self)]
+        return group(**{name: getattr(self, name) for name in shared})
 
 
+@cache
 def declarations(options: type[Options]) -> tuple[Declaration, ...]:
-    """Each field with its `Option`: arguments first, then a class's own before those inherited."""
+    """Each field with its `Option`: arguments first, then a class's own before those inherited.
 
-    def declared(field: Field) -> Declaration:
-        annotation, option = get_args(field.type)
-        return Declaration(field.name, option, annotation, field.default)
-
-    by_name = {field.name: field for field in fields(options)}
-    names = [name for each in options.__mro__ for name in inspect.get_annotations(each)]
-    names = [name for name in by_name if not by_name[name].kw_only] + names
-    return tuple(declared(by_name[name]) for name in dict.fromkeys(names) if name in by_name)
+    A subclass may repeat a field with a plain type, to narrow it. It then keeps its `Option`.
+    """
+    defaults = {field.name: field.default for field in fields(options)}
+    found: dict[str, Declaration] = {}
+    for group in options.__mro__:
+        heading = vars(group).get("help_heading", "Options")
+        for name, annotation in inspect.get_annotations(group).items():
+            if get_origin(annotation) is Annotated and name not in found:
+                kind, option = get_args(annotation)
+                found[name] = Declaration(name, option, kind, defaults[name], heading)
+    positional = [field.name for field in fields(options) if not field.kw_only]
+    return tuple(found[name] for name in dict.fromkeys([*positional, *found]))
 
 
 def flag(keyword: str) -> str:
@@ -165,7 +193,7 @@ def _described(options: type[Options]) -> str:
 def _require_valid(declaration: Declaration, value: Any) -> None:
     name, option, kind = flag(declaration.name), declaration.option, declaration.kind
     if option.choices:
-        require_choice(name, value, option.choices)
+        require_choice(name, value, tuple(option.choices))
     if kind is bool and not isinstance(value, bool):
         raise PsynormError(
             f"{declaration.name} cannot be {value!r}. Use true or false, without quotes."

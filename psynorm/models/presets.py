@@ -5,10 +5,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from psynorm.core.errors import PsynormError, require_choice
+from psynorm.core.errors import PsynormError
 from psynorm.core.files import BUNDLED, PathLike
+from psynorm.core.options import Option, Options, Setting
 from psynorm.text.decoding import read_text
 from psynorm.text.segmenters import SEGMENTERS, SegmenterSpec
 from psynorm.text.segmenters.user_words import read_user_words
@@ -32,44 +33,41 @@ PRESETS = {
 BUNDLED_NAMES = ("starter_gpt2", "wiki_words", "wiki_chars")
 DTYPES = ("float32", "bfloat16")
 
+_LISTS = ("lm", "ngram", "masked_lm", "classifier", "frequency", "norms")
 _LABELLED = re.compile(r"([^\W\d][\w.-]*)=(.+)")
 
 
-@dataclass(frozen=True)
-class ModelOptions:
-    """The options that decide what is loaded, as the user gave them."""
+@dataclass(frozen=True, kw_only=True)
+class SegmenterOptions(Options):
+    """The options that decide how a text is cut into words."""
 
-    preset: str = "chinese"
-    segmenter: str | None = None
-    language: str | None = None
-    hanlp_tok: PathLike = SegmenterSpec.hanlp_tok
-    hanlp_pos: PathLike = SegmenterSpec.hanlp_pos
-    user_dict: PathLike | None = None
-    lm: Sources = None
-    ngram: Sources = None
-    masked_lm: Sources = None
-    classifier: Sources = None
-    frequency: Sources = None
-    norms: Sources = None
-    embeddings: PathLike | None = None
-    device: str = "auto"
-    dtype: str = "float32"
-    trust_remote_code: bool = False
+    help_heading = "Language and segmenter"
+
+    preset: Annotated[
+        str, Setting("", "A language, with its segmenter and models.", choices=PRESETS)
+    ] = "chinese"
+    segmenter: Annotated[str | None, Setting("", "Default: the preset's.", choices=SEGMENTERS)] = (
+        None
+    )
+    language: Annotated[
+        str | None, Setting("CODE", "The text's language, such as zh, en or ko.")
+    ] = None
+    hanlp_tok: Annotated[PathLike, Setting("NAME", "A HanLP tokenizer, or its folder.")] = (
+        SegmenterSpec.hanlp_tok
+    )
+    hanlp_pos: Annotated[PathLike, Setting("NAME", "A HanLP tagger, or its folder.")] = (
+        SegmenterSpec.hanlp_pos
+    )
+    user_dict: Annotated[PathLike | None, Setting("FILE", "Words to keep whole, one a line.")] = (
+        None
+    )
 
     def __post_init__(self) -> None:
-        require_choice("--preset", self.preset, PRESETS)
-        require_choice("--segmenter", self.segmenter_name, SEGMENTERS)
-        require_choice("--dtype", self.dtype, DTYPES)
-        if not re.fullmatch(r"auto|cpu|mps|(cuda|xpu)(:\d+)?", str(self.device)):
-            raise PsynormError(f"--device cannot be {self.device!r}. Use auto, cpu, cuda or mps.")
+        super().__post_init__()
         if not re.fullmatch(r"[a-z]{2,3}", self.language_code):
             raise PsynormError(
                 f"--language cannot be {self.language!r}. Use a code such as zh, en, ko or fr."
             )
-        options = ("lm", "ngram", "masked_lm", "classifier")
-        labels = [label for option in options for label in self.sources(option)]
-        if twice := [label for label in labels if labels.count(label) > 1]:
-            raise _same_label(twice[0])
 
     @property
     def segmenter_name(self) -> str:
@@ -78,7 +76,7 @@ class ModelOptions:
     @property
     def language_code(self) -> str:
         if self.language:
-            return re.split("[-_]", self.language)[0].lower()
+            return re.split("[-_]", str(self.language))[0].lower()
         return "ko" if self.segmenter == "kiwi" else PRESETS[self.preset].language
 
     def segmenter_spec(self) -> SegmenterSpec:
@@ -87,8 +85,56 @@ class ModelOptions:
             self.segmenter_name, os.fspath(self.hanlp_tok), os.fspath(self.hanlp_pos), words
         )
 
+
+@dataclass(frozen=True, kw_only=True)
+class ModelOptions(SegmenterOptions):
+    """The options that decide what is loaded, as the user gave them."""
+
+    help_heading = "Models"
+
+    lm: Annotated[
+        Sources,
+        Setting(
+            "[LABEL=]MODEL",
+            "A causal model: a hub NAME[@REVISION], a folder, or none.",
+            repeats=True,
+        ),
+    ] = None
+    ngram: Annotated[
+        Sources,
+        Setting("[LABEL=]PATH", "An ARPA file, a KenLM binary, a folder, or none.", repeats=True),
+    ] = None
+    masked_lm: Annotated[
+        Sources, Setting("[LABEL=]MODEL", "A masked model, for pseudo-surprisal.", repeats=True)
+    ] = None
+    classifier: Annotated[
+        Sources,
+        Setting("[LABEL=]MODEL", "A sentence classifier: a folder or a hub name.", repeats=True),
+    ] = None
+    frequency: Annotated[
+        Sources, Setting("FILE", "Word or character counts, such as SUBTLEX-CH.", repeats=True)
+    ] = None
+    norms: Annotated[Sources, Setting("FILE", "A table of word norms to join.", repeats=True)] = (
+        None
+    )
+    embeddings: Annotated[
+        PathLike | None, Setting("FILE", "Static word vectors, for similarity.")
+    ] = None
+    device: Annotated[str, Setting("NAME", "Where models run: auto, cpu, cuda or mps.")] = "auto"
+    dtype: Annotated[str, Setting("", "bfloat16 saves memory.", choices=DTYPES)] = "float32"
+    trust_remote_code: Annotated[bool, Option("", "Let a model run its own code.")] = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not re.fullmatch(r"auto|cpu|mps|(cuda|xpu)(:\d+)?", str(self.device)):
+            raise PsynormError(f"--device cannot be {self.device!r}. Use auto, cpu, cuda or mps.")
+        options = ("lm", "ngram", "masked_lm", "classifier")
+        labels = [label for option in options for label in self.sources(option)]
+        if twice := [label for label in labels if labels.count(label) > 1]:
+            raise _same_label(twice[0])
+
     def sources(self, option: str) -> dict[str, str]:
-        """Label -> hub name or path, for lm, ngram, masked_lm or classifier."""
+        """The hub name or path of each lm, ngram, masked_lm or classifier, by its label."""
         given = getattr(self, option)
         labelled = {}
         for entry in as_list(
@@ -107,11 +153,11 @@ class ModelOptions:
     def settings(self) -> dict[str, Any]:
         """The options that differ from their defaults, and the preset, as TOML can hold them."""
         chosen: dict[str, Any] = {"preset": self.preset}
-        for option in fields(self):
+        for option in fields(ModelOptions):
             value = getattr(self, option.name)
             # Trust is not passed on with a file: whoever repeats the run gives it again.
             if value != option.default and option.name != "trust_remote_code":
-                chosen[option.name] = as_list(value) if option.type == Sources else str(value)
+                chosen[option.name] = as_list(value) if option.name in _LISTS else str(value)
         return chosen
 
 
@@ -130,6 +176,6 @@ def _same_label(label: str) -> PsynormError:
 
 
 def read_word_list(path: Path, option: str) -> tuple[str, ...]:
-    """The first field of each line, so that jieba's word-count-tag files work too."""
+    """Read one word a line. What follows it is ignored, as in jieba's word-count-tag files."""
     lines = read_text(path, option).splitlines()
     return tuple(dict.fromkeys(line.split()[0] for line in lines if line.strip()))

@@ -1,31 +1,42 @@
-"""The options of one run that need no other models loaded."""
+"""The options that choose what is measured, and in which unit. None of them loads a model."""
 
 import math
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Annotated, Any
 
-from psynorm.core.errors import PsynormError, require_choice
+from psynorm.core.errors import PsynormError
+from psynorm.core.options import Options, Setting
 
 PER_NAT = {"bits": 1 / math.log(2), "nats": 1.0, "log10": 1 / math.log(10)}
 
 
-@dataclass(frozen=True)
-class RunOptions:
-    unit: str = "bits"
-    no_bos: bool = False
-    vectors: str | None = None
-    layer: int | str = -1
-    similarity: bool = False
-    predictions: int = 0
+@dataclass(frozen=True, kw_only=True)
+class SurprisalOptions(Options):
+    help_heading = "Measures"
+
+    unit: Annotated[str, Setting("", "Of surprisal and entropy.", choices=PER_NAT)] = "bits"
+    no_bos: Annotated[bool, Setting("", "Use no start token.")] = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions(SurprisalOptions):
+    help_heading = "Measures"
+
+    vectors: Annotated[
+        str | None, Setting("", "Save hidden states.", choices=("words", "tokens"))
+    ] = None
+    layer: Annotated[
+        int | str, Setting("N|all", "The layer for --vectors: 0 is the embeddings, -1 the last.")
+    ] = -1
+    similarity: Annotated[bool, Setting("", "Add similarity from hidden states.")] = False
+    predictions: Annotated[
+        int, Setting("K", "Add the K likeliest words in each target's place.", within=(0, 100))
+    ] = 0
 
     def __post_init__(self) -> None:
-        require_choice("--unit", self.unit, PER_NAT)
-        if self.vectors is not None:
-            require_choice("--vectors", self.vectors, ("words", "tokens"))
+        super().__post_init__()
         if self.layer != "all" and not str(self.layer).removeprefix("-").isdecimal():
             raise PsynormError(f"--layer cannot be {self.layer!r}. Use a number, or all.")
-        if not isinstance(self.predictions, int) or not 0 <= self.predictions <= 100:
-            raise PsynormError(f"--predictions cannot be {self.predictions!r}. Use 1 to 100.")
 
     def layers(self, label: str, n_layers: int) -> list[int]:
         """The hidden states to export from a model. Layer 0 is the embeddings."""
@@ -39,6 +50,6 @@ class RunOptions:
 
     def settings(self) -> dict[str, Any]:
         """The options that differ from their defaults, and the unit."""
-        values = ((option, getattr(self, option.name)) for option in fields(self))
+        values = ((option, getattr(self, option.name)) for option in fields(RunOptions))
         changed = {option.name: value for option, value in values if value != option.default}
         return {"unit": self.unit} | changed

@@ -1,12 +1,14 @@
-"""How a sheet is laid out: one field for each layout option."""
+"""How a sheet is laid out: the layout options, tidied and checked."""
 
 import codecs
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from numbers import Integral
 from typing import Any
 
 from psynorm.core.errors import PsynormError, require_choice
+from psynorm.core.layout_options import LayoutOptions
+from psynorm.core.options import flag
 from psynorm.core.tables import label_columns
 
 NONE = "none"  # turns off something that would otherwise be found automatically
@@ -40,40 +42,16 @@ _NEEDS = {
 }
 
 
-@dataclass(frozen=True)
-class Layout:
-    """What is left out is found from the sheet. A list may be a comma-separated string."""
+@dataclass(frozen=True, kw_only=True)
+class Layout(LayoutOptions):
+    """The layout options, with each list as a tuple. What is left out is found from the sheet."""
 
-    sheet: str | None = None  # a name, a number from 1, or "all"
-    header: int | str | None = None  # a row number, two such as "2-3", or "none"
-    encoding: str | None = None
-    delimiter: str | None = None
-    text: str | None = None
-    context: str | None = None
-    regions: Sequence[str] = ()
-    wide: Sequence[str] = ()
-    frame: str | None = None
-    fill: Sequence[str] = ()
-    word: str | None = None
-    sentence_id: Sequence[str] = ()
-    word_order: str | None = None
-    target: str | None = None
-    target_region: int | str | None = None
-    target_position: Sequence[str] = ()  # one column, or one for each of `wide`
-    target_style: str | None = None
-    occurrence: str | None = None
-    spaces: str | None = None
-    marks: str | None = None
-    target_marks: Sequence[str] = ()
-    strip: Sequence[str] = ()  # a string is one text to remove, commas and all
-    item: Sequence[str] = ()  # the experiment's columns, if any, and then the item's
-    item_rows: int | None = None
-    by: Sequence[str] = ()
-    pair: Sequence[str] = ()
+    sheet: str | None = None  # a number is kept as text
 
     def __post_init__(self) -> None:
         for name, value in self._normalized().items():
             object.__setattr__(self, name, value)
+        super().__post_init__()
         self._check_values()
         self._check_combinations()
 
@@ -94,11 +72,11 @@ class Layout:
         return {
             name: list(value) if isinstance(value, tuple) else value
             for name, value in values.items()
-            if value not in (None, ())
+            if value not in (None, (), False)
         }
 
     def as_options(self) -> str:
-        """The same as they would be typed after a command, in any shell."""
+        """The options that are set, as they would be typed after a command in any shell."""
         return as_options(self.settings())
 
     def _normalized(self) -> dict[str, Any]:
@@ -111,19 +89,15 @@ class Layout:
         values["marks"] = {" ": "space", "auto": None}.get(values["marks"], values["marks"])
         strip = [self.strip] if isinstance(self.strip, str) else self.strip or ()
         values["strip"] = tuple(str(text) for text in strip if text)
+        values["item_rows"] = int(rows) if isinstance(rows := self.item_rows, Integral) else rows
         values["header"] = _header(self.header)
         values["delimiter"] = _DELIMITERS.get(str(self.delimiter), self.delimiter)
         values["target_style"] = "color" if self.target_style == "colour" else self.target_style
         return values
 
     def _check_values(self) -> None:
-        for name, choices in (
-            ("target_style", TARGET_STYLES),
-            ("occurrence", ("first", "last")),
-            ("spaces", ("regions", "words")),
-        ):
-            if getattr(self, name) is not None:
-                require_choice(flag(name), getattr(self, name), choices)
+        if self.target_style is not None:
+            require_choice("--target-style", self.target_style, TARGET_STYLES)
         if self.encoding is not None and not _is_text_encoding(self.encoding):
             raise PsynormError(
                 f"--encoding cannot be {self.encoding!r}. Use a name such as utf-8, gbk or big5."
@@ -142,10 +116,6 @@ class Layout:
             )
         if len(self.target_marks) not in (0, 2) and self.target_marks != (NONE,):
             raise PsynormError("--target-marks takes an opening and a closing mark, such as '<,>'.")
-        if self.item_rows is not None and not (type(self.item_rows) is int and self.item_rows > 1):
-            raise PsynormError(
-                f"--item-rows cannot be {self.item_rows!r}. Use a whole number, 2 or more."
-            )
         if str(self.target_region) == "0":
             raise PsynormError("--target-region counts from 1, or back from -1 for the last.")
 
@@ -159,13 +129,12 @@ class Layout:
                 raise PsynormError(f"{flag(name)} needs {flag(needed)} as well.")
 
 
-def flag(keyword: str) -> str:
-    return "--" + keyword.replace("_", "-")
-
-
 def as_options(settings: dict[str, Any]) -> str:
     words = []
     for name, value in settings.items():
+        if value is True:
+            words.append(flag(name))
+            continue
         listed = [",".join(value)] if isinstance(value, list) else [str(value)]
         for text in value if name == "strip" else listed:
             text = "tab" if text == "\t" else text

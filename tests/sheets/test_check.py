@@ -61,7 +61,7 @@ def test_check_imports_no_model():
 def test_every_layout_field_is_an_option():
     command = click.command()(layout_options(lambda **options: options))
     defaults = command.main([], standalone_mode=False)
-    assert set(defaults) == {field.name for field in fields(Layout)}
+    assert set(defaults) == {field.name for field in fields(Layout)} - {"paired"}
     assert Layout(**defaults) == Layout()
 
 

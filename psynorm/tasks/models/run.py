@@ -17,8 +17,8 @@ from psynorm.text import hanlp_hub
 def list_models(preset: str | None = None, download: bool = False) -> pd.DataFrame:
     """A row for each model of each preset. `download` fetches `preset`'s, or the default's."""
     if download:
-        fetch_models(ModelOptions(preset or ModelOptions.preset))
-    rows = [(name, *part) for name in _chosen(preset) for part in _parts(ModelOptions(name))]
+        fetch_models(ModelOptions(preset=preset or ModelOptions.preset))
+    rows = [(name, *part) for name in _chosen(preset) for part in _parts(ModelOptions(preset=name))]
     return pd.DataFrame(rows, columns=["preset", "part", "model", "present"])
 
 
@@ -35,7 +35,7 @@ def verify_models(preset: str | None = None, device: str = "auto") -> pd.DataFra
 
 
 def _chosen(preset: str | None) -> list[str]:
-    return [ModelOptions(preset).preset] if preset else list(PRESETS)
+    return [ModelOptions(preset=preset).preset] if preset else list(PRESETS)
 
 
 def _parts(options: ModelOptions) -> Iterator[tuple[str, str, bool]]:

@@ -50,7 +50,7 @@ class Finder:
             classifiers={},
             embeddings=None,
         )
-        self._run = RunOptions(run.unit, run.no_bos)
+        self._run = RunOptions(unit=run.unit, no_bos=run.no_bos)
         self._surprisal = f"{label}_surprisal_{run.unit}"
         self._per_bit = PER_NAT[run.unit] / PER_NAT["bits"]
 
