@@ -14,7 +14,10 @@ from psynorm.design.structure import (
     stimulus_identity,
 )
 from psynorm.design.versions import consecutive_items, likeness_within, names_less_conditions
-from psynorm.text.labels import KIND_HEADER, LIST_HEADER
+from psynorm.text.headers import (
+    is_kind_header,
+    is_list_header,
+)
 from psynorm.text.likeness import Likeness
 
 MAX_CONDITIONS = 36  # in one experiment
@@ -55,7 +58,7 @@ def find_design(
     kinds = [
         as_text(table[name])
         for name in table
-        if name in columns.by or (KIND_HEADER.fullmatch(name) and name not in columns.stimulus)
+        if name in columns.by or (is_kind_header(name) and name not in columns.stimulus)
     ]
     rows = _experiments_and_items(table, columns).assign(text=texts)
     rows["role"] = labelled_roles(kinds, texts, fillers)
@@ -172,7 +175,7 @@ def _joined(labels: pd.DataFrame) -> pd.Series:
 
 
 def _plain_identity(table: pd.DataFrame, numbered: bool) -> pd.DataFrame:
-    placing = [name for name in table if LIST_HEADER.fullmatch(name)]
+    placing = [name for name in table if is_list_header(name)]
     identity = table.drop(columns=placing)
     if numbered:
         return identity

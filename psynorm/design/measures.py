@@ -9,20 +9,15 @@ import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.tables import Tables, stimulus_columns
-from psynorm.text.labels import LIST_HEADER
+from psynorm.text.headers import (
+    is_label_header,
+)
 from psynorm.text.numbers import Doubt, NumberColumn, read_numbers
 
 # Two rows' values for the same words may differ by this much, through rounding in the model.
 MODEL_PRECISION = 1e-3
 
 _POSITIONS = ("row", "sentence_index", "target_start", "target_end")
-_LABEL_HEADER = re.compile(
-    r"(.*[ _.])?(id|no\.?|type|answer|key|code|cond|condition)|(?-i:.*[a-z]I[Dd])"
-    r"|(items?|sentence|sent|stimulus|stim|trial|set)[ _.-]?(id|no|nr|num|number|index|#)\.?"
-    r"|items?|(item[ _.-]?)?set|index|nr|num|number|correct|#"
-    r"|.*[序编編题題][号號]|[项項条條]目[号號]?|항목|答案|条件|條件|" + LIST_HEADER.pattern,
-    re.IGNORECASE,
-)
 _MEAN_SURPRISAL = re.compile(r"(.+)_mean_((?:pseudo_)?surprisal_(?:bits|nats|log10))")
 _SHORT_NAME = re.compile(r"((?:target|pre1|spill1|spill2)_)?((?:mean_)?(?:surprisal|entropy))")
 _TARGET_LEXICAL = {
@@ -103,7 +98,7 @@ class Measures:
     @property
     def own(self) -> list[str]:
         """The user's columns of numbers, less those that only label items, lists or answers."""
-        return [name for name in self._usable if not _LABEL_HEADER.fullmatch(name)]
+        return [name for name in self._usable if not is_label_header(name)]
 
     @property
     def doubts(self) -> dict[str, list[Doubt]]:
@@ -111,7 +106,7 @@ class Measures:
         return {
             name: column.doubts
             for name, column in self._typed.items()
-            if column.doubts and not _LABEL_HEADER.fullmatch(name)
+            if column.doubts and not is_label_header(name)
         }
 
     @property

@@ -13,29 +13,23 @@ from psynorm.core.provenance import Card
 from psynorm.lexicon.frequency import wordfreq_covers
 from psynorm.lexicon.word_list import common_words
 from psynorm.lexicon.word_table import (
-    CHARACTER_HEADERS,
     column_named,
-    header_key,
     is_traditional,
     spelling,
     split_words,
+)
+from psynorm.text.headers import (
+    CHARACTER_HEADERS,
+    COUNT_HEADERS,
+    NOT_A_COUNT,
+    PER_MILLION_HEADERS,
+    ZIPF_HEADERS,
+    header_key,
 )
 from psynorm.text.languages import Language
 from psynorm.text.numbers import require_numbers
 from psynorm.text.script import HAN, simplified, traditional
 
-# Headers as `header_key` spells them.
-_COUNT = (
-    *("wcount", "chrcount", "freqcount", "wffreqcount", "count", "counts", "rawfrequency"),
-    *("occurrences", "频次", "频数", "出现次数", "次数"),
-    *("frequency", "freq", "词频", "字频", "频率", "빈도", "頻度"),
-)
-_PER_MILLION = (
-    *("wmillion", "chrmillion", "subtlwf", "subtlexwf", "freqpermillion"),
-    *("frequencypermillion", "permillion", "fpm", "fpmw"),
-)
-_ZIPF = ("zipf", "zipfvalue", "logfreqzipf")
-_NOT_A_COUNT = re.compile(r"rank|log|lg|^no$|id$|index|序|排名")
 STATED_TOTAL = re.compile(
     r"(?:total (?:word|character) count|corpus size)\W*(\d{1,3}(?:[,. ]\d{3})+|\d+)",
     re.IGNORECASE | re.ASCII,
@@ -101,7 +95,9 @@ def _shares(
     words: pd.Series, table: pd.DataFrame, title: str, file: str, language: Language | None
 ) -> tuple[pd.Series, str]:
     """Each entry's share of the corpus, and how it was found."""
-    named = [column_named(table, keys) for keys in (_COUNT, _PER_MILLION, _ZIPF)]
+    named = [
+        column_named(table, keys) for keys in (COUNT_HEADERS, PER_MILLION_HEADERS, ZIPF_HEADERS)
+    ]
     count, per_million, zipf = named
     table = table[[name for name in named if name] or table.columns]
     counted = [name for name in table if name not in (per_million, zipf)]
@@ -130,7 +126,7 @@ def _shares(
 
 
 def _only_count_column(numbers: pd.DataFrame, file: str) -> str:
-    candidates = [name for name in numbers if not _NOT_A_COUNT.search(header_key(name))]
+    candidates = [name for name in numbers if not NOT_A_COUNT.search(header_key(name))]
     if len(candidates) != 1:
         raise PsynormError(
             f"Cannot tell which column of {file} holds the counts. Give it the header Count."

@@ -8,15 +8,13 @@ import pandas as pd
 from psynorm.core.errors import PsynormError
 from psynorm.core.provenance import Card
 from psynorm.lexicon.word_table import (
-    header_key,
     is_traditional,
     read_values,
     spelling,
     split_words,
 )
+from psynorm.text.headers import SERIAL_HEADERS, header_key
 from psynorm.text.script import simplified
-
-_SERIAL_HEADERS = {"", "no", "nr", "id", "index", "wordid", "序号", "编号"}
 
 
 class Norms:
@@ -24,7 +22,7 @@ class Norms:
 
     def __init__(self, frame: pd.DataFrame, name: str, revision: str) -> None:
         words, rest = split_words(frame, name)
-        norms = [column for column in rest if header_key(column) not in _SERIAL_HEADERS]
+        norms = [column for column in rest if header_key(column) not in SERIAL_HEADERS]
         self._values = read_values(rest[norms], name).dropna(axis="columns", how="all")
         if self._values.empty:
             raise PsynormError(f"{name} has words but no norms. Add a column of values.")

@@ -1,38 +1,14 @@
 """What norms and frequency files share: a column of words, and columns of typed numbers."""
 
-import re
 from collections.abc import Collection, Sequence
 
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
+from psynorm.text.headers import WORD_HEADERS, header_key
 from psynorm.text.numbers import require_numbers
 from psynorm.text.script import simplified, traditional
 from psynorm.text.typography import tidy
-
-CHARACTER_HEADERS = ("character", "characters", "char", "hanzi", "汉字", "字", "字符", "单字")
-_WORD_HEADERS = (
-    *(
-        "word",
-        "words",
-        "spelling",
-        "wordform",
-        "词",
-        "词语",
-        "单词",
-        "词汇",
-        "词条",
-        "단어",
-        "単語",
-    ),
-    *CHARACTER_HEADERS,
-    *("wort", "mot", "ortho", "woord", "palabra", "lemma", "term", "token"),
-)
-
-
-def header_key(header: object) -> str:
-    """A header without its case, spaces, punctuation or script: W/million gives wmillion."""
-    return re.sub(r"[\W_]", "", simplified(str(header)).lower())
 
 
 def column_named(frame: pd.DataFrame, keys: Collection[str]) -> str | None:
@@ -43,7 +19,7 @@ def column_named(frame: pd.DataFrame, keys: Collection[str]) -> str | None:
 
 def split_words(frame: pd.DataFrame, file: str) -> tuple[pd.Series, pd.DataFrame]:
     """The table's words, tidied as a stimulus is, and its other columns."""
-    column = column_named(frame, _WORD_HEADERS) or _only_text_column(frame, file)
+    column = column_named(frame, WORD_HEADERS) or _only_text_column(frame, file)
     words = _as_text(frame[column]).map(spelling)
     if not words.ne("").any():
         raise PsynormError(f"{file} has no words under {column!r}. Give one word a row.")

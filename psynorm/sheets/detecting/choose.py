@@ -6,18 +6,12 @@ from typing import Any
 import regex
 
 from psynorm.core.errors import PsynormError
-from psynorm.sheets.detecting.kinds import (
-    ends_sentence,
-    is_number,
-    is_sentence,
-    mostly,
-    role,
-    sample,
-)
+from psynorm.sheets.detecting.kinds import ends_sentence, is_number, is_sentence, mostly, sample
 from psynorm.sheets.layout import NONE, Layout, flag
 from psynorm.sheets.reading.columns import ColumnFinder
 from psynorm.sheets.reading.shapes import region_slots
 from psynorm.sheets.reading.table import SheetTable
+from psynorm.text.headers import role
 
 _MOST_LEVELS = 12
 _LABELS = ("item", "id", "condition", "factor", "other")

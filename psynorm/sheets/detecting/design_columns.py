@@ -11,10 +11,15 @@ import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.tables import stimulus_columns
-from psynorm.sheets.detecting.kinds import is_sentence, mostly, role, says_filler
+from psynorm.sheets.detecting.kinds import is_sentence, mostly, says_filler
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading.columns import ColumnFinder, columns_of
-from psynorm.text.labels import EXPERIMENT_HEADER, KIND_HEADER, LIST_HEADER
+from psynorm.text.headers import (
+    is_experiment_header,
+    is_kind_header,
+    is_list_header,
+    role,
+)
 from psynorm.text.likeness import Likeness, likeness
 
 _MOST_LEVELS = 12
@@ -90,7 +95,7 @@ def _experimental_rows(
     for name in (layout.context, layout.target):
         if name in frame:
             rows[_TEXT] += " " + rows[name].astype("str").fillna("")
-    for name in filter(KIND_HEADER.fullmatch, labels):
+    for name in filter(is_kind_header, labels):
         rows = rows[~rows[name].isin([v for v in rows[name].unique() if says_filler(str(v))])]
     return rows
 
@@ -107,14 +112,14 @@ def _experiment(
     """The column under whose values one item number stands for different things, if any."""
     rows = rows.dropna(subset=item)
     candidates = [name for name in candidates if _has_levels(rows[name], _MOST_EXPERIMENTS)]
-    for name in sorted(candidates, key=lambda name: not EXPERIMENT_HEADER.fullmatch(name)):
+    for name in sorted(candidates, key=lambda name: not is_experiment_header(name)):
         distinct = rows[[name, item, _TEXT]].dropna().drop_duplicates()
         within = _first_and_last(distinct, [name, item])
         has_conditions = any(rows.groupby(name)[each].nunique().max() > 1 for each in conditions)
         if not (within or has_conditions):  # the column may itself be the condition
             continue
         across = likeness(_first_and_last(distinct.drop_duplicates([name, item]), [item]))
-        if EXPERIMENT_HEADER.fullmatch(name):
+        if is_experiment_header(name):
             if across != Likeness.VERSIONS:
                 return [name]
         elif across == Likeness.UNRELATED and likeness(within) == Likeness.VERSIONS:
@@ -133,7 +138,7 @@ def _experiment_of_runs(
     runs = pd.RangeIndex(len(rows)) // (layout.item_rows or 1)
     found = [
         name
-        for name in filter(EXPERIMENT_HEADER.fullmatch, candidates)
+        for name in filter(is_experiment_header, candidates)
         if rows[name].nunique() > 1 and rows.groupby(runs)[name].nunique().max() == 1
     ]
     return named or found[:1]
@@ -155,7 +160,7 @@ def _conditions(
     by = [name for name in roles if roles[name] == "condition"]
     if factors := [name for name in made if roles.get(name) == "factor"]:
         return [*(name for name in by if name not in made), *factors]
-    levelled = [n for n in roles if not LIST_HEADER.fullmatch(n) and _has_levels(rows[n])]
+    levelled = [n for n in roles if not is_list_header(n) and _has_levels(rows[n])]
     by = named = by or [name for name in levelled if roles[name] == "factor"]
     if not (item or item_rows) or rows.empty:
         return by

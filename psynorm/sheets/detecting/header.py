@@ -7,14 +7,13 @@ from statistics import median_high
 
 from psynorm.sheets.detecting.kinds import (
     ends_sentence,
-    folded,
     is_number,
     is_sentence,
     mostly,
-    role,
     says_filler,
 )
 from psynorm.sheets.grid import Grid, letter
+from psynorm.text.headers import folded, role
 
 _ROWS_SEEN = 80
 _MOST_TITLES = 30

@@ -6,12 +6,12 @@ from typing import TypeVar
 from psynorm.core.errors import PsynormError
 from psynorm.sheets.detecting.choose import UnclearText
 from psynorm.sheets.detecting.header import find_header
-from psynorm.sheets.detecting.kinds import folded, role
 from psynorm.sheets.grid import Grid
 from psynorm.sheets.layout import NONE
 from psynorm.sheets.normed.earlier import Earlier, without_earlier_run
 from psynorm.sheets.reading.books import Book, Workbook
 from psynorm.sheets.reading.table import SheetTable, from_grid
+from psynorm.text.headers import folded, role
 
 ALL = "all"
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from itertools import product
 
-from psynorm.sheets.detecting.kinds import role
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.placing import leaves_words_out, place_words
 from psynorm.sheets.reading.table import SheetTable
 from psynorm.sheets.reading.word_rows import gather_sentences
+from psynorm.text.headers import role
 from psynorm.text.typography import tidy
 
 _ROWS_TRIED = 200

@@ -10,11 +10,12 @@ import regex
 
 from psynorm.scoring.stimulus import Problem
 from psynorm.sheets.detecting.choose import text_columns
-from psynorm.sheets.detecting.kinds import role, says_filler
+from psynorm.sheets.detecting.kinds import says_filler
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.books import Book
 from psynorm.sheets.reading.hidden import hidden_rows, hidden_sentence
 from psynorm.sheets.reading.table import SheetTable, typed
+from psynorm.text.headers import role
 
 _RARE, _FREQUENT = 2, 6  # rows in a condition
 

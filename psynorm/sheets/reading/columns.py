@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
-from psynorm.sheets.detecting.kinds import folded
 from psynorm.sheets.grid import letter
 from psynorm.sheets.layout import as_list
+from psynorm.text.headers import folded
 
 _MOST_LISTED = 30
 

@@ -9,9 +9,10 @@ import regex
 
 from psynorm.core.errors import PsynormError
 from psynorm.sheets import limits
-from psynorm.sheets.detecting.kinds import ends_sentence, is_number, is_sentence, role
+from psynorm.sheets.detecting.kinds import ends_sentence, is_number, is_sentence
 from psynorm.sheets.grid import Grid
 from psynorm.sheets.layout import NONE
+from psynorm.text.headers import role
 
 _SAMPLE_LINES = 300
 

@@ -12,12 +12,12 @@ import regex
 from psynorm.scoring.stimulus import Problem
 from psynorm.sheets import limits
 from psynorm.sheets.detecting.header import unused_name
-from psynorm.sheets.detecting.kinds import role
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.columns import ColumnFinder
 from psynorm.sheets.reading.faults import unscored
 from psynorm.sheets.reading.marks import CLOSE, OPEN
 from psynorm.sheets.reading.table import SheetTable
+from psynorm.text.headers import role
 from psynorm.text.typography import separator
 
 _BLANK = regex.compile(r"[_＿]+|[(（\[【{]\s*[_＿]*\s*[)）\]】}]|\[MASK\]|<(?:mask|blank)>")

@@ -22,7 +22,9 @@ from psynorm.tasks.shared.study import (
     TableSet,
     checked_output,
 )
-from psynorm.text.labels import LIST_HEADER
+from psynorm.text.headers import (
+    is_list_header,
+)
 
 REGION_MARK = "|"
 
@@ -126,7 +128,7 @@ def _repeat_notes(study: Study) -> list[str]:
     if not study.design.rows["repeat"].any():
         return []
     varies = theirs.groupby(study.design.rows["stimulus"]).nunique().max() > 1
-    names = [name for name in varies.index[varies] if not LIST_HEADER.fullmatch(name)]
+    names = [name for name in varies.index[varies] if not is_list_header(name)]
     note = f"Rows that repeat a stimulus differ in {', '.join(names)}. Lists have the first row's."
     return [note] if names else []
 
