@@ -1,29 +1,29 @@
-"""The design check. It runs with every `score`, so it imports neither SciPy nor statsmodels."""
+"""The design check. It runs with every `score`, so it must not import SciPy, which is slow."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
+from psynorm.core.problems import Cell, DesignKind, Problem, problem_frame
+from psynorm.core.problems import without_design_problems as without_design_problems
 from psynorm.core.tables import Tables
-from psynorm.design import findings as kinds
 from psynorm.design import value_checks
 from psynorm.design.build import design_of
 from psynorm.design.claims import Claims
-from psynorm.design.findings import Finding, Findings
+from psynorm.design.findings import by_design, finding
 from psynorm.design.label_checks import lost_conditions, pairing_findings
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design, DesignColumns
 from psynorm.design.text_checks import text_findings
-from psynorm.scoring.stimulus import Problem
 
 _PROBLEMS_OF_A_KIND = 10
 
 
 def check_design(
     design: Design, measures: Measures, claims: Claims, scored: Tables | None
-) -> list[Finding]:
+) -> list[Problem]:
     """Every finding. Without a scored sheet, the checks on the text are left out."""
     found = [*cell_findings(design), *lost_conditions(design)]
     if design.experimental["numbered"].any():
@@ -43,62 +43,66 @@ def check_design(
     return found
 
 
-def design_problems(tables: Tables, cells: Sequence[str] | None = None) -> list[Problem]:
-    """The first few findings of each kind. `cells` names the cell of each row of `sentences`."""
+def design_problems(tables: Tables, cells: Sequence[Cell]) -> list[Problem]:
+    """Check a scored sheet's design, and keep the first few problems of each kind.
+
+    `cells` has the cell to cite for each row of `tables.sentences`.
+    """
     columns = DesignColumns.of(tables.settings)
     if not (columns.item_rows or (columns.item and columns.by)):
         return []
     try:
         design = design_of(tables)
     except PsynormError as error:
-        return [Problem("", "note", str(error), "The design was not checked.", "Change --by.")]
+        effect = "The design was not checked."
+        return [Problem(DesignKind.UNUSABLE, "note", str(error), effect, "Change --by.")]
     if not design.pairs:
         return []
     measures = Measures(tables.sentences, tables.user_columns, tables)
-    seen: Counter[kinds.Check] = Counter()
-    problems = []
-    for check, row, problem in check_design(design, measures, Claims([], {}), tables):
-        seen[check] += 1
-        if seen[check] <= _PROBLEMS_OF_A_KIND:
-            cell = (
-                "" if cells is None or row is None else cells[tables.sentences.index.get_loc(row)]
+    found = check_design(design, measures, Claims([], {}), tables)
+    return [with_cell(each, cells, tables.sentences.index) for each in _first_of_each_kind(found)]
+
+
+def with_cell(problem: Problem, cells: Sequence[Cell], index: pd.Index) -> Problem:
+    """Cite a design problem by its cell. `index` labels the stimuli, as `cells` locates them."""
+    if problem.stimulus is None:
+        return problem
+    return problem._replace(cell=cells[index.get_loc(problem.stimulus)], stimulus=None)
+
+
+def _first_of_each_kind(problems: list[Problem]) -> Iterator[Problem]:
+    """Keep ten of each kind and severity, and add a line that counts the rest."""
+    groups: dict[tuple[str, str], list[Problem]] = defaultdict(list)
+    for problem in problems:
+        group = groups[problem.kind, problem.severity]
+        group.append(problem)
+        if len(group) <= _PROBLEMS_OF_A_KIND:
+            yield problem
+    for group in groups.values():
+        if (more := len(group) - _PROBLEMS_OF_A_KIND) > 0:
+            yield group[0]._replace(
+                problem=f"{more:,} more of the kind “{group[0].kind}”.",
+                fix="psynorm compare lists them all.",
+                stimulus=None,
             )
-            problems.append(Problem(cell, check.severity, problem, check.effect, check.fix))
-    for check, count in seen.items():
-        if count > _PROBLEMS_OF_A_KIND:
-            problem = f"{count - _PROBLEMS_OF_A_KIND:,} more of the kind “{check.name}”."
-            fix = "psynorm compare lists them all."
-            problems.append(Problem("", check.severity, problem, check.effect, fix))
-    return problems
-
-
-def without_design_problems(problems: pd.DataFrame) -> pd.DataFrame:
-    """A problems table less what `design_problems` put there, which another design makes stale."""
-    effects = [check.effect for check in vars(kinds).values() if isinstance(check, kinds.Check)]
-    return problems[~problems["effect"].isin(effects)]
 
 
 def problem_rows(problems: pd.DataFrame) -> pd.Series:
-    """Each problem's row in the sheet, or NaN for a problem of the whole table."""
-    return pd.to_numeric(problems["cell"].astype("str").str.extract(r"(\d+)$")[0])
+    return problems["row"].astype(float)
 
 
-def findings_table(found: list[Finding], design: Design, sheet_rows: pd.Series) -> pd.DataFrame:
-    labels = [finding.row for finding in found]
-    return pd.DataFrame(
-        {
-            "check": [finding.check.name for finding in found],
-            "severity": [finding.check.severity for finding in found],
-            "item": design.rows["item"].reindex(labels).array,
-            "row": sheet_rows.reindex(labels).astype("Int64").array,
-            "problem": [finding.problem for finding in found],
-            "effect": [finding.check.effect for finding in found],
-            "fix": [finding.check.fix for finding in found],
-        }
+def findings_table(found: list[Problem], design: Design, sheet_rows: pd.Series) -> pd.DataFrame:
+    """Make the `checks` table of `compare`, which names each problem's item and sheet row."""
+    stimuli = [problem.stimulus for problem in found]
+    table = problem_frame(problem._replace(stimulus=None) for problem in found).assign(
+        item=design.rows["item"].reindex(stimuli).array,
+        row=sheet_rows.reindex(stimuli).astype("Int64").array,
     )
+    table = table.rename(columns={"kind": "check"})
+    return table[["check", "severity", "item", "row", "problem", "effect", "fix"]]
 
 
-def cell_findings(design: Design) -> Findings:
+def cell_findings(design: Design) -> Iterator[Problem]:
     """Items that lack a condition, or have two stimuli in one."""
     for family in design.families:
         counts = design.counts_in(family)
@@ -113,19 +117,19 @@ def cell_findings(design: Design) -> Findings:
             items = slips["item"][slips["condition"] == condition].drop_duplicates()
             problem = f"The condition {condition} is in only {len(items)} of {len(counts)} items"
             problem += f", such as item {items.iloc[0]}."
-            yield Finding(kinds.MISSING_CELL, items.index[0], problem)
-        for check, cells, trouble in (
-            (kinds.MISSING_CELL, counts.loc[:, ~rare] == 0, "has no row for"),
-            (kinds.CROWDED_CELL, counts > 1, "has more than one stimulus in"),
+            yield finding(DesignKind.MISSING_CELL, problem, items.index[0])
+        for kind, cells, trouble in (
+            (DesignKind.MISSING_CELL, counts.loc[:, ~rare] == 0, "has no row for"),
+            (DesignKind.CROWDED_CELL, counts > 1, "has more than one stimulus in"),
         ):
             faulty = cells[cells.any(axis=1)]
             names = faulty.columns.to_numpy(object)
             items, which = faulty.index.tolist(), faulty.to_numpy()
-            if check == kinds.CROWDED_CELL and 2 * len(items) > len(counts):
+            if kind == DesignKind.CROWDED_CELL and 2 * len(items) > len(counts):
                 # Most likely --by names one factor of two.
                 problem = f"Item {items[0]} {trouble} {', '.join(names[which[0]])}"
-                yield kinds.by_design(check, f"{problem}, like {len(items) - 1} other items.")
+                yield by_design(kind, f"{problem}, like {len(items) - 1} other items.")
                 continue
             for item, own in zip(items, which, strict=True):
                 problem = f"Item {item} {trouble} {', '.join(names[own])}."
-                yield Finding(check, first_row[item], problem)
+                yield finding(kind, problem, first_row[item])

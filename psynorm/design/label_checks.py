@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from psynorm.design import findings as kinds
-from psynorm.design.findings import Finding, Findings
+from psynorm.core.problems import DesignKind, Problem
+from psynorm.design.findings import finding
 from psynorm.design.structure import Design
 from psynorm.design.versions import likeness_within, names_less_conditions
 from psynorm.text.likeness import Likeness
@@ -13,7 +13,7 @@ from psynorm.text.likeness import Likeness
 _LETTERED = r"^(.*\d)[-_. ]?[A-Za-z]$"  # 1a and 1b
 
 
-def pairing_findings(design: Design, sheet_rows: pd.Series) -> Findings:
+def pairing_findings(design: Design, sheet_rows: pd.Series) -> Iterator[Problem]:
     """Where the sentences belie the item numbers. The user's own word is not questioned."""
     for experiment in design.experiments.values():
         if design.columns.paired is not False:
@@ -22,7 +22,7 @@ def pairing_findings(design: Design, sheet_rows: pd.Series) -> Findings:
             yield from _unrelated_versions(experiment, sheet_rows)
 
 
-def _split_items(design: Design, sheet_rows: pd.Series) -> Findings:
+def _split_items(design: Design, sheet_rows: pd.Series) -> Iterator[Problem]:
     """Conditions with items of their own, most of which are versions of another's."""
     alone = [family[0] for family in design.families if len(family) == 1]
     if len(alone) < 2:
@@ -40,7 +40,7 @@ def _split_items(design: Design, sheet_rows: pd.Series) -> Findings:
                 f"like versions of another: {_name(rows, a, sheet_rows)} and "
                 f"{_name(rows, b, sheet_rows)} {how}."
             )
-            yield Finding(kinds.SPLIT_ITEMS, b, problem)
+            yield finding(DesignKind.SPLIT_ITEMS, problem, b)
             return
 
 
@@ -62,7 +62,7 @@ def _signs_of_versions(design: Design, rows: pd.DataFrame) -> Iterator[tuple[str
             yield "share most of their words", key
 
 
-def _unrelated_versions(design: Design, sheet_rows: pd.Series) -> Findings:
+def _unrelated_versions(design: Design, sheet_rows: pd.Series) -> Iterator[Problem]:
     """Items whose rows have nothing in common but their number."""
     rows = design.experimental
     cell = ["item", "condition"]
@@ -77,7 +77,7 @@ def _unrelated_versions(design: Design, sheet_rows: pd.Series) -> Findings:
             f"The rows of an item look unrelated: rows {sheet_rows[a]} and {sheet_rows[b]} are "
             f"both item {item}, but read “{rows['text'][a][:50]}” and “{rows['text'][b][:50]}”."
         )
-        yield Finding(kinds.UNRELATED, b, problem)
+        yield finding(DesignKind.UNRELATED, problem, b)
 
 
 def _apart(design: Design) -> Iterator[tuple[str, str]]:
@@ -93,7 +93,7 @@ def _apart(design: Design) -> Iterator[tuple[str, str]]:
         yield from ((first, other) for other in others if other not in joined)
 
 
-def lost_conditions(design: Design) -> Findings:
+def lost_conditions(design: Design) -> Iterator[Problem]:
     """Rows that pass for fillers only because their condition was left empty."""
     fillers = design.with_role("filler")
     blank = fillers[fillers["unlabelled"] & fillers["numbered"]]
@@ -109,7 +109,7 @@ def lost_conditions(design: Design) -> Findings:
     for row, item in blank["item"].drop_duplicates().items():
         rows = "a row" if versions[row] == 1 else f"{versions[row]} different rows"
         problem = f"Item {item} looks experimental, but has {rows} with no condition."
-        yield Finding(kinds.LOST_CONDITION, row, problem)
+        yield finding(DesignKind.LOST_CONDITION, problem, row)
 
 
 def _frames(identity: pd.DataFrame) -> pd.Series:
@@ -155,6 +155,6 @@ def design_fault(design: Design, sheet_rows: pd.Series, name: str) -> str | None
             f"{name}, row {sheet_rows[numbered.idxmin()]}: {design.columns.item[-1]} is empty, so "
             "the row's other versions are not known. Give every experimental row its item."
         )
-    for check, _, problem in pairing_findings(design, sheet_rows):
-        return f"{problem} {check.fix}"
+    for found in pairing_findings(design, sheet_rows):
+        return f"{found.problem} {found.fix}"
     return None

@@ -34,7 +34,7 @@ class DesignColumns:
             tuple(item_columns(settings)),
             tuple(settings.get("by", ())),
             settings.get("item_rows"),
-            False if settings.get("item") == "" else None,
+            False if settings.get("item") == "" else settings.get("paired") or None,
             tuple(stimulus_columns(settings)),
         )
 

@@ -1,15 +1,16 @@
 """Checks on the sentences themselves: are the conditions of an item the minimal pairs they seem?"""
 
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import regex
 
+from psynorm.core.problems import DesignKind, Problem
 from psynorm.core.ragged import expand, starts_of
 from psynorm.core.tables import Tables
-from psynorm.design import findings as kinds
-from psynorm.design.findings import Finding, Findings, by_design
+from psynorm.design.findings import by_design, finding
 from psynorm.design.structure import Design, stimulus_identity
 from psynorm.text.script import UNSPACED, is_punctuation
 
@@ -17,7 +18,7 @@ _OUTER_PUNCTUATION = regex.compile(r"^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
-def text_findings(tables: Tables, design: Design) -> Findings:
+def text_findings(tables: Tables, design: Design) -> Iterator[Problem]:
     stimuli = design.experimental.join(stimulus_identity(tables)).dropna(subset="scored_text")
     if "context" not in stimuli:
         stimuli["context"] = ""
@@ -44,28 +45,28 @@ def _around_targets(stimuli: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _same_sentences(stimuli: pd.DataFrame, design: Design) -> Findings:
+def _same_sentences(stimuli: pd.DataFrame, design: Design) -> Iterator[Problem]:
     same = list(stimuli.filter(["item", "context", "scored_text", "target_start", "target_end"]))
     first = stimuli.groupby(same, dropna=False, sort=False)["condition"].transform("first")
     twins = stimuli.assign(first=first)[first != stimuli["condition"]]
     for (a, b), rows in twins.groupby(["first", "condition"], sort=False):
         if _most(len(rows), total := design.counts[b].gt(0).sum()):
             problem = f"{a} and {b} are the same sentence in {len(rows)} of {total} items."
-            yield by_design(kinds.SAME_SENTENCE, problem)
+            yield by_design(DesignKind.SAME_SENTENCE, problem)
             continue
         for row, item in rows["item"].items():
             problem = f"Item {item} is the same sentence in {a} and {b}."
-            yield Finding(kinds.SAME_SENTENCE, row, problem)
+            yield finding(DesignKind.SAME_SENTENCE, problem, row)
 
 
-def _outside_target(stimuli: pd.DataFrame, design: Design, side: str) -> Findings:
+def _outside_target(stimuli: pd.DataFrame, design: Design, side: str) -> Iterator[Problem]:
     """A pair of conditions that is alike on this side in most items should be alike in all."""
     codes, distinct = pd.factorize(stimuli[side])
     single = stimuli.drop_duplicates(["item", "condition"]).index
     places = pd.Series(np.arange(len(stimuli)), stimuli.index)[single]
     grid = design.by_item(places.reindex(design.rows.index))
     texts, items, rows = distinct.tolist(), stimuli["item"].tolist(), stimuli.index.tolist()
-    slips: dict[str, Finding] = {}
+    slips: dict[str, Problem] = {}
     meant = []
     for a, b in (pair for family in design.families for pair in combinations(family, 2)):
         pairs = grid[[a, b]].dropna().to_numpy(int)
@@ -76,11 +77,11 @@ def _outside_target(stimuli: pd.DataFrame, design: Design, side: str) -> Finding
         for i, j in unlike.tolist():
             contrast = _contrast(texts[codes[i]], texts[codes[j]])
             problem = f"In item {items[i]}, {a} and {b} differ {side} the target: {contrast}."
-            slips.setdefault(items[i], Finding(kinds.OUTSIDE_TARGET, rows[j], problem))
+            slips.setdefault(items[i], finding(DesignKind.OUTSIDE_TARGET, problem, rows[j]))
     if meant:
         others = f" So do {len(meant) - 1} more pairs of conditions." if len(meant) > 1 else ""
         problem = f"{meant[0][0]} differ {side} the target in most items, as in {meant[0][1]}."
-        yield by_design(kinds.OUTSIDE_TARGET, problem + others)
+        yield by_design(DesignKind.OUTSIDE_TARGET, problem + others)
     yield from slips.values()
 
 
@@ -102,7 +103,7 @@ def _shared_start(a: str, b: str) -> int:
     return next((i for i in range(shorter) if a[i] != b[i]), shorter)
 
 
-def _segmentation(stimuli: pd.DataFrame, tables: Tables) -> Findings:
+def _segmentation(stimuli: pd.DataFrame, tables: Tables) -> Iterator[Problem]:
     """Find word boundaries that differ inside the start or the end that two conditions share."""
     texts = tables.scores["scored_text"].fillna("").tolist()
     lengths = np.array([len(text) for text in texts], np.int64)
@@ -138,7 +139,7 @@ def _segmentation(stimuli: pd.DataFrame, tables: Tables) -> Findings:
                 for each, row, at in ((i, rows[i], at_a[k]), (j, rows[j], at_b[k]))
             ]
             problem = f"Item {stimuli['item'].iat[i]} is cut as {cuts[0]}, but as {cuts[1]}."
-            yield Finding(kinds.SEGMENTATION, stimuli.index[j], problem)
+            yield finding(DesignKind.SEGMENTATION, problem, stimuli.index[j])
 
 
 def _words_near(text: str, opens_word: np.ndarray, at: int) -> str:
@@ -148,21 +149,23 @@ def _words_near(text: str, opens_word: np.ndarray, at: int) -> str:
     return f"{text[start:at]}{'|' * (at in edges)}{text[at:end]}".strip()
 
 
-def _repeated_targets(stimuli: pd.DataFrame) -> Findings:
+def _repeated_targets(stimuli: pd.DataFrame) -> Iterator[Problem]:
     uses = stimuli.drop_duplicates(["word", "item"])
     shared = uses[uses.duplicated("word", keep=False)]
     if _most(len(shared), len(uses)):
         problem = f"{shared['word'].nunique()} of {uses['word'].nunique()} targets serve in "
-        yield by_design(kinds.REPEATED_TARGET, problem + "more than one item.")
+        yield by_design(DesignKind.REPEATED_TARGET, problem + "more than one item.")
     else:
         later = shared.assign(first=shared.groupby("word")["item"].transform("first"))
         for row, word, item, first in later[["word", "item", "first"]].itertuples():
             if item != first:
                 problem = f"{word} is the target of item {item}, and of item {first}."
-                yield Finding(kinds.REPEATED_TARGET, row, problem)
+                yield finding(DesignKind.REPEATED_TARGET, problem, row)
     pairs = zip(stimuli["word"].tolist(), stimuli["before"].tolist(), strict=True)
     primed = np.array([_occurs(word, before.lower()) for word, before in pairs], bool)
-    yield from _by_item(kinds.REPEATED_TARGET, stimuli, primed, "also occurs earlier in the text")
+    yield from _by_item(
+        DesignKind.REPEATED_TARGET, stimuli, primed, "also occurs earlier in the text"
+    )
 
 
 def _occurs(word: str, text: str) -> bool:
@@ -173,19 +176,21 @@ def _occurs(word: str, text: str) -> bool:
     return word in regex.findall(r"[\w']+", text) or " " in word
 
 
-def _final_targets(stimuli: pd.DataFrame) -> Findings:
+def _final_targets(stimuli: pd.DataFrame) -> Iterator[Problem]:
     endings = [text for text in stimuli["after"].unique().tolist() if is_punctuation(text)]
     final = stimuli["after"].isin(endings).to_numpy()
-    yield from _by_item(kinds.FINAL_TARGET, stimuli, final, "ends the sentence")
+    yield from _by_item(DesignKind.FINAL_TARGET, stimuli, final, "ends the sentence")
 
 
-def _by_item(check: kinds.Check, stimuli: pd.DataFrame, found: np.ndarray, does: str) -> Findings:
+def _by_item(
+    kind: DesignKind, stimuli: pd.DataFrame, found: np.ndarray, does: str
+) -> Iterator[Problem]:
     firsts, total = stimuli[found].drop_duplicates("item"), stimuli["item"].nunique()
     if _most(len(firsts), total):
-        yield by_design(check, f"The target {does} in {len(firsts)} of {total} items.")
+        yield by_design(kind, f"The target {does} in {len(firsts)} of {total} items.")
         return
     for row, item, word in firsts[["item", "word"]].itertuples():
-        yield Finding(check, row, f"In item {item}, the target {word} {does}.")
+        yield finding(kind, f"In item {item}, the target {word} {does}.", row)
 
 
 def _most(count: int, total: int) -> bool:

@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from psynorm.design import findings as kinds
+from psynorm.core.problems import DesignKind, Problem
 from psynorm.design.claims import Manipulation, Side, in_whole, sides_of
-from psynorm.design.findings import Finding, Findings
+from psynorm.design.findings import finding
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design
 
@@ -51,7 +51,7 @@ def going_against(claim: Manipulation, by_item: pd.DataFrame, precision: float) 
     return sides[wrong & sides.notna().any(axis=1)]
 
 
-def against_findings(claim: Manipulation, design: Design, measures: Measures) -> Findings:
+def against_findings(claim: Manipulation, design: Design, measures: Measures) -> Iterator[Problem]:
     by_item = design.by_item(measures[claim.measure])
     wrong = going_against(claim, by_item, measures.precision(claim.measure))
     stimuli = design.experimental
@@ -66,17 +66,17 @@ def against_findings(claim: Manipulation, design: Design, measures: Measures) ->
             found = f"{lower:.2f} in {low}, which is not below the mean of {high}"
         else:
             found = f"{higher:.2f} in {high}, which is not above its {lower:.2f} in {low}"
-        yield Finding(kinds.AGAINST, row, f"Item {item}: {claim.measure} is {found}.")
+        yield finding(DesignKind.AGAINST, f"Item {item}: {claim.measure} is {found}.", row)
 
 
-def exception_findings(design: Design, measures: Measures) -> Findings:
+def exception_findings(design: Design, measures: Measures) -> Iterator[Problem]:
     """Items against an evident manipulation. That it is one is a guess, so these are notes."""
     for claim in evident_manipulations(design, measures):
-        for check, row, problem in against_findings(claim, design, measures):
-            yield Finding(check._replace(severity="note"), row, f"{problem} In most items it is.")
+        for found in against_findings(claim, design, measures):
+            yield found._replace(severity="note", problem=f"{found.problem} In most items it is.")
 
 
-def outlier_findings(name: str, design: Design, measures: Measures) -> Findings:
+def outlier_findings(name: str, design: Design, measures: Measures) -> Iterator[Problem]:
     stimuli = design.experimental
     values = measures[name][stimuli.index]
     in_condition = values.groupby(stimuli["condition"])
@@ -91,7 +91,7 @@ def outlier_findings(name: str, design: Design, measures: Measures) -> Findings:
         ["item", "condition", "value", "median"]
     ].itertuples():
         problem = f"Item {item}: {name} is {value:.4g} in {condition}, whose median is {usual:.4g}."
-        yield Finding(kinds.OUTLIER, row, problem)
+        yield finding(DesignKind.OUTLIER, problem, row, "note")
 
 
 def model_agreement(design: Design, measures: Measures, claims: list[Manipulation]) -> pd.DataFrame:
@@ -110,10 +110,10 @@ def model_agreement(design: Design, measures: Measures, claims: list[Manipulatio
     return pd.DataFrame(rows, columns=["model_a", "model_b", "n", "spearman", "same_direction"])
 
 
-def agreement_findings(agreement: pd.DataFrame) -> Findings:
+def agreement_findings(agreement: pd.DataFrame) -> Iterator[Problem]:
     pairs = [
         f"{row.model_a} and {row.model_b} {row.spearman:.2f}" for row in agreement.itertuples()
     ]
     if pairs:
         problem = f"Rank correlations between the models' surprisal: {'; '.join(pairs)}."
-        yield Finding(kinds.AGREEMENT, None, problem)
+        yield finding(DesignKind.AGREEMENT, problem, severity="note")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from psynorm.scoring.stimulus import Problem
+from psynorm.core.problems import Problem, ScoringKind
 from psynorm.scoring.toolkit import Toolkit, WordTable
 from psynorm.text.script import without_outer_punctuation
 
@@ -40,7 +40,7 @@ def _frequency_problems(known: dict[str, pd.Series]) -> Iterator[Problem]:
     lacking = max(((~each).mean() for each in known.values()), default=0)
     if lacking >= _NOTED:
         yield Problem(
-            "",
+            ScoringKind.FREQUENCY_COVERAGE,
             "warning" if lacking >= _WARNED else "note",
             f"zipf has a value for {_counts(known)}",
             "The others are empty, so conditions are compared on the commoner words alone.",
@@ -52,7 +52,7 @@ def _norms_problem(norms: WordTable, known: dict[str, pd.Series]) -> Problem:
     is_useless = not any(each.any() for each in known.values())
     is_patchy = "targets" in known and (~known["targets"]).mean() >= _WARNED
     return Problem(
-        "",
+        ScoringKind.NORMS_COVERAGE,
         "warning" if is_useless or is_patchy else "note",
         f"{norms.card.name} has norms for {_counts(known)}",
         "Words that it lacks are empty in its columns.",

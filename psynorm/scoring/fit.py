@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
-from psynorm.scoring.stimulus import Problem, Stimulus
+from psynorm.core.problems import Problem, ScoringKind
+from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.text.languages import Language
 from psynorm.text.script import main_script
@@ -32,28 +33,28 @@ def require_script(stimuli: Sequence[Stimulus], language: Language, name: str) -
 
 
 def misfit_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> dict[str, Problem]:
-    """By label: the models that lack most of the words, or must spell them out."""
+    """Find the models that lack most of the words, or must spell them out. Labels are the keys."""
     words = tables["words"]
-    flags = words.loc[~words["is_punct"], "flags"].value_counts(dropna=False)
+    word_count = (~words["is_punct"]).sum()
     tokens = tables["tokens"]["model"].value_counts()
     found = {}
     for label in toolkit.models:
-        bad = {f"{label}:unknown", f"{label}:unseen_character", f"{label}:bytes"}
-        lacked = sum(count for text, count in flags.items() if bad & set(str(text).split("; ")))
+        lacked = tables["lacked_words"][label].sum()
         pieces = tokens[label] - len(tables["sentences"])
         spelled_out = (
             toolkit.language.spaced and label in toolkit.neural and pieces > 2.5 * len(words)
         )
-        if spelled_out or (lacked > 0.5 * flags.sum() and lacked > 1):
+        if spelled_out or (lacked > 0.5 * word_count and lacked > 1):
             found[label] = misfit(label, "it lacks most of the words, or spells them out in pieces")
     return found
 
 
 def misfit(label: str, evidence: str) -> Problem:
     return Problem(
-        "",
+        ScoringKind.MISFIT,
         "warning",
         f"The model {label} does not fit this text: {evidence}.",
         f"{label}'s values say little about the text.",
         "Choose a model of the text's language with --lm or --ngram, or give them none.",
+        model=label,
     )

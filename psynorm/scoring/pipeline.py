@@ -13,7 +13,7 @@ from psynorm.scoring.lexical import lexical_columns
 from psynorm.scoring.meaning import Similarity, exported_vectors, wanted_layers
 from psynorm.scoring.measures import Measures
 from psynorm.scoring.options import RunOptions
-from psynorm.scoring.problems import problem_table
+from psynorm.scoring.problems import lacked_words, problem_table
 from psynorm.scoring.scores import Scores, gather
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
@@ -52,6 +52,7 @@ def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptio
         "regions": tabulate.region_table(units, measures),
         "tokens": tabulate.token_table(measures, options.unit),
         "problems": problem_table(units, measures, sentences, toolkit),
+        "lacked_words": lacked_words(units, measures),
     }
     return Scores(tables, exported_vectors(units, measures, toolkit, options))
 

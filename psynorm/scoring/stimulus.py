@@ -34,13 +34,3 @@ class Stimulus(NamedTuple):
         if self.typed and spans:
             return [self.typed[start:end] for start, end in typed_spans(self.typed, spans)]
         return [self.text[start:end] for start, end in spans]
-
-
-class Problem(NamedTuple):
-    """One row of the problems table."""
-
-    cell: str  # such as F12, or empty for a problem of the whole table
-    severity: Literal["error", "warning", "note"]  # a value is missing; may mislead; was mended
-    problem: str
-    effect: str
-    fix: str

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import psynorm
+from psynorm.core.problems import Cell, DesignKind
 from psynorm.design.checks import design_problems
 from tests.design.designs import LAYOUT, crossed, long, sentences
 
@@ -104,13 +105,10 @@ def test_problems_are_capped_and_name_their_cells(starter):
         [sentences()[:20].assign(item=lambda t, k=k: t["item"] + 10 * k) for k in range(5)]
     )
     result = starter.score(table.reset_index(drop=True).drop(range(1, 60, 4)), **LAYOUT)
-    problems = design_problems(result, [f"C{row}" for row in result.sentences["row"]])
-    missing = [
-        each for each in problems if "has no row" in each.problem or "missing" in each.problem
-    ]
-    assert (
-        len(missing) == 11 and missing[0].cell == "C1" and missing[-1].problem.startswith("5 more")
-    )
+    problems = design_problems(result, [Cell(row, f"C{row}") for row in result.sentences["row"]])
+    missing = [each for each in problems if each.kind == DesignKind.MISSING_CELL]
+    assert len(missing) == 11 and str(missing[0].cell) == "C1"
+    assert missing[-1].problem.startswith("5 more")
 
 
 def test_the_check_loads_no_statistics_library():

@@ -54,7 +54,7 @@ def shown(table):
 
 
 def problems(table):
-    return [(problem.cell, problem.severity) for problem in table.problems]
+    return [(str(problem.cell or ""), problem.severity) for problem in table.problems]
 
 
 def _shown(stimulus):

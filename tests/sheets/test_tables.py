@@ -83,7 +83,7 @@ def test_blank_and_repeated_headers_are_named_by_letter(saved):
     rows = [[None, "cloze", None, "cloze", "sentence"], [None, 0.5, "x", 1, "It rose fast."]]
     table = read(saved(rows), item="C")
     assert list(table.frame) == ["cloze_B", "C", "cloze_D", "sentence"]
-    assert table.cells == ["E2"]
+    assert table.cells == [(2, "E2")]
 
 
 def test_dividers_are_left_out_and_bad_cells_keep_their_rows(saved):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
-from psynorm.scoring.stimulus import Problem
+from psynorm.core.problems import Problem, ReadingKind
 from psynorm.sheets.grid import as_text, letter
 from psynorm.sheets.layout import NONE, Layout, as_options, flag
 from psynorm.sheets.normed.record import Record, column_checksum
@@ -122,4 +122,10 @@ def edits_at_risk(
                 f"{sheet}, or delete the sheet {ours}."
             )
         problem = f"The sheet {ours} has an edit in column {name or letter(at)} (see {where})."
-        yield Problem("", "warning", problem, effect, f"To have it used, type it in {sheet}.")
+        yield Problem(
+            ReadingKind.EDIT_AT_RISK,
+            "warning",
+            problem,
+            effect,
+            f"To have it used, type it in {sheet}.",
+        )

@@ -13,6 +13,7 @@ from psynorm.core.files import PathLike
 from psynorm.core.tables import TABLE_NAMES, Tables, label_columns
 from psynorm.sheets.grid import Grid, address, as_text
 from psynorm.sheets.normed.earlier import blank_columns, find_earlier
+from psynorm.sheets.normed.format_1_problems import with_kinds
 from psynorm.sheets.normed.record import SECTION, Record, find_record
 from psynorm.sheets.reading.audit import trim_labels
 from psynorm.sheets.reading.books import Workbook, open_book, refusing_damage, side_records
@@ -80,6 +81,8 @@ def _flat_record(path: Path) -> tuple[Record, pl.DataFrame]:
 def _tables(frames: dict[str, pd.DataFrame], record: Record, path: Path) -> Tables:
     about = frames["about"]
     frames["about"] = about[about["section"] != SECTION].reset_index(drop=True)
+    if "kind" not in frames["problems"]:
+        frames["problems"] = with_kinds(frames["problems"])
     settings = record.settings
     # Columns that the user has added since are theirs too.
     sentences = frames["sentences"]

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 import pandas as pd
 import regex
 
-from psynorm.scoring.stimulus import Problem
+from psynorm.core.problems import Problem, ReadingKind
 from psynorm.sheets.detecting.choose import text_columns
 from psynorm.sheets.detecting.kinds import says_filler
 from psynorm.sheets.layout import Layout
@@ -42,7 +42,11 @@ def audit(table: SheetTable, layout: Layout, book: Book | None, sheet: str) -> I
     if hidden := hidden_rows(book, sheet, table.rows):
         effect = "Hidden rows are scored and compared, and go into lists, like any other."
         yield Problem(
-            "", "warning", hidden_sentence(hidden), effect, "To leave a row out, delete it."
+            ReadingKind.HIDDEN_ROWS,
+            "warning",
+            hidden_sentence(hidden),
+            effect,
+            "To leave a row out, delete it.",
         )
     for name in layout.by:
         if name in table.cells:
@@ -55,11 +59,15 @@ def audit(table: SheetTable, layout: Layout, book: Book | None, sheet: str) -> I
         if role(name) == "context" and name not in (*text_columns(table, layout), *layout.by):
             problem = f"The column {name} is not used as the context."
             fix = f"If it is one, use --context {name}. If not, --context none drops this note."
-            yield Problem("", "note", problem, "The sentences are scored alone.", fix)
+            yield Problem(
+                ReadingKind.UNUSED_CONTEXT, "note", problem, "The sentences are scored alone.", fix
+            )
     if table.grid and table.grid.has_formulas:
         effect = "None, if the workbook was calculated before it was saved."
         problem = "The sheet has formulas, and their stored values were read."
-        yield Problem("", "note", problem, effect, "Score it again if their values change.")
+        yield Problem(
+            ReadingKind.FORMULAS, "note", problem, effect, "Score it again if their values change."
+        )
 
 
 def _spelled_two_ways(table: SheetTable, name: str) -> Iterator[Problem]:
@@ -71,7 +79,14 @@ def _spelled_two_ways(table: SheetTable, name: str) -> Iterator[Problem]:
         for other, at in others:
             problem = f"The condition {other} is also spelled {first}."
             effect = "Both spellings are kept, and programs such as R count them as two."
-            yield Problem(table.address(name, at), "warning", problem, effect, "Use one spelling.")
+            yield Problem(
+                ReadingKind.SPELLED_TWO_WAYS,
+                "warning",
+                problem,
+                effect,
+                "Use one spelling.",
+                table.address(name, at),
+            )
 
 
 def _loosely(label: str) -> str:
@@ -94,7 +109,9 @@ def _rare_levels(table: SheetTable, name: str) -> Iterator[Problem]:
             problem += f"{cell.strip()} in {name}."
             fix = f"Did you mean {spelled[near[0]]}?" if near else "Check its spelling."
             effect = "It counts as a condition of its own."
-            yield Problem(table.address(name, at), "warning", problem, effect, fix)
+            yield Problem(
+                ReadingKind.RARE_CONDITION, "warning", problem, effect, fix, table.address(name, at)
+            )
 
 
 def _typed_once(table: SheetTable, name: str, layout: Layout) -> Iterator[Problem]:
@@ -109,4 +126,11 @@ def _typed_once(table: SheetTable, name: str, layout: Layout) -> Iterator[Proble
     effect = "The sentence has no context." if name == layout.context else "The row has no item."
     fix = "If the cell above applies here too, copy it down or merge the cells."
     for at in gaps:
-        yield Problem(table.address(name, at), "warning", f"{name} is empty here.", effect, fix)
+        yield Problem(
+            ReadingKind.TYPED_ONCE,
+            "warning",
+            f"{name} is empty here.",
+            effect,
+            fix,
+            table.address(name, at),
+        )

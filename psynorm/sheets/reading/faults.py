@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from psynorm.core.problems import Cell, Problem, ReadingKind
 from psynorm.lexicon.divided_words import divided_word
-from psynorm.scoring.stimulus import Problem
 from psynorm.sheets import limits
 from psynorm.sheets.detecting.kinds import is_ditto
 from psynorm.sheets.reading.table import SheetTable
@@ -35,12 +35,21 @@ _BRACKET = regex.compile(rf"(?:{_SPECIAL_TOKEN})(*SKIP)(*FAIL)|[\[\]［］〖〗
 _IN_A_WORD = regex.compile(r"(?<=\p{Latin})\p{Latin}")
 
 
-def unscored(cell: str, problem: str, fix: str) -> Problem:
-    return Problem(cell, "error", problem, "The sentence is not scored.", fix)
+def unscored(cell: Cell, problem: str, fix: str) -> Problem:
+    return Problem(
+        ReadingKind.NOT_SCORED, "error", problem, "The sentence is not scored.", fix, cell
+    )
 
 
-def no_target(cell: str, problem: str, fix: str) -> Problem:
-    return Problem(cell, "error", problem, "The sentence is scored, but has no target values.", fix)
+def no_target(cell: Cell, problem: str, fix: str) -> Problem:
+    return Problem(
+        ReadingKind.NO_TARGET,
+        "error",
+        problem,
+        "The sentence is scored, but has no target values.",
+        fix,
+        cell,
+    )
 
 
 def cell_faults(table: SheetTable, column: str, at: int, *, optional: bool) -> Iterator[Problem]:
@@ -60,7 +69,9 @@ def cell_faults(table: SheetTable, column: str, at: int, *, optional: bool) -> I
     elif optional and text in _PLACEHOLDERS:
         problem, effect = f"The cell holds only {text}.", "The models read it as part of the text."
         fix = "If it stands for nothing, empty the cell."
-        yield Problem(table.address(column, at), "warning", problem, effect, fix)
+        yield Problem(
+            ReadingKind.PLACEHOLDER, "warning", problem, effect, fix, table.address(column, at)
+        )
 
 
 def ditto_faults(table: SheetTable, column: str, at: int) -> Iterator[Problem]:
@@ -70,7 +81,7 @@ def ditto_faults(table: SheetTable, column: str, at: int) -> Iterator[Problem]:
         yield unscored(table.address(column, at), problem, fix)
 
 
-def bracket_faults(cell: str, text: str) -> Iterator[Problem]:
+def bracket_faults(cell: Cell, text: str) -> Iterator[Problem]:
     """For a text with no target, among others whose targets are marked."""
     if found := _BRACKET.findall(text):
         problem = f"The text holds {' '.join(dict.fromkeys(found))}, which is not a target mark."
@@ -78,26 +89,40 @@ def bracket_faults(cell: str, text: str) -> Iterator[Problem]:
         yield unscored(cell, problem, fix)
 
 
-def mark_faults(cell: str, text: str, target: Span) -> Iterator[Problem]:
+def mark_faults(cell: Cell, text: str, target: Span) -> Iterator[Problem]:
     if edges := [edge for edge in target if _IN_A_WORD.match(text, edge)]:
         word = text[: edges[0]].split()[-1] + text[edges[0] :].split()[0]
         effect = "The models read it as one word, and only a part of that is the target."
         fix = "If it is two words, type a space between them."
-        yield Problem(cell, "warning", f"A target mark stands inside {word}.", effect, fix)
+        yield Problem(
+            ReadingKind.MARK_INSIDE_WORD,
+            "warning",
+            f"A target mark stands inside {word}.",
+            effect,
+            fix,
+            cell,
+        )
     elif divided := divided_word(text, target):
         effect = "The word is divided, and its parts are scored as words of their own."
         fix = "If you mean the whole word, move the mark."
-        yield Problem(cell, "warning", f"A target mark stands inside {divided}.", effect, fix)
+        yield Problem(
+            ReadingKind.MARK_INSIDE_WORD,
+            "warning",
+            f"A target mark stands inside {divided}.",
+            effect,
+            fix,
+            cell,
+        )
 
 
-def typing_faults(cell: str, text: str, slips: Sequence[str]) -> Iterator[Problem]:
+def typing_faults(cell: Cell, text: str, slips: Sequence[str]) -> Iterator[Problem]:
     if slips:
         problem = f"The text has {' and '.join(dict.fromkeys(slips))}."
         effect = "None: the models read a tidied copy."
-        yield Problem(cell, "note", problem, effect, "Retype it, if you wish.")
+        yield Problem(ReadingKind.TIDIED, "note", problem, effect, "Retype it, if you wish.", cell)
     for markup, token in {found[0]: found["token"] for found in _MARKUP.finditer(text)}.items():
         what = f"the special token {markup}" if token else f"{markup}, which may be markup"
         effect = "The models read it as ordinary characters, which changes the later values."
         fix = f"If it is not text, delete it, or use --strip '{markup}'"
         fix += "." if len(markup) > 1 else f" or --marks '{markup}'."
-        yield Problem(cell, "warning", f"The text holds {what}.", effect, fix)
+        yield Problem(ReadingKind.MARKUP, "warning", f"The text holds {what}.", effect, fix, cell)

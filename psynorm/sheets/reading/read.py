@@ -10,7 +10,8 @@ import pandas as pd
 import regex
 
 from psynorm.core.errors import PsynormError
-from psynorm.scoring.stimulus import Problem, Stimulus
+from psynorm.core.problems import Cell, Problem, ReadingKind
+from psynorm.scoring.stimulus import Stimulus
 from psynorm.sheets.detecting import choose
 from psynorm.sheets.detecting.design_columns import resolve_design
 from psynorm.sheets.detecting.dividers import divider_rows
@@ -61,7 +62,7 @@ class StimulusTable:
     frame: pd.DataFrame  # the user's own columns
     stimuli: list[Stimulus]
     rows: list[int]  # as numbered in the sheet
-    cells: list[str]
+    cells: list[Cell]
     problems: list[Problem]
     layout: Layout  # with every automatic choice filled in
     choices: list[str]  # those choices, as lines to print
@@ -276,6 +277,13 @@ def _shape(table: SheetTable, layout: Layout, choices: list[str]) -> shapes.Shap
     return (shapes.frames if layout.frame else shapes.regions)(table, layout)
 
 
-def _divider_note(cell: str) -> Problem:
+def _divider_note(cell: Cell) -> Problem:
     problem = "The row reads as a heading, a comment or a summary."
-    return Problem(cell, "note", problem, "It is left out.", "If it is a stimulus, fill it in.")
+    return Problem(
+        ReadingKind.DIVIDER,
+        "note",
+        problem,
+        "It is left out.",
+        "If it is a stimulus, fill it in.",
+        cell,
+    )

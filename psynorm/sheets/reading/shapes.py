@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 import regex
 
-from psynorm.scoring.stimulus import Problem
+from psynorm.core.problems import Problem, ReadingKind
 from psynorm.sheets import limits
 from psynorm.sheets.detecting.header import unused_name
 from psynorm.sheets.layout import Layout
@@ -132,7 +132,15 @@ def _version(table: SheetTable, at: int, version: list[tuple[RegionSlot, str | N
             effect = "The sentence is scored without that region."
             cell = table.address(name, at)
             return Draft(
-                parts, Problem(cell, "warning", problem, effect, "Fill it in, if need be.")
+                parts,
+                Problem(
+                    ReadingKind.EMPTY_REGION,
+                    "warning",
+                    problem,
+                    effect,
+                    "Fill it in, if need be.",
+                    cell,
+                ),
             )
     return Draft(parts)
 

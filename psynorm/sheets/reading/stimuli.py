@@ -6,7 +6,8 @@ from typing import Literal, cast
 import regex
 
 from psynorm.core.errors import PsynormError
-from psynorm.scoring.stimulus import Problem, Region, Stimulus
+from psynorm.core.problems import Cell, Problem, ReadingKind
+from psynorm.scoring.stimulus import Region, Stimulus
 from psynorm.sheets.detecting.kinds import is_number
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading.assemble import Assembled, assemble
@@ -38,12 +39,12 @@ class StimulusBuilder:
         texts = (part.text for draft in drafts for part in (*draft.parts, *draft.words))
         self._has_marks = any(OPEN in with_target_edges(text, layout) for text in texts)
         self.problems: list[Problem] = []
-        self.word_spans: dict[str, list[Span | None]] = {}  # one word a row: by sentence's cell
+        self.word_spans: dict[Cell, list[Span | None]] = {}  # one word a row: by sentence's cell
         self._contexts: dict[str, Assembled] = {}
         self._target_region = self._find_target_region()
         self._target_positions = TargetPositions(table, layout)
 
-    def build(self, draft: Draft) -> tuple[Stimulus, str]:
+    def build(self, draft: Draft) -> tuple[Stimulus, Cell]:
         """The stimulus, and the cell to cite for it."""
         cell = self._address(draft.parts)
         faults = [draft.fault] if draft.fault else []
@@ -83,13 +84,14 @@ class StimulusBuilder:
             return self._with_row_words(stimulus, whole.parts, cell), cell
         return stimulus, cell
 
-    def _address(self, parts: list[Part]) -> str:
+    def _address(self, parts: list[Part]) -> Cell:
         first = self.table.address(parts[0].column, parts[0].at)
         if len(parts) == 1:
             return first
         if self.layout.regions:
             parts = sorted(parts, key=lambda part: self.table.columns[part.column])
-        return ":".join(self.table.address(p.column, p.at) for p in (parts[0], parts[-1]))
+        start, end = (self.table.address(part.column, part.at) for part in (parts[0], parts[-1]))
+        return Cell(first.row, f"{start}:{end}")
 
     def _cell_faults(self, parts: list[Part]) -> Iterator[Problem]:
         for part in parts:
@@ -130,7 +132,9 @@ class StimulusBuilder:
         self.problems += typing_faults(cell, context.text, context.slips)
         return context.text + separator(context.text, text)
 
-    def _with_target(self, stimulus: Stimulus, whole: Assembled, index: int, cell: str) -> Stimulus:
+    def _with_target(
+        self, stimulus: Stimulus, whole: Assembled, index: int, cell: Cell
+    ) -> Stimulus:
         if self._target_region is not None:
             return stimulus._replace(target=self._region_span(stimulus, cell))
         if whole.edges and whole.target is None:
@@ -176,7 +180,7 @@ class StimulusBuilder:
             f"Use {names}a region's number from 1, or -1 for the last."
         )
 
-    def _region_span(self, stimulus: Stimulus, cell: str) -> Span | None:
+    def _region_span(self, stimulus: Stimulus, cell: Cell) -> Span | None:
         wanted, regions = self._target_region, stimulus.regions
         if isinstance(wanted, int):
             found = regions[wanted] if -wanted <= len(regions) else None
@@ -190,12 +194,19 @@ class StimulusBuilder:
         if is_punctuation(stimulus.text[found.start : found.end]):
             problem, effect = "The target region is only punctuation.", "Its values are no word's."
             self.problems.append(
-                Problem(cell, "warning", problem, effect, "Check --target-region.")
+                Problem(
+                    ReadingKind.PUNCTUATION_TARGET,
+                    "warning",
+                    problem,
+                    effect,
+                    "Check --target-region.",
+                    cell,
+                )
             )
         self.problems += mark_faults(cell, stimulus.text, (found.start, found.end))
         return found.start, found.end
 
-    def _with_placed_words(self, stimulus: Stimulus, draft: Draft, cell: str) -> Stimulus:
+    def _with_placed_words(self, stimulus: Stimulus, draft: Draft, cell: Cell) -> Stimulus:
         words = [assemble([with_target_edges(part.text, self.layout)]) for part in draft.words]
         texts = [word.text for word in words]
         spans = all(texts) and place_words(stimulus.text, texts, draft.positions)
@@ -206,7 +217,7 @@ class StimulusBuilder:
             stimulus = stimulus._replace(target=stimulus.target or (marked[0][0], marked[-1][1]))
         return self._with_row_words(stimulus, list(spans), cell)
 
-    def _unplaced(self, text: str, words: list[str], draft: Draft, cell: str) -> Problem:
+    def _unplaced(self, text: str, words: list[str], draft: Draft, cell: Cell) -> Problem:
         for word, part in zip(words, draft.words, strict=True):
             if not word or not _occurrences(text, word):
                 problem = f"The word {part.text.strip()} is not in its sentence, in {cell}."
@@ -215,7 +226,7 @@ class StimulusBuilder:
         problem = "The sentence holds its rows' words in another order, or in more than one way."
         return unscored(cell, problem, "Check their positions, which --word-order names.")
 
-    def _with_row_words(self, stimulus: Stimulus, spans: list[Span | None], cell: str) -> Stimulus:
+    def _with_row_words(self, stimulus: Stimulus, spans: list[Span | None], cell: Cell) -> Stimulus:
         """Each row is one word, so a target takes in the whole of any word that it touches."""
         words = tuple(span for span in spans if span)
         self.word_spans[cell] = spans

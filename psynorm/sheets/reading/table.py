@@ -11,6 +11,7 @@ import polars as pl
 import regex
 
 from psynorm.core.errors import PsynormError
+from psynorm.core.problems import Cell
 from psynorm.sheets.detecting.header import column_names, header_labels, is_comment
 from psynorm.sheets.detecting.kinds import is_number, sample
 from psynorm.sheets.grid import Grid, Merge, as_text, letter
@@ -56,8 +57,9 @@ class SheetTable:
             if merge.left <= column <= merge.right
         }
 
-    def address(self, name: str, index: int) -> str:
-        return f"{letter(self.columns[name])}{self.rows[index]}"
+    def address(self, name: str, index: int) -> Cell:
+        row = self.rows[index]
+        return Cell(row, f"{letter(self.columns[name])}{row}")
 
     def frame(self) -> pd.DataFrame:
         if self.given is not None:

@@ -3,7 +3,8 @@
 import regex
 
 from psynorm.core.errors import PsynormError
-from psynorm.scoring.stimulus import Problem, Stimulus
+from psynorm.core.problems import Cell, Problem
+from psynorm.scoring.stimulus import Stimulus
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.assemble import Assembled
 from psynorm.sheets.reading.faults import no_target
@@ -41,7 +42,7 @@ class TargetPositions:
                     )
 
     def find(
-        self, stimulus: Stimulus, whole: Assembled, part: Part, cell: str
+        self, stimulus: Stimulus, whole: Assembled, part: Part, cell: Cell
     ) -> tuple[Span | None, list[Problem]]:
         """The target, less any punctuation around it. A row with no position has none."""
         column = self._own_column.get(part.column, self.layout.target_position[0])

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from psynorm.core.errors import PsynormError
-from psynorm.scoring.stimulus import Problem
+from psynorm.core.problems import Problem
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading.faults import unscored
 from psynorm.sheets.reading.shapes import Draft, Part, Shaped

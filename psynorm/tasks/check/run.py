@@ -9,12 +9,13 @@ import pandas as pd
 
 from psynorm import sheets
 from psynorm.core.errors import PsynormError
+from psynorm.core.problems import DesignKind, Problem, ScoringKind, problem_frame
 from psynorm.design.build import find_design
-from psynorm.design.checks import cell_findings
+from psynorm.design.checks import cell_findings, with_cell
 from psynorm.design.label_checks import design_fault, lost_conditions
 from psynorm.design.latin_square import list_count, rotation_notes
 from psynorm.design.structure import Design, DesignColumns
-from psynorm.scoring.stimulus import Problem, Stimulus
+from psynorm.scoring.stimulus import Stimulus
 from psynorm.stats import wording
 from psynorm.tasks.shared.config import layout_of
 from psynorm.tasks.shared.number_problems import number_problems
@@ -35,14 +36,15 @@ class Check:
 
     @property
     def problems(self) -> pd.DataFrame:
-        rows = [(table.name, *problem) for table in self.tables for problem in _problems(table)]
-        return pd.DataFrame(rows, columns=["table", *Problem._fields], dtype="str")
+        frames = {table.name: problem_frame(_problems(table)) for table in self.tables}
+        problems = pd.concat(frames, names=["table"]).drop(columns="sentence_index")
+        return problems.reset_index("table").reset_index(drop=True)
 
     @property
     def sentences(self) -> pd.DataFrame:
         """Each stimulus as it will be scored, with | between regions and the target in [[ ]]."""
         rows = [
-            (table.name, cell, stimulus.context.strip(), _marked(stimulus))
+            (table.name, str(cell), stimulus.context.strip(), _marked(stimulus))
             for table in self.tables
             for cell, stimulus in zip(table.cells, table.stimuli, strict=True)
         ]
@@ -81,12 +83,12 @@ def _lines(table: sheets.StimulusTable) -> Iterator[str]:
     yield "\nFirst rows, as they will be scored ({context}, | between regions, [[target]]):"
     for cell, stimulus in zip(table.cells[:_ROWS_SHOWN], table.stimuli, strict=False):
         context = f"{{{_shortened(stimulus.context.strip())}}} " if stimulus.context else ""
-        yield f"  {cell:<7} {context}{_shortened(_marked(stimulus)) or '(not scored)'}"
+        yield f"  {cell!s:<7} {context}{_shortened(_marked(stimulus)) or '(not scored)'}"
     problems = sorted(_problems(table), key=lambda problem: _SEVERITIES.index(problem.severity))
     yield f"\nProblems: {len(problems):,}" if problems else "\nNo problems."
-    for cell, severity, problem, effect, fix in problems[:_PROBLEMS_SHOWN]:
-        advice = f" {effect} {fix}" if severity != "note" else ""
-        yield f"  {cell or 'all':<7} {severity:<7}  {problem}{advice}"
+    for each in problems[:_PROBLEMS_SHOWN]:
+        advice = f" {each.effect} {each.fix}" if each.severity != "note" else ""
+        yield f"  {each.cell or 'all'!s:<7} {each.severity:<7}  {each.problem}{advice}"
     if len(problems) > _PROBLEMS_SHOWN:
         yield f"  ... and {len(problems) - _PROBLEMS_SHOWN:,} more, which score lists in full."
 
@@ -128,16 +130,15 @@ def _design_problems(table: sheets.StimulusTable) -> Iterator[Problem]:
         design = _design(table)
         list_count(design)
     except PsynormError as error:
-        yield Problem("", "warning", str(error), effect, "")
+        yield Problem(DesignKind.UNUSABLE, "warning", str(error), effect, "")
         return
     index = table.frame.index
     fault = design_fault(design, pd.Series(table.rows, index), table.name)
     if fault and design.counts.gt(0).sum().max() > 1:  # one item is a first try, and no slip
-        yield Problem("", "warning", fault, effect, "")
+        yield Problem(DesignKind.UNUSABLE, "warning", fault, effect, "")
     elif design.columns.has_items:
-        for kind, row, problem in (*cell_findings(design), *lost_conditions(design)):
-            cell = "" if row is None else table.cells[index.get_loc(row)]
-            yield Problem(cell, "warning", problem, kind.effect, kind.fix)
+        for found in (*cell_findings(design), *lost_conditions(design)):
+            yield with_cell(found, table.cells, index)._replace(severity="warning")
 
 
 def _levels(column: pd.Series) -> str:
@@ -156,11 +157,12 @@ def _problems(table: sheets.StimulusTable) -> Iterator[Problem]:
         if len(stimulus.candidates) > 1 and not stimulus.occurrence:
             target = stimulus.text[slice(*stimulus.candidates[0])]
             yield Problem(
-                cell,
+                ScoringKind.TARGET_NOT_PLACED,
                 "warning",
                 f"The target {target} occurs {len(stimulus.candidates)} times.",
                 "Unless just one of them is a whole word, the target's columns will be empty.",
                 "Mark it as 【target】 or [[target]], or add --occurrence first or last.",
+                cell,
             )
 
 

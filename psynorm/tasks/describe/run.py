@@ -11,8 +11,8 @@ import pandas as pd
 from psynorm import __version__, sheets
 from psynorm.core.errors import PsynormError, require_extra
 from psynorm.core.files import PathLike
+from psynorm.core.problems import problem_frame
 from psynorm.core.tables import beside
-from psynorm.scoring.stimulus import Problem
 from psynorm.tasks.describe import counts
 from psynorm.tasks.describe.options import DescribeOptions
 from psynorm.tasks.describe.result import Description, check_destination
@@ -83,7 +83,7 @@ def describe(
         clusters=clusters and clusters.words,
         topics=topics and topics.words,
         weights=space.weights(),
-        problems=pd.DataFrame(sentences.problems, columns=Problem._fields, dtype="str"),
+        problems=problem_frame(sentences.problems).drop(columns="sentence_index"),
         about=_about(sentences, asdict(chosen) | segmenting | method),
         _space=space,
         _stimulus=stimulus,

@@ -10,10 +10,11 @@ import pandas as pd
 
 from psynorm import sheets
 from psynorm.core.errors import PsynormError
+from psynorm.core.problems import Problem
 from psynorm.core.tables import Tables
 from psynorm.design.build import find_design
 from psynorm.design.structure import DesignColumns, stimulus_identity
-from psynorm.scoring.stimulus import Problem, Stimulus
+from psynorm.scoring.stimulus import Stimulus
 from psynorm.training.corpus import corpus_manifest, read_lines
 
 MOST_SENTENCES = 500_000

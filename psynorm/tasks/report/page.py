@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from psynorm.core.errors import PsynormError
+from psynorm.core.problems import without_design_problems
 from psynorm.core.tables import Tables
-from psynorm.design.checks import problem_rows, without_design_problems
 from psynorm.reporting.page import MAX_SENTENCES, Flags, Page, Picture
 from psynorm.reporting.shading import scales, shaded_sentences
 from psynorm.stats import wording
@@ -85,7 +85,7 @@ def vocabulary_figures(tables: Tables) -> dict[str, Figure]:
 
 
 def _scoring_flags(tables: Tables) -> Iterator[Flags]:
-    problems = without_design_problems(tables.problems).fillna("")
+    problems = without_design_problems(tables.problems).fillna({"problem": "", "effect": ""})
     effects = problems["effect"].mask(problems["severity"] == "note", "")
     found = problems.assign(problem=problems["problem"] + " " + effects)
     names = {
@@ -95,7 +95,7 @@ def _scoring_flags(tables: Tables) -> Iterator[Flags]:
     }
     for severity, name in names.items():
         if len(rows := found[found["severity"] == severity]):
-            yield Flags.of(name, "", rows.assign(row=problem_rows(rows)))
+            yield Flags.of(name, "", rows)
 
 
 def _pictures(figures: Mapping[str, Figure]) -> list[Picture]:

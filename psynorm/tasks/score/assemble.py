@@ -1,26 +1,22 @@
 """Put a sheet's scores beside the user's own columns, with its problems and its about table."""
 
-import re
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 
+from psynorm.core.problems import Problem, ScoringKind, problem_frame
 from psynorm.core.tables import THEIR_SUFFIX, beside, giving_way
-from psynorm.design.checks import design_problems
 from psynorm.models.presets import PRESETS
 from psynorm.scoring import fit
 from psynorm.scoring.about import about_table
 from psynorm.scoring.coverage import coverage_problems
 from psynorm.scoring.meaning import pair_similarity
 from psynorm.scoring.scores import KEY, Scores
-from psynorm.scoring.stimulus import Problem
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets import StimulusTable
 from psynorm.tasks.shared.config import Options
 from psynorm.tasks.shared.edits import with_checksums
-from psynorm.tasks.shared.number_problems import number_problems
 from psynorm.tasks.shared.result import Result
+from psynorm.tasks.shared.sheet_problems import all_problems
 from psynorm.text.typography import tidy
 
 
@@ -54,11 +50,7 @@ def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Op
         source=table,
     )
     result.about = with_checksums(result)
-    problems = [*_scoring_problems(table, scores, toolkit, options), *table.problems]
-    problems += number_problems(table)
-    problems += design_problems(result, table.cells)
-    problems.sort(key=_row_of)
-    result.problems = pd.DataFrame(problems, columns=Problem._fields, dtype="str")
+    result.problems = all_problems(table, result, _scoring_problems(scores, toolkit, options))
     result.sentences.index = table.index
     return result
 
@@ -93,28 +85,21 @@ def _with_keys(ours: pd.DataFrame, rows: np.ndarray, keys: pd.DataFrame) -> pd.D
     return ours
 
 
-def _scoring_problems(
-    table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Options
-) -> Iterable[Problem]:
+def _scoring_problems(scores: Scores, toolkit: Toolkit, options: Options) -> pd.DataFrame:
+    """List the problems of the whole table, and then those of each stimulus."""
     misfits = fit.misfit_problems(scores.tables, toolkit)
     preset = PRESETS[options.models.preset]
     if toolkit.language.code != preset.language:
         kept = [*(preset.lm if options.models.lm is None else ())]
         kept += preset.ngram if options.models.ngram is None else ()
         misfits |= {each: fit.misfit(each, f"its language is {preset.language}") for each in kept}
-    yield from misfits.values()
-    yield from coverage_problems(scores.tables, toolkit)
-    for label, model in toolkit.ngrams.items():
-        for note in model.notes:
-            yield Problem("", "note", f"{label}: {note}", "", "")
+    general = [*misfits.values(), *coverage_problems(scores.tables, toolkit)]
+    general += [
+        Problem(ScoringKind.MODEL_NOTE, "note", f"{label}: {note}", "", "", model=label)
+        for label, model in toolkit.ngrams.items()
+        for note in model.notes
+    ]
+    each = scores.tables["problems"]
     # One line says that a model does not fit: a line for each of its words would bury the rest.
-    buried = tuple(f"{label} lacks " for label in misfits)
-    for _, severity, problem, effect, fix, i in scores.tables["problems"].itertuples(index=False):
-        if not problem.startswith(buried):
-            yield Problem(table.cells[i], severity, problem, effect, fix)
-
-
-def _row_of(problem: Problem) -> int:
-    """Problems of the whole table come first."""
-    number = re.search(r"\d+", problem.cell)
-    return int(number[0]) if number else 0
+    buried = (each["kind"] == ScoringKind.UNKNOWN_CHARACTER) & each["model"].isin(list(misfits))
+    return pd.concat([problem_frame(general), each.assign(**{KEY: each[KEY] + 1})[~buried]])

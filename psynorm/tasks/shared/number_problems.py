@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from psynorm.core.problems import Cell, Problem, ReadingKind
 from psynorm.design.measures import Measures
-from psynorm.scoring.stimulus import Problem
 from psynorm.sheets import StimulusTable
 
 _CELLS_A_COLUMN = 10
@@ -19,5 +19,12 @@ def number_problems(table: StimulusTable) -> Iterator[Problem]:
         if len(distinct) > _CELLS_A_COLUMN:
             effect += f" {len(distinct):,} of its cells are in doubt."
         for row, problem, fix in distinct[:_CELLS_A_COLUMN]:
-            cell = f"{letters.get(column, 'row ')}{row}"
-            yield Problem(cell, "warning", problem[0].upper() + problem[1:], effect, fix)
+            cell = Cell(row, f"{letters.get(column, 'row ')}{row}")
+            yield Problem(
+                ReadingKind.DOUBTFUL_NUMBER,
+                "warning",
+                problem[0].upper() + problem[1:],
+                effect,
+                fix,
+                cell,
+            )

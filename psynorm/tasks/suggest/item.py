@@ -8,13 +8,14 @@ import pandas as pd
 
 from psynorm import sheets
 from psynorm.core.errors import PsynormError
+from psynorm.core.problems import Cell, problem_frame, without_design_problems
 from psynorm.core.tables import Tables
-from psynorm.design.checks import design_problems, problem_rows, without_design_problems
+from psynorm.design.checks import design_problems
 from psynorm.design.structure import as_text
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.scores import KEY, Scores
-from psynorm.scoring.stimulus import Problem, Stimulus
+from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.tasks.shared.edits import with_checksums
 from psynorm.tasks.shared.result import Result
@@ -201,14 +202,12 @@ def _empty_old_norms(item: Item, tables: Tables, rows: list[int], pairs: list[st
 
 def _problems(tables: Tables, scores: Scores, rows: list[int]) -> pd.DataFrame:
     """The old rows' problems give way to the new rows', and the design is checked again."""
-    cells = [f"row {number}" for number in tables.scores["row"]]
-    changed = [cells[tables.sentences.index.get_loc(row)] for row in rows]
+    cells = [Cell.of_row(number) for number in tables.scores["row"]]
+    changed = tables.scores.loc[rows]
     old = without_design_problems(tables.problems)
-    stale = problem_rows(old).isin(tables.scores.loc[rows, "row"]) & (old["severity"] != "note")
+    stale = old["row"].isin(changed["row"]) & (old["severity"] != "note")
     found = scores.tables["problems"]
-    problems = [
-        *old[~stale].itertuples(index=False),
-        *found.assign(cell=[changed[i] for i in found[KEY]])[list(Problem._fields)].to_numpy(),
-        *design_problems(tables, cells),
-    ]
-    return pd.DataFrame(map(tuple, problems), columns=Problem._fields, dtype="str")
+    owners = changed.iloc[found[KEY]].set_axis(found.index)
+    found = found.assign(cell="row " + owners["row"].astype("str"), **owners[["row", KEY]])
+    design = problem_frame(design_problems(tables, cells))
+    return pd.concat([old[~stale], found, design], ignore_index=True)
