@@ -7,7 +7,6 @@ import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.problems import Cell, DesignKind, Problem, problem_frame
-from psynorm.core.problems import without_design_problems as without_design_problems
 from psynorm.core.tables import Tables
 from psynorm.design import value_checks
 from psynorm.design.build import design_of
@@ -85,10 +84,6 @@ def _first_of_each_kind(problems: list[Problem]) -> Iterator[Problem]:
                 fix="psynorm compare lists them all.",
                 stimulus=None,
             )
-
-
-def problem_rows(problems: pd.DataFrame) -> pd.Series:
-    return problems["row"].astype(float)
 
 
 def findings_table(found: list[Problem], design: Design, sheet_rows: pd.Series) -> pd.DataFrame:

@@ -32,14 +32,16 @@ class Selection(NamedTuple):
     notes: list[str]
 
 
-class Search(NamedTuple):
+class SelectionLimits(NamedTuple):
     n: int  # items from each family of conditions
     keep: float  # the share of each manipulation's size in the pool that must remain
     seed: int
     time_limit: float
 
 
-def select_items(design: Design, measures: Measures, claims: Claims, search: Search) -> Selection:
+def select_items(
+    design: Design, measures: Measures, claims: Claims, search: SelectionLimits
+) -> Selection:
     pool = _Pool(design, measures, claims, search)
     started = time.monotonic()
     result = pool.solve()
@@ -68,7 +70,9 @@ def select_items(design: Design, measures: Measures, claims: Claims, search: Sea
 class _Pool:
     """The items that can be chosen, in a seeded order, and the programme over them."""
 
-    def __init__(self, design: Design, measures: Measures, claims: Claims, search: Search) -> None:
+    def __init__(
+        self, design: Design, measures: Measures, claims: Claims, search: SelectionLimits
+    ) -> None:
         self._claims, self._search = claims, search
         self._rng = np.random.default_rng(search.seed)
         values = {name: design.by_item(measures[name]) for name in claims.measures}

@@ -8,8 +8,8 @@ import pandas as pd
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
 from psynorm.core.options import takes
+from psynorm.core.problems import ReadingKind, ScoringKind
 from psynorm.core.tables import THEIR_SUFFIX, giving_way
-from psynorm.design.checks import problem_rows
 from psynorm.design.label_checks import lost_conditions
 from psynorm.design.latin_square import contrast_codes, imbalances, make_lists, rotation_notes
 from psynorm.stats.wording import counted
@@ -134,10 +134,10 @@ def _repeat_notes(study: Study) -> list[str]:
 
 
 def _require_labels(study: Study) -> None:
-    for check, row, problem in lost_conditions(study.design):
+    for lost in lost_conditions(study.design):
         raise PsynormError(
-            f"{study.name}, row {study.sheet_rows[row]}: {problem} Every list would hold "
-            f"it as a filler. {check.fix}"
+            f"{study.name}, row {study.sheet_rows[lost.stimulus]}: {lost.problem} Every list would "
+            f"hold it as a filler. {lost.fix}"
         )
 
 
@@ -175,10 +175,9 @@ def _target_errors(study: Study) -> pd.Series:
     """What `score` said of targets that it could not place, by the row in the sheet."""
     if not study.scored:
         return pd.Series(dtype="str")
-    problems, rows = study.scored.problems, problem_rows(study.scored.problems)
-    found = (problems["severity"] == "error") & problems["effect"].str.contains(r"\btarget\b")
-    found &= rows.isin(study.sheet_rows)
-    return problems["problem"][found].set_axis(rows[found].astype(int))
+    problems = study.scored.problems
+    found = problems["kind"].isin([ReadingKind.NO_TARGET, ScoringKind.TARGET_NOT_PLACED])
+    return problems[found & problems["row"].isin(study.sheet_rows)].set_index("row")["problem"]
 
 
 def _presentation(study: Study) -> pd.DataFrame:

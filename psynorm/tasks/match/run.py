@@ -8,13 +8,13 @@ import pandas as pd
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
 from psynorm.core.options import takes
+from psynorm.core.problems import without_design_problems
 from psynorm.core.tables import Tables
-from psynorm.design.checks import problem_rows, without_design_problems
 from psynorm.design.claims import Claims
 from psynorm.design.value_checks import evident_manipulations
 from psynorm.sheets import Layout
 from psynorm.stats import wording
-from psynorm.stats.selection import Search, select_items
+from psynorm.stats.selection import SelectionLimits, select_items
 from psynorm.tasks.compare.run import analyse, study_of
 from psynorm.tasks.match.options import MatchOptions
 from psynorm.tasks.shared.result import Result, files_behind
@@ -57,7 +57,7 @@ def match(options: MatchOptions) -> Match:
     claims = _with_defaults(study.claims(options.differ, options.equal), study)
     before = analyse(study, claims, claims.measures, options.bound)
 
-    search = Search(int(options.n), options.keep, int(options.seed), options.time_limit)
+    search = SelectionLimits(int(options.n), options.keep, int(options.seed), options.time_limit)
     selection = select_items(study.design, study.measures, claims, search)
     rows, items = study.design.rows, selection.items
     kept = rows["item"].isin(items["item"][items["chosen"]]) | (rows["role"] != "experimental")
@@ -107,9 +107,11 @@ def _subset(tables: Tables, kept: pd.Series, study: Study, notes: list[str]) -> 
         ]
     }
     problems = without_design_problems(tables.problems)
-    row = problem_rows(problems)
+    row = problems["row"]
     columns = study.design.columns
-    design = Layout(item=columns.item, item_rows=columns.item_rows, by=columns.by).settings()
+    design = Layout(
+        item=columns.item, item_rows=columns.item_rows, by=columns.by, paired=bool(columns.paired)
+    ).settings()
     settings = {k: v for k, v in tables.settings.items() if k not in ("item", "item_rows")}
     settings |= design | ({"item": ""} if columns.paired is False else {})
     how = pd.DataFrame({"section": ["match"], "name": "selection", "value": " ".join(notes)})
