@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import psynorm
-from psynorm.tasks.shared.click_design_options import echo_lines, echo_table
-from psynorm.tasks.shared.click_layout_options import layout_options
-from psynorm.tasks.shared.click_model_options import given, segmenter_options
+from psynorm.core.commands import command
+from psynorm.tasks.describe.options import DescribeOptions
+from psynorm.tasks.shared.printing import echo_lines, echo_table
 
 if TYPE_CHECKING:
     from psynorm.tasks.describe.result import Description
@@ -16,36 +16,8 @@ _WORDS_SHOWN = 10
 _PAIRS_SHOWN = 3
 
 
-@click.command("describe")
-@click.argument("source", metavar="IN")
-@click.option("-o", "--output", metavar="OUT", help="An xlsx, CSV, TSV or Parquet file.")
-@click.option("--query", metavar="TEXT", multiple=True, help="Find the closest sentences. Repeats.")
-@click.option("--clusters", metavar="K", type=int, help="Group the sentences by k-means.")
-@click.option("--topics", metavar="K", type=int, help="Find LDA topics.")
-@click.option("--stopwords", metavar="none|FILE", help="Default: those of the language.")
-@click.option("--tokens", metavar="word|char", help="What to count and compare. Default: word.")
-@click.option("--ngrams", metavar="N", type=int, help="The longest n-gram to count. Default: 3.")
-@click.option(
-    "--min-count",
-    metavar="N",
-    type=int,
-    help="Leave out rarer n-grams. Default: 1, or 2 past 10,000 sentences.",
-)
-@click.option("--weighting", metavar="tfidf|counts", help="For neighbours. Default: tfidf.")
-@click.option("--metric", metavar="cosine|euclidean", help="For neighbours. Default: cosine.")
-@click.option("--neighbours", metavar="N", type=int, help="How many to list. Default: 5.")
-@click.option(
-    "--duplicate-similarity",
-    metavar="COSINE",
-    type=float,
-    help="Where near-duplicates begin. Default: 0.8.",
-)
-@click.option("--plots", metavar="png|svg|pdf|none", help="Saved beside OUT. Default: png.")
-@click.option("--seed", metavar="N", type=int, help="For clusters, topics and the word cloud.")
-@click.option("--corpus", is_flag=True, help="IN is running text: no header, columns or marks.")
-@segmenter_options
-@layout_options
-def command(source: str, **options: Any) -> None:
+@command(DescribeOptions)
+def describe(**options: Any) -> None:
     """Count words and n-grams, and find similar sentences, clusters and topics.
 
     IN is a stimulus sheet, a normed file, or a corpus with one text a line.
@@ -54,7 +26,7 @@ def command(source: str, **options: Any) -> None:
     Example:
       psynorm describe stimuli/chinese_2x2.xlsx --preset starter --clusters 4 -o described.xlsx
     """
-    description = psynorm.describe(source, **given(options))
+    description = psynorm.describe(**options)
     echo_lines(description.notes)
     echo_table(description.summary)
     _echo_findings(description)

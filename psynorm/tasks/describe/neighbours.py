@@ -7,7 +7,6 @@ from scipy import sparse
 
 from psynorm.core.progress import progress_bar
 
-METRICS = ("cosine", "euclidean")
 _BLOCK_CELLS = 2_000_000
 _MEASURED_AT_ONCE = 20_000
 
@@ -29,11 +28,11 @@ def nearest(
     groups: np.ndarray | None = None,
     wanted: np.ndarray | None = None,
 ) -> Pairs:
-    """Up to `count` targets for each source, or for the sources listed in `wanted`.
+    """Find up to `count` targets for each source, or only for the sources listed in `wanted`.
 
     With `groups`, sources and targets are the same rows, and rows of one group are never
-    paired. A tie goes to the earlier target. An empty vector has no neighbours, and by cosine
-    nor has one that shares no term with any other.
+    paired. A tie goes to the earlier target. An empty vector has no neighbours. By cosine, two
+    vectors that share no term are never neighbours.
     """
     from sklearn.utils.extmath import safe_sparse_dot
 
@@ -72,7 +71,7 @@ def _members(groups: np.ndarray) -> sparse.csr_array:
 
 
 def _best(scores: np.ndarray, count: int, floor: float) -> np.ndarray:
-    """The columns of each row's highest scores above `floor`, then -1s."""
+    """Return the columns of each row's highest scores above `floor`, padded with -1."""
     rows = np.arange(len(scores))
     best = np.empty((len(scores), count), np.int64)
     for rank in range(count):  # for a few, several times quicker than a partition

@@ -13,22 +13,24 @@ from psynorm.core.destination import Writers, refuse_input
 from psynorm.core.errors import PsynormError, require_choice
 from psynorm.core.files import PathLike
 from psynorm.core.tables import beside
+from psynorm.tasks.describe.options import PLOT_FORMATS
 from psynorm.tasks.describe.space import SentenceSpace
 from psynorm.tasks.shared.study import TableSet
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-PLOT_FORMATS = ("png", "svg", "pdf", "none")
 _PLOTS = ("frequency", "cloud", "similarity")
 _MATRICES = ("bag_of_words", "tfidf")
-_WIDEST_MATRIX = 500_000  # cells; past this, only `weights` holds the matrices
+_WIDEST_MATRIX = 500_000  # in cells; a larger matrix is saved only in long form, as `weights`
 _WIDEST_SHEET = 16_000  # Excel stops at 16,384 columns
 _HEAT_MAP_SENTENCES = 300
 
 
 @dataclass(repr=False, eq=False)
 class Description(TableSet):
+    """The tables that `describe` returns."""
+
     sentences: pd.DataFrame  # the user's table, with each sentence's neighbour, cluster and topic
     summary: pd.DataFrame
     word_counts: pd.DataFrame
@@ -39,11 +41,11 @@ class Description(TableSet):
     matches: pd.DataFrame | None  # with `query`
     clusters: pd.DataFrame | None
     topics: pd.DataFrame | None
-    weights: pd.DataFrame  # both matrices, with a row for each cell that is not 0
+    weights: pd.DataFrame  # each word of each sentence, with its count and TF-IDF weight
     problems: pd.DataFrame
     about: pd.DataFrame
     _space: SentenceSpace
-    _stimulus: np.ndarray  # of each sentence, its row in the space
+    _stimulus: np.ndarray  # for each row of `sentences`, its row in `_space`; repeats share one
 
     shown = ("summary", "word_counts", "near_duplicates")
 
@@ -124,7 +126,7 @@ def check_destination(path: PathLike, plots: str, inputs: list[Path]) -> Path:
 
 
 def _side_files(path: Path) -> list[Path]:
-    """All that an output at `path` may have beside it."""
+    """List every file that an output at `path` may write beside it."""
     endings = [f"{plot}.{kind}" for plot in _PLOTS for kind in PLOT_FORMATS[:-1]]
     if not path.suffix.lower().startswith(".xls"):
         tables = [name for name in Description.__annotations__ if not name.startswith("_")]

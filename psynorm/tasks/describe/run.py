@@ -1,6 +1,5 @@
-"""What is in a stimulus set or a corpus: its words, its likenesses and its themes."""
+"""What is in a stimulus set or a corpus: its words, its similar sentences and its themes."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, fields
 from importlib.metadata import version
 from typing import Any
@@ -9,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from psynorm import __version__, sheets
-from psynorm.core.errors import PsynormError, require_extra
-from psynorm.core.files import PathLike
+from psynorm.core.errors import require_extra
+from psynorm.core.options import takes
 from psynorm.core.problems import problem_frame
 from psynorm.core.tables import beside
 from psynorm.tasks.describe import counts
-from psynorm.tasks.describe.options import DescribeOptions
+from psynorm.tasks.describe.options import CountingOptions, DescribeOptions
 from psynorm.tasks.describe.result import Description, check_destination
 from psynorm.tasks.describe.sentences import Sentences, read_input
 from psynorm.tasks.describe.space import SentenceSpace
@@ -26,47 +25,42 @@ from psynorm.tasks.shared.result import files_behind
 FORMAT_VERSION = 1
 
 
-def describe(
-    source: Any,
-    *,
-    query: str | Sequence[str] = (),
-    stopwords: PathLike | None = None,
-    corpus: bool = False,
-    output: PathLike | None = None,
-    plots: str = "png",
-    **options: Any,
-) -> Description:
-    """Describe a sheet, a normed file or result, a corpus, a DataFrame or a list of sentences.
+@takes(DescribeOptions)
+def describe(options: DescribeOptions) -> Description:
+    """Count words and n-grams, and find similar sentences, clusters and topics.
 
-    query      new texts, whose closest sentences go in `matches`
-    stopwords  a file, or "none"; by default, those of the language
-    options    the others of `psynorm describe`, such as clusters, topics, text, by and preset
+    Example:
+        texts = ["The sky is blue.", "A blue sky today.", "The fox chased the dog."]
+        found = psynorm.describe(texts, preset="english", clusters=2)
+        print(found.word_counts, found.neighbours)
     """
     require_extra("sklearn", "semantics")
-    chosen, layout, segmenting = _sort_options(options)
-    read = (source, stopwords, segmenting.get("user_dict"))
+    layout, counting = options.only(sheets.Layout), options.only(CountingOptions)
+    # Only the segmenter options that were given override those of a normed file.
+    segmenting = {name: options.given[name] for name in SEGMENTER_OPTIONS if name in options.given}
+    read = (options.source, options.stopwords, options.user_dict)
     inputs = [path for each in read for path in files_behind(each)]
-    if output is not None:
-        check_destination(output, plots, inputs)
-    sentences = read_input(source, layout, corpus)
-    cutter = Cutter(sentences, chosen.tokens, segmenting)
-    is_stop, stop_list = cutter.stop_words(stopwords)
-    texts = [query] if isinstance(query, str) else query or ()
+    if options.output is not None:
+        check_destination(options.output, options.plots, inputs)
+    sentences = read_input(options.source, layout, options.corpus)
+    cutter = Cutter(sentences, options.tokens, segmenting)
+    is_stop, stop_list = cutter.stop_words(options.stopwords)
+    texts = [options.query] if isinstance(options.query, str) else options.query
     queries = {text: cutter.query_terms(text) for text in texts}
 
     design = sentences.design()
     distinct = design[~design["repeat"]]
     terms = Terms.encode(cutter.sentence_terms(distinct.index.to_numpy()), is_stop)
-    space = SentenceSpace(_labels(sentences, distinct), terms, chosen)
+    space = SentenceSpace(_labels(sentences, distinct), terms, counting)
     clusters = topics = None
-    if chosen.clusters:
-        clusters = find_clusters(space.tfidf, space.vocabulary, chosen.clusters, chosen.seed)
-    if chosen.topics:
-        topics = find_topics(space.counts, space.vocabulary, chosen.topics, chosen.seed)
+    if options.clusters:
+        clusters = find_clusters(space.tfidf, space.vocabulary, options.clusters, options.seed)
+    if options.topics:
+        topics = find_topics(space.counts, space.vocabulary, options.topics, options.seed)
 
     levels = distinct.get("condition", pd.Series(index=distinct.index, dtype="str"))
     conditions = pd.Categorical(levels, levels.dropna().unique())
-    min_count = chosen.least_ngram_count(len(distinct))
+    min_count = options.least_ngram_count(len(distinct))
     neighbours, stimulus = space.neighbours(), design["stimulus"].to_numpy()
     found = _findings(space, neighbours, clusters, topics).iloc[stimulus]
     method = {"terms": cutter.method, "stop words": stop_list, "min_count": min_count}
@@ -75,7 +69,7 @@ def describe(
         sentences=_with_findings(sentences, found.reset_index(drop=True)),
         summary=counts.summary(terms, conditions),
         word_counts=counts.word_counts(terms, conditions, terms.is_content),
-        ngram_counts=counts.ngram_counts(terms, conditions, chosen.ngrams, min_count),
+        ngram_counts=counts.ngram_counts(terms, conditions, options.ngrams, min_count),
         stop_words=counts.word_counts(terms, conditions, terms.is_word & ~terms.is_content),
         neighbours=neighbours,
         near_duplicates=space.near_duplicates(),
@@ -84,30 +78,16 @@ def describe(
         topics=topics and topics.words,
         weights=space.weights(),
         problems=problem_frame(sentences.problems).drop(columns="sentence_index"),
-        about=_about(sentences, asdict(chosen) | segmenting | method),
+        about=_about(sentences, asdict(counting) | segmenting | method),
         _space=space,
         _stimulus=stimulus,
         inputs=inputs,
     )
     matched = set() if description.matches is None else set(description.matches["query"])
     description.notes += _cautions(sentences, space, [q for q in queries if q not in matched])
-    if output is not None:
-        description.written = description.save(output, plots)
+    if options.output is not None:
+        description.written = description.save(options.output, options.plots)
     return description
-
-
-def _sort_options(options: dict[str, Any]) -> tuple[DescribeOptions, sheets.Layout, dict[str, Any]]:
-    rest = {name: value for name, value in options.items() if value is not None}
-
-    def take(names: Sequence[str]) -> dict[str, Any]:
-        return {name: rest.pop(name) for name in names if name in rest}
-
-    chosen = DescribeOptions(**take([option.name for option in fields(DescribeOptions)]))
-    layout = sheets.Layout(**take([option.name for option in fields(sheets.Layout)]))
-    segmenting = take(SEGMENTER_OPTIONS)
-    if rest:
-        raise PsynormError(f"describe has no option {min(rest)}. See psynorm describe --help.")
-    return chosen, layout, segmenting
 
 
 def _labels(sentences: Sentences, distinct: pd.DataFrame) -> pd.DataFrame:
@@ -124,7 +104,7 @@ def _labels(sentences: Sentences, distinct: pd.DataFrame) -> pd.DataFrame:
 def _findings(
     space: SentenceSpace, neighbours: pd.DataFrame, clusters: Themes | None, topics: Themes | None
 ) -> pd.DataFrame:
-    """Our columns, with a row for each distinct stimulus."""
+    """Give each distinct stimulus its nearest neighbour, its cluster and its topic."""
     wanted = ["nearest_row", "nearest_similarity", "nearest_distance", "nearest_text"]
     first = neighbours[neighbours["rank"] == 1].set_index("sentence_index").filter(wanted)
     found = first.astype({"nearest_row": "Int64"}).reindex(space.labels["sentence_index"])
@@ -137,7 +117,7 @@ def _findings(
 
 
 def _with_findings(sentences: Sentences, found: pd.DataFrame) -> pd.DataFrame:
-    if not sentences.scored:  # whose table has these two already
+    if not sentences.scored:  # a scored table already has these two columns
         found = found.assign(row=sentences.rows, sentence_index=found.index + 1)
     return beside(sentences.frame, found)
 

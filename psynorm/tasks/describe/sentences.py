@@ -26,13 +26,13 @@ _CORPUS_OPTIONS = {"encoding", "spaces", "strip"}
 
 @dataclass
 class Sentences:
-    """`frame`, `stimuli` and `rows` match row for row."""
+    """The input of `describe`. `frame`, `stimuli` and `rows` each have one entry a sentence."""
 
     name: str
     frame: pd.DataFrame  # the user's table
     stimuli: list[Stimulus]
     rows: list[int]
-    settings: dict[str, Any]  # the layout; of a normed file, also the options of its run
+    settings: dict[str, Any]  # the layout and, for a normed file, the options it was scored with
     identity: pd.DataFrame  # what two rows must share to be the same stimulus
     scored: Tables | None = None
     notes: list[str] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Sentences:
         found = find_design(self.frame, columns, fillers, self.identity).rows
         if by:
             design["condition"] = found["condition"].replace("", "(blank)")
-        if item:  # without items, a repeated sentence is a duplicate that the user must hear of
+        if item:  # without items, a repeated sentence is kept, and reported as a duplicate
             design[["stimulus", "repeat", "item"]] = found[["stimulus", "repeat", "item"]]
         return design
 
@@ -129,7 +129,10 @@ def _from_corpus(path: Path, layout: sheets.Layout) -> Sentences:
 
 
 def _long_plain_text(path: Path, layout: sheets.Layout) -> dict[int, str]:
-    """The lines of a .txt that is no table, and so long that its * and 【 are surely text."""
+    """Return the lines of a .txt file with one column and over 1,000 lines, or else nothing.
+
+    Such a file is a corpus, in which * and 【 are ordinary text and not marks.
+    """
     if path.suffix.lower() != ".txt" or set(layout.settings()) - _CORPUS_OPTIONS:
         return {}
     frame = sheets.read_frame(path, encoding=layout.encoding)
@@ -143,7 +146,7 @@ def _from_lines(
     _require_size(len(texts), name)
     plain = sheets.Layout(marks="none", target_marks="none", spaces=spaces, strip=layout.strip)
     sentences = _from_sheet(list(texts.values()), plain)
-    # The problems of a list would name its places, which are not the file's lines.
+    # Drop the problems: they cite positions in the list, which are not the file's line numbers.
     return replace(sentences, name=name, rows=list(texts), problems=[])
 
 

@@ -8,15 +8,18 @@ from scipy import sparse
 
 from psynorm.core.errors import PsynormError
 from psynorm.tasks.describe.neighbours import Pairs, nearest, unit_length
-from psynorm.tasks.describe.options import DescribeOptions
+from psynorm.tasks.describe.options import CountingOptions
 from psynorm.tasks.describe.terms import Terms
 from psynorm.text.script import simplified
 
 
 class SentenceSpace:
-    """`labels` names each sentence: sentence_index, row, text and, if known, item."""
+    """The sentences as bag-of-words and TF-IDF vectors.
 
-    def __init__(self, labels: pd.DataFrame, terms: Terms, options: DescribeOptions) -> None:
+    `labels` has a row for each sentence: its sentence_index, row, text and, if known, item.
+    """
+
+    def __init__(self, labels: pd.DataFrame, terms: Terms, options: CountingOptions) -> None:
         from sklearn.feature_extraction.text import TfidfTransformer
 
         self.labels, self.options = labels, options
@@ -33,7 +36,7 @@ class SentenceSpace:
         self._neighbours = self._nearest_sentences()
 
     def weights(self) -> pd.DataFrame:
-        """Both matrices, with a row for each cell that is not 0."""
+        """List each word of each sentence, with its count and its TF-IDF weight."""
         sentence, term = self.counts.nonzero()
         return self._labels(sentence, ["sentence_index", "row"]).assign(
             word=self.vocabulary[term], count=self.counts.data, tfidf=self.tfidf[sentence, term]
@@ -43,7 +46,7 @@ class SentenceSpace:
         return self._pair_table(self._neighbours, self._labels(self._neighbours.source), "nearest")
 
     def near_duplicates(self) -> pd.DataFrame:
-        """Pairs from different items, likest first. Without items, each sentence is its own."""
+        """List very similar sentences, most similar first. Versions of one item do not count."""
         limit, pairs = self.options.duplicate_similarity, self._neighbours
         groups = self._items()
         by_cosine = self.options.metric == "cosine" or self.options.weighting == "tfidf"
@@ -59,7 +62,7 @@ class SentenceSpace:
         return self._labels(first[close]).join(others).assign(similarity=pairs.similarity[close])
 
     def matches(self, queries: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-        """The sentences closest to each new text, which is given with its terms."""
+        """List the sentences closest to each query. `queries` maps a text to its terms."""
         # A query may be typed in the other Chinese script.
         columns = {simplified(term): at for at, term in enumerate(self.vocabulary)}
         columns |= {term: at for at, term in enumerate(self.vocabulary)}
@@ -76,7 +79,7 @@ class SentenceSpace:
         return self._pair_table(pairs, asked, "")
 
     def cosines(self, sentences: np.ndarray) -> np.ndarray:
-        """All pairs among a few sentences."""
+        """Return the cosine of every pair among these few sentences."""
         vectors = unit_length(self.vectors[sentences])
         return (vectors @ vectors.T).toarray()
 

@@ -17,16 +17,16 @@ from psynorm.text.script import is_punctuation
 class Terms:
     """Terms are words or characters, in lower case. Punctuation is a term, but never counts."""
 
-    code: np.ndarray  # of each token, an index into `spelling`
-    sentence: np.ndarray  # of each token, from 0
+    code: np.ndarray  # for each token, its index in `spelling`
+    sentence: np.ndarray  # for each token, the number of its sentence, from 0
     n_sentences: int
-    spelling: np.ndarray  # of each distinct term, sorted
-    is_word: np.ndarray  # not punctuation
-    is_content: np.ndarray  # a word, and not a stop word
+    spelling: np.ndarray  # the distinct terms, sorted
+    is_word: np.ndarray  # for each distinct term: it is not punctuation
+    is_content: np.ndarray  # for each distinct term: it is a word, and not a stop word
 
     @classmethod
     def encode(cls, sentences: Iterable[Sequence[str]], is_stop: Callable[[str], bool]) -> "Terms":
-        """Takes the sentences one by one, because strings need many times the memory of codes."""
+        """Encode the sentences one at a time, since strings take far more memory than codes."""
         forms: dict[str, int] = defaultdict(count().__next__)
         as_typed, lengths = array("i"), array("i")
         for sentence in sentences:

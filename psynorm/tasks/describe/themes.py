@@ -23,7 +23,7 @@ class Themes(NamedTuple):
 
 
 def find_clusters(tfidf: sparse.csr_array, vocabulary: np.ndarray, k: int, seed: int) -> Themes:
-    """A word's weight is its mean TF-IDF in the cluster."""
+    """Group the sentences by k-means. A word's weight is its mean TF-IDF in the cluster."""
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
@@ -41,7 +41,10 @@ def find_clusters(tfidf: sparse.csr_array, vocabulary: np.ndarray, k: int, seed:
 
 
 def find_topics(counts: sparse.csr_array, vocabulary: np.ndarray, k: int, seed: int) -> Themes:
-    """A word's weight is its probability in the topic. A sentence's topic is its largest."""
+    """Fit LDA topics, and label each sentence with the topic that has the largest share of it.
+
+    A word's weight is its probability in the topic.
+    """
     from sklearn.decomposition import LatentDirichletAllocation
 
     filled = _filled_rows(counts, k, "--topics")
@@ -75,7 +78,7 @@ def _filled_rows(matrix: sparse.csr_array, k: int, option: str) -> np.ndarray:
 
 
 def _order_of_appearance(labels: np.ndarray, k: int) -> np.ndarray:
-    """Numbering themes as they first appear keeps the numbers the same from seed to seed."""
+    """Order the themes as they first appear, so that their numbers do not depend on the seed."""
     return pd.unique(np.concatenate([labels, np.arange(k)]))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
 from psynorm.core.progress import progress_bar
 from psynorm.lexicon.stopwords import listed_word_test, stop_word_test
-from psynorm.models.presets import ModelOptions
+from psynorm.models.presets import ModelOptions, SegmenterOptions
 from psynorm.scoring.segmentation import segment
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.tasks.describe.sentences import Sentences
@@ -25,7 +25,7 @@ from psynorm.text.segmenters import Segmenter, load_segmenter
 from psynorm.text.spans import Span
 from psynorm.text.typography import tidy
 
-SEGMENTER_OPTIONS = ("preset", "segmenter", "language", "hanlp_tok", "hanlp_pos", "user_dict")
+SEGMENTER_OPTIONS = [option.name for option in fields(SegmenterOptions)]
 _BATCH = 2000
 _OPTIONS_FOR = {
     "Han": "--preset chinese or --preset starter",
@@ -51,7 +51,7 @@ class Cutter:
         )
         sample = sentences.stimuli[:: 1 + len(sentences.stimuli) // 1000]
         self._script = main_script(" ".join(each.text[:200] for each in sample))
-        # With another segmenter than the preset's, the script says more than the preset does.
+        # A preset names the language, unless the user chose another segmenter than the preset's.
         self._names_language = "language" in given or (
             "segmenter" not in given and bool(sentences.scored or "preset" in given)
         )
@@ -73,8 +73,8 @@ class Cutter:
         return f"words, cut by {self.options.segmenter_name}"
 
     def stop_words(self, choice: PathLike | None) -> tuple[Callable[[str], bool], str]:
-        """The test for a stop word, and the name of its list."""
-        # 地 is a particle, but also half of 地图 'map', so characters have no list of their own.
+        """Return a function that recognises stop words, and the name of their list."""
+        # Characters get no default list: 地 is a particle, but also half of 地图 'map'.
         if choice == "none" or (choice is None and self._by_character):
             return (lambda _: False), "none"
         if choice is not None:
@@ -85,7 +85,7 @@ class Cutter:
         return stop_word_test(self.language), f"the list for {self.language}"
 
     def sentence_terms(self, wanted: np.ndarray) -> Iterator[Sequence[str]]:
-        """The terms of the sentences at the places `wanted`."""
+        """Yield the terms of each sentence whose index is in `wanted`."""
         scored = self._sentences.scored
         if scored and self._as_scored and not (self._by_character or self._gives_morphemes):
             words = scored.words["word"].astype("str").to_numpy()
@@ -119,7 +119,7 @@ class Cutter:
 
     @property
     def _gives_morphemes(self) -> bool:
-        """Kiwi's terms are dictionary forms, which the slices of a text are not."""
+        """True for Kiwi, whose terms are dictionary forms and not slices of the text."""
         return self.options.segmenter_name == "kiwi" and not self._given_words
 
     @cached_property
@@ -127,7 +127,7 @@ class Cutter:
         return load_segmenter(self.options.segmenter_spec(), "auto")
 
     def _require_fit(self, has_regions: bool) -> None:
-        """A segmenter of another script would count letters, or whole clauses, as words."""
+        """Refuse a segmenter of another script: it would count letters or clauses as words."""
         name, script = self.options.segmenter_name, self._script
         if script is None:
             return

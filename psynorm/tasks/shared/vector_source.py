@@ -1,10 +1,27 @@
 """The one source of word vectors that `similar` and `train_classifier` each read."""
 
 import os
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
 
 from psynorm.core.errors import PsynormError
+from psynorm.core.files import PathLike
+from psynorm.core.options import Option, Options
 from psynorm.models.presets import ModelOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class VectorOptions(Options):
+    help_heading = "The source of vectors"
+
+    embeddings: Annotated[
+        PathLike | None, Option("FILE", "Use static vectors: a file, folder or HanLP name.")
+    ] = None
+    lm: Annotated[PathLike | None, Option("MODEL", "Use a causal model's hidden states.")] = None
+    masked_lm: Annotated[
+        PathLike | None, Option("MODEL", "Use a masked model's hidden states.")
+    ] = None
+    device: Annotated[str, Option("NAME", "Where a model runs: auto, cpu, cuda or mps.")] = "auto"
 
 
 class VectorSource(NamedTuple):
@@ -13,7 +30,7 @@ class VectorSource(NamedTuple):
 
 
 def given_source(options: ModelOptions) -> VectorSource | None:
-    """None if the choice is left to the preset."""
+    """Return the source that the user named, or None if the preset is to choose."""
     given = [
         VectorSource(option, source)
         for option in ("lm", "masked_lm")

@@ -9,6 +9,7 @@ import pandas as pd
 
 from psynorm import __version__
 from psynorm.core.errors import PsynormError
+from psynorm.core.options import takes
 from psynorm.core.progress import progress_bar
 from psynorm.lexicon.embeddings import (
     StaticVectors,
@@ -23,49 +24,43 @@ from psynorm.models.presets import ModelOptions
 from psynorm.models.standardise import lacks_language, vectors_alone
 from psynorm.scoring.similarity import cosine, has_vector
 from psynorm.tasks.shared.vector_source import VectorSource, given_source, preset_source
+from psynorm.tasks.similar.options import SimilarOptions, Words
 from psynorm.text.languages import Language, fold, language_for, language_of_script
 from psynorm.text.script import is_punctuation, main_script
 from psynorm.text.typography import tidy
 
-Words = str | Sequence[str] | None
+# A neural model has no word list, so this many of the language's commonest words are searched.
+N_CANDIDATES = 20_000
 
-N_CANDIDATES = 20_000  # of the language's commonest words, for a model with no word list
 
+@takes(SimilarOptions)
+def similar(options: SimilarOptions) -> pd.DataFrame:
+    """List the words nearest in meaning to `word` + `plus` - `minus`.
 
-def similar(
-    word: str,
-    *,
-    plus: Words = None,
-    minus: Words = None,
-    to: Words = None,
-    top: int = 10,
-    **model_options: Any,
-) -> pd.DataFrame:
-    """The `top` words nearest to `word` + `plus` - `minus` or, with `to`, its cosine with those.
+    With `to`, give the cosine with each of those words instead; one that has no vector gets NaN.
+    The table's columns are `word` and `similarity`.
 
-    Vectors come from `embeddings=`, `lm=`, `masked_lm=`, or the model of the `preset=`. The
-    columns are `word` and `similarity`; a word in `to` that has no vector gets NaN.
+    Example:
+        psynorm.similar("雨伞", to=["雨衣", "袜子"], preset="starter")
     """
-    if top < 1:
-        raise PsynormError(f"--top cannot be {top}. Use 1 or more.")
-    added, subtracted = [tidy(word).text, *_listed(plus)], _listed(minus)
+    added, subtracted = [tidy(options.word).text, *_listed(options.plus)], _listed(options.minus)
     if not added[0]:
         raise PsynormError("There is no word. Give one, as in: psynorm similar 雨伞")
-    options = ModelOptions(**model_options)
-    source = given_source(options) or preset_source(options)
+    models = options.only(ModelOptions)
+    source = given_source(models) or preset_source(models)
     vectors: StaticVectors | _ModelVectors
     if source.option == "embeddings":
         vectors = load_embeddings(source.source)
     else:
-        vectors = _ModelVectors(source, options.device, _language(word, options))
+        vectors = _ModelVectors(source, options.device, _language(options.word, models))
     signs = np.repeat(np.array([1, -1], np.float32), [len(added), len(subtracted)])
     query = signs @ _directions(vectors, added + subtracted)
     if np.linalg.norm(query) < 1e-4:
         raise PsynormError("The words cancel each other out. Take one out of --minus.")
-    if others := _listed(to):
+    if others := _listed(options.to):
         return pd.DataFrame({"word": others, "similarity": cosine(vectors.look_up(others), query)})
     candidates = vectors if isinstance(vectors, StaticVectors) else vectors.common_words()
-    return _nearest(candidates, query, added + subtracted, top)
+    return _nearest(candidates, query, added + subtracted, options.top)
 
 
 class _ModelVectors:
@@ -116,6 +111,7 @@ class _ModelVectors:
 
 
 def _language(word: str, options: ModelOptions) -> Language:
+    """Return the language that was named, or else the one that the word's script suggests."""
     chosen = language_for(options.language_code)
     by_script = language_of_script(main_script(word)) or chosen
     if options.language or by_script == chosen:
@@ -135,6 +131,7 @@ def _listed(words: Words) -> list[str]:
 
 
 def _directions(vectors: StaticVectors | _ModelVectors, words: list[str]) -> np.ndarray:
+    """Look up the words, and scale each vector to length 1."""
     found = vectors.look_up(words)
     if not (known := has_vector(found)).all():
         raise PsynormError(
@@ -145,7 +142,7 @@ def _directions(vectors: StaticVectors | _ModelVectors, words: list[str]) -> np.
 
 
 def _nearest(vectors: StaticVectors, query: np.ndarray, asked: list[str], top: int) -> pd.DataFrame:
-    """Other spellings of a word that was asked for, or already listed, are no news."""
+    """Rank the words by cosine. Skip spelling variants of the query and of words already listed."""
     similarity = cosine(vectors.matrix, query)
     seen = set(map(fold, asked))
     rows: list[int] = []

@@ -2,19 +2,21 @@
 
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from psynorm import sheets
 from psynorm.core.errors import PsynormError
-from psynorm.core.files import PathLike
+from psynorm.core.layout_options import FileOptions
+from psynorm.core.options import takes
 from psynorm.lexicon.embeddings import load_embeddings
 from psynorm.models import hub
 from psynorm.models.classifier import FOLDER
 from psynorm.models.presets import ModelOptions
 from psynorm.tasks.shared.vector_source import given_source, preset_source
+from psynorm.tasks.train_classifier.options import TrainClassifierOptions
 from psynorm.training.classifier_examples import LabelledTexts
 from psynorm.training.options import BiLstmOptions
 
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
 
     from psynorm.models.classifier.features import Features
 
-# These read both sides of a word, which tells more about a text than a left-to-right model can.
+# Each preset's masked model. It reads both sides of a word, so it classifies better than GPT-2.
 ENCODERS = {"chinese": "google-bert/bert-base-chinese", "english": "google-bert/bert-base-uncased"}
 _PRESET_SCRIPTS = {"chinese": "Han", "starter": "Han", "english": "Latin"}
 
@@ -66,41 +68,30 @@ class Training:
         )
 
 
-def train_classifier(
-    labelled: PathLike | pd.DataFrame,
-    output: PathLike,
-    *,
-    text: str,
-    label: str,
-    sheet: str | None = None,
-    header: int | str | None = None,
-    encoding: str | None = None,
-    delimiter: str | None = None,
-    layer: int | None = None,
-    validation: float = BiLstmOptions.validation,
-    epochs: int = BiLstmOptions.epochs,
-    patience: int = BiLstmOptions.patience,
-    seed: int = BiLstmOptions.seed,
-    **model_options: Any,
-) -> Training:
-    """Train a BiLSTM to tell the column `label` from the column `text`.
+@takes(TrainClassifierOptions)
+def train_classifier(options: TrainClassifierOptions) -> Training:
+    """Train a BiLSTM to predict the column `label` from the column `text`.
 
-    It reads static vectors (`embeddings=`) or a model's hidden states (`lm=`, `masked_lm=`, or
-    the `preset=`'s). The options are those of `psynorm train-classifier`.
+    It reads static vectors (`embeddings`), or the hidden states of `lm`, `masked_lm` or the
+    preset's model. The result can be given to `score` as `classifier`.
+
+    Example:
+        training = psynorm.train_classifier(
+            "reviews.csv", "valence", text="review", label="label", preset="starter"
+        )
+        print(training.accuracy, training.errors)
     """
-    settings = BiLstmOptions(validation=validation, epochs=epochs, patience=patience, seed=seed)
-    options, folder = ModelOptions(**model_options), Path(output).expanduser()
+    labelled, folder = options.labelled, Path(options.output).expanduser()
+    models, settings = options.only(ModelOptions), options.only(BiLstmOptions)
     FOLDER.check_output(folder)
     if isinstance(labelled, str | Path) and Path(labelled).resolve().parent == folder.resolve():
         raise PsynormError(f"{folder} holds the input {labelled}. Choose another -o.")
-    frame = sheets.read_frame(
-        labelled, sheet=sheet, header=header, encoding=encoding, delimiter=delimiter
-    )
+    frame = sheets.read_frame(labelled, **asdict(options.only(FileOptions)))
     examples = LabelledTexts(
-        frame[sheets.find_column(frame, text, "--text")],
-        frame[sheets.find_column(frame, label, "--label")],
+        frame[sheets.find_column(frame, options.text, "--text")],
+        frame[sheets.find_column(frame, options.label, "--label")],
     )
-    features = _load_features(options, layer, examples.scripts[0])
+    features = _load_features(models, options.layer, examples.scripts[0])
     from psynorm.models.classifier.trained import save_network
     from psynorm.reporting.figures import save_figure
     from psynorm.training.classifier import train
@@ -121,6 +112,7 @@ def train_classifier(
 
 
 def _load_features(options: ModelOptions, layer: int | None, script: str) -> "Features":
+    """Load what turns a text into vectors. `script` is the main script of the texts."""
     given = given_source(options)
     if given and given.option == "embeddings":
         if layer is not None:

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 import psynorm
-from psynorm.core.commands import command
+from psynorm.core.commands import SectionedCommand, command
 from psynorm.tasks.prepare_corpus.command import echo_trained
 from psynorm.tasks.train_ngram.options import TrainNgramOptions
 
 
-class _PruneTakesNumbers(click.Command):
+class _PruneTakesNumbers(SectionedCommand):
     """Reads `--prune 0 1 1`, as KenLM's users type it, as `--prune 0,1,1`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
