@@ -12,9 +12,8 @@ from psynorm.core.ragged import expand, starts_of
 from psynorm.core.tables import Tables
 from psynorm.design.findings import by_design, finding
 from psynorm.design.structure import Design, stimulus_identity
-from psynorm.text.script import UNSPACED, is_punctuation
+from psynorm.text.script import UNSPACED, is_punctuation, without_outer_punctuation
 
-_OUTER_PUNCTUATION = regex.compile(r"^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
@@ -39,7 +38,7 @@ def _around_targets(stimuli: pd.DataFrame) -> pd.DataFrame:
         for text, start, end in zip(*columns, strict=True)
     ]
     cut = pd.DataFrame(parts, stimuli.index, ["before", "target", "after"], dtype="str")
-    words = {text: _OUTER_PUNCTUATION.sub("", text).lower() for text in cut["target"].unique()}
+    words = {text: without_outer_punctuation(text).lower() for text in cut["target"].unique()}
     return stimuli.assign(
         before=stimuli["context"] + cut["before"], word=cut["target"].map(words), after=cut["after"]
     )

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from psynorm.text.script import HAN, simplified
 
-# pypinyin reads these as the verb dé and the noun dì, even as particles.
+# The tags under which 得 and 地 are particles, read de. pypinyin would give dé and dì.
 _PARTICLES = {"得": ("DER", "ud"), "地": ("DEV", "uv")}
 
 
 @lru_cache(maxsize=200_000)
 def stroke_count(word: str) -> float:
-    """Strokes in the characters as typed. NaN unless every one is a known hanzi."""
+    """Count the strokes of the word as typed. NaN unless every character is a known hanzi."""
     from strokes import strokes
 
     counts = [strokes(character) for character in word]
@@ -20,7 +20,7 @@ def stroke_count(word: str) -> float:
 
 @lru_cache(maxsize=200_000)
 def pinyin(word: str, pos: str | None = None) -> str | None:
-    """Syllables with tone marks. A lone character gets its commonest reading."""
+    """Spell the word in pinyin: 雨伞 gives yǔ sǎn. A lone character gets its commonest reading."""
     from pypinyin import Style, lazy_pinyin
     from pypinyin.constants import PHRASES_DICT, PINYIN_DICT
 
@@ -31,6 +31,6 @@ def pinyin(word: str, pos: str | None = None) -> str | None:
     phrase = simplified(word)
     if phrase in PHRASES_DICT:
         return " ".join(readings[0] for readings in PHRASES_DICT[phrase])
-    if len(word) <= 2:  # no phrase can hide in it, and pypinyin's search is ten times slower
+    if len(word) <= 2:  # too short to hold a phrase, so skip pypinyin's slow search for one
         return " ".join(PINYIN_DICT.get(ord(each), each).partition(",")[0] for each in word)
     return " ".join(lazy_pinyin(phrase, Style.TONE))

@@ -35,8 +35,8 @@ def divided_word(text: str, target: Span) -> str | None:
 
 def _likeliest_words(text: str) -> list[Span]:
     """Cut the text so that the product of its words' frequencies is largest."""
-    shares = _shares()
-    best: list[tuple[float, list[Span]]] = [(1.0, [])]  # for each beginning of the text
+    shares = _word_shares()
+    best: list[tuple[float, list[Span]]] = [(1.0, [])]  # best[n] cuts text[:n]
     for end in range(1, len(text) + 1):
         probability, start = max(
             (best[start][0] * shares.get(text[start:end], _UNATTESTED ** (end - start)), start)
@@ -47,8 +47,8 @@ def _likeliest_words(text: str) -> list[Span]:
 
 
 def _is_one_word(left: str, right: str) -> bool:
-    """Word lists hold many a phrase, such as 一只 and 弹钢琴, and a target may be part of one."""
-    whole, *halves = (_shares().get(part, 0) for part in (left + right, left, right))
+    """Tell a word from a phrase that wordfreq also lists, such as 弹钢琴 'play the piano'."""
+    whole, *halves = (_word_shares().get(part, 0) for part in (left + right, left, right))
     if whole < _RARE or _STARTS_WITH_NUMERAL.match(left):
         return False
     if whole > min(halves):
@@ -57,7 +57,7 @@ def _is_one_word(left: str, right: str) -> bool:
 
 
 @cache
-def _shares() -> dict[str, float]:
+def _word_shares() -> dict[str, float]:
     import wordfreq
 
     return wordfreq.get_frequency_dict(CHINESE.code)

@@ -56,7 +56,7 @@ class StaticVectors:
         return str(self.folder)
 
     def look_up(self, words: Sequence[str]) -> np.ndarray:
-        """A row for each word; all NaN for a word that has no vector."""
+        """Return a matrix with a row for each word. A word with no vector gets a row of NaN."""
         found = {word: self.row_of(word) for word in set(words)}
         rows = np.array([found[word] for word in words], np.int64)
         vectors = self.matrix[rows]
@@ -64,7 +64,7 @@ class StaticVectors:
         return vectors
 
     def row_of(self, word: str) -> int:
-        """The word as typed or, failing that, in another script or case. -1 if it is absent."""
+        """Find the word as typed, or else in another case or script. Return -1 if it is absent."""
         if word in self._rows:
             return self._rows[word]
         found = (self._rows.get(key, self._other_spellings.get(key)) for key in _keys(word))
@@ -129,7 +129,7 @@ def save_embeddings(
 
 
 def cached_embeddings(identity: object, blocks: Iterator[Block], card: Card) -> StaticVectors:
-    """The vectors kept in the cache under `identity`. `blocks` is read if none are intact."""
+    """Open the vectors cached under `identity`. If they are absent or damaged, save `blocks`."""
     key = hashlib.sha256(ascii((identity, FOLDER.version)).encode()).hexdigest()[:16]
     folder = cache_folder() / f"vectors-{key}"
     with FileLock(folder.with_suffix(".lock")):
@@ -147,7 +147,10 @@ def _converted(path: Path, name: str) -> StaticVectors:
 
 
 def _write_matrix(path: Path, blocks: Iterable[Block], name: str) -> tuple[list[str], int]:
-    """A repeated word keeps its first vector. A vector of zeros, or with NaN, is no vector."""
+    """Write the vectors, and return their words and the number of dimensions.
+
+    A repeated word keeps its first vector. Vectors that are all zeros, or hold NaN, are skipped.
+    """
     kept: dict[str, None] = {}
     with path.open("wb") as file:
         for words, matrix in blocks:
@@ -163,7 +166,7 @@ def _write_matrix(path: Path, blocks: Iterable[Block], name: str) -> tuple[list[
 
 
 def _other_spellings(words: list[str]) -> dict[str, int]:
-    """Files list the commonest word first, so that one stands for its other spellings."""
+    """Map each folded spelling to the first word that has it, which is the commonest."""
     rows: dict[str, int] = {}
     for row, word in enumerate(words):
         for key in _keys(word):
@@ -173,5 +176,5 @@ def _other_spellings(words: list[str]) -> dict[str, int]:
 
 
 def _keys(word: str) -> tuple[str, str]:
-    """Lower case comes first, because Maße is maße, although it folds to the same as Masse."""
+    """Return the look-up forms, best first. Maße should find maße before Masse, its folded twin."""
     return word.lower(), fold(word)

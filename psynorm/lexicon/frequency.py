@@ -1,5 +1,6 @@
-"""Word frequency on the Zipf scale (log10 per billion). An unattested word has none."""
+"""Word frequency on the Zipf scale (log10 per billion). A word not in the list gets NaN."""
 
+import csv
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -26,7 +27,7 @@ class Frequencies(Protocol):
 
 
 class WordfreqList:
-    """wordfreq's own entries. Its `zipf_frequency` would invent values for non-words."""
+    """The frequencies in wordfreq's list. We avoid its `zipf_frequency`, which rates non-words."""
 
     def __init__(self, language: Language) -> None:
         import wordfreq
@@ -56,12 +57,20 @@ def wordfreq_covers(language: Language) -> bool:
 
 
 class CorpusCounts:
-    """The raw counts of an n-gram's corpus. A Kneser-Ney unigram is not a frequency."""
+    """Frequencies from the raw counts of an n-gram model's corpus.
+
+    The model's own unigrams will not do: Kneser-Ney smoothing counts contexts, not occurrences.
+    """
 
     def __init__(self, path: Path, name: str, licence: str, preparation: Preparation) -> None:
         try:
             table = pd.read_csv(
-                path, sep="\t", names=["word", "count"], quoting=3, na_filter=False, dtype={0: str}
+                path,
+                sep="\t",
+                names=["word", "count"],
+                quoting=csv.QUOTE_NONE,
+                na_filter=False,
+                dtype={0: str},
             )
             total = int(table["count"].to_numpy(np.int64).sum())
         except (OSError, ValueError, EOFError) as error:
@@ -69,7 +78,7 @@ class CorpusCounts:
                 f"{path} is damaged ({first_line(error)}). Copy the folder again."
             ) from error
         self._words = pd.Index(table["word"])
-        self._zipf = np.append(np.log10(table["count"] / total) + 9, np.nan)
+        self._zipf = np.append(np.log10(table["count"] / total) + 9, np.nan)  # -1 finds the NaN
         self._preparation = preparation
         self.card = Card(
             f"raw counts of {name}",

@@ -15,7 +15,6 @@ from psynorm.lexicon.word_list import common_words
 from psynorm.lexicon.word_table import (
     column_named,
     is_traditional,
-    spelling,
     split_words,
 )
 from psynorm.text.headers import (
@@ -28,7 +27,7 @@ from psynorm.text.headers import (
 )
 from psynorm.text.languages import Language
 from psynorm.text.numbers import require_numbers
-from psynorm.text.script import HAN, simplified, traditional
+from psynorm.text.script import HAN, traditional
 
 STATED_TOTAL = re.compile(
     r"(?:total (?:word|character) count|corpus size)\W*(\d{1,3}(?:[,. ]\d{3})+|\d+)",
@@ -44,22 +43,23 @@ _SUBTLEX_CH = (
 
 
 class FrequencyList:
-    """Entries that repeat, or differ only in letter case, are added up."""
+    """A list of frequencies. Entries that repeat, or differ only in letter case, are added up."""
 
     def __init__(
-        self, frame: pd.DataFrame, title: str, name: str, revision: str, language: Language | None
+        self, frame: pd.DataFrame, title: str, name: str, revision: str, language: Language
     ) -> None:
         words, rest = split_words(frame, name)
         shares, source = _shares(words, rest, title, name, language)
-        attested = shares[shares > 0].groupby(words.str.lower(), sort=False).sum()
+        attested = shares[shares > 0].groupby(words.map(language.fold_case), sort=False).sum()
         if attested.empty:
             raise PsynormError(f"{name} has no frequency above 0. Give a list of counts.")
         self._share: dict[str, float] = attested.to_dict()
-        self._is_traditional = is_traditional(list(self._share))
+        self._language = language
+        self._is_traditional = language.has_hanzi and is_traditional(list(self._share))
         self._share_simplified: Counter[str] = Counter()
         if self._is_traditional:
             for word, share in self._share.items():
-                self._share_simplified[simplified(word)] += share
+                self._share_simplified[language.fold_script(word)] += share
         self.unit = _unit(words)
         self.card = Card(
             name,
@@ -70,14 +70,14 @@ class FrequencyList:
         )
 
     def zipf(self, words: Sequence[str]) -> np.ndarray:
-        """log10 of each word's frequency per billion, or NaN if the list lacks it."""
-        shares = {word: self._find(spelling(word).lower()) for word in set(words)}
+        """Return log10 of each word's frequency per billion, or NaN if the list lacks it."""
+        shares = {word: self._find(self._language.fold_case(word)) for word in set(words)}
         return np.log10([shares[word] or np.nan for word in words]) + 9
 
     def _find(self, word: str) -> float | None:
-        # Convert first: SUBTLEX-CH holds 573 stray 後, which are no measure of that word.
         if not self._is_traditional:
-            return self._share.get(simplified(word)) or self._share.get(word)
+            # Try the simplified form first. SUBTLEX-CH has 573 stray 後, but counts the word as 后.
+            return self._share.get(self._language.fold_script(word)) or self._share.get(word)
         if traditional(word) == word and word in self._share:
             return self._share[word]
         # Simplified 发 stands for both 發 and 髮.
@@ -92,9 +92,9 @@ def _unit(words: pd.Series) -> Literal["word", "char"]:
 
 
 def _shares(
-    words: pd.Series, table: pd.DataFrame, title: str, file: str, language: Language | None
+    words: pd.Series, table: pd.DataFrame, title: str, file: str, language: Language
 ) -> tuple[pd.Series, str]:
-    """Each entry's share of the corpus, and how it was found."""
+    """Return each entry's share of the corpus, and a phrase that says where it came from."""
     named = [
         column_named(table, keys) for keys in (COUNT_HEADERS, PER_MILLION_HEADERS, ZIPF_HEADERS)
     ]
@@ -142,18 +142,23 @@ def _are_counts(numbers: pd.Series) -> bool:
 def _stated_size(
     counts: pd.Series, per_million: pd.Series | None, title: str, sum_row: float, file: str
 ) -> tuple[float, str] | None:
-    """The size of the corpus and how it is known, if the file tells it in any way."""
+    """Return the size of the corpus and how the file shows it, or None if it does not.
+
+    The file may show it in its title, in a column of rates per million, or in a row of totals.
+    """
     listed = counts.sum()
     if stated := STATED_TOTAL.search(title):
         total = int(re.sub(r"\D", "", stated[1]))
-        if total < listed / 2:  # a word listed once for each part of speech may be counted again
+        if (
+            total < listed / 2
+        ):  # not `< listed`, since some lists count a word under each of its tags
             raise PsynormError(
                 f"{file} states a total of {total:,}, but its counts add up to {listed:,.0f}. "
                 "Write the total in full, as in 33,546,516."
             )
         return total, "as the file states"
     if per_million is not None and (per_million * counts).max() > 0:
-        top = (per_million * counts).idxmax()  # rounding costs the largest rate least
+        top = (per_million * counts).idxmax()  # the largest rate is the least affected by rounding
         implied = counts[top] / per_million[top] * 1e6
         return implied if implied > listed * 1.0001 else listed, f"as {per_million.name} implies"
     # A total that only adds up the rows above it says nothing about the corpus.
@@ -161,15 +166,15 @@ def _stated_size(
 
 
 def _sum_of_list(
-    words: pd.Series, counts: pd.Series, file: str, language: Language | None
+    words: pd.Series, counts: pd.Series, file: str, language: Language
 ) -> tuple[float, str]:
-    """The sum of the counts is the size of the corpus only if the list holds nearly all of it."""
+    """Take the sum of the counts as the size of the corpus, unless the list is only a sample."""
     unit = _unit(words)
     if not counts.sum():
         raise PsynormError(f"{file} has no frequency above 0. Give a list of counts.")
     if len(words) < _FEWEST_ENTRIES[unit]:
         gap = f"it has only {len(words):,} entries"
-    elif unit == "word" and language and _lacks_commonest_words(words, language):
+    elif unit == "word" and _lacks_commonest_words(words, language):
         gap = f"it lacks most of the commonest words of the language ({language})"
     else:
         return counts.sum(), "the sum of the list"

@@ -10,37 +10,36 @@ from psynorm.core.provenance import Card
 from psynorm.lexicon.word_table import (
     is_traditional,
     read_values,
-    spelling,
     split_words,
 )
 from psynorm.text.headers import SERIAL_HEADERS, header_key
-from psynorm.text.script import simplified
+from psynorm.text.languages import Language
 
 
 class Norms:
-    """Where a word's entries disagree on a norm, that norm is left empty: see `conflicts`."""
+    """A table of norms. Where a word's entries disagree on a norm, that norm is left empty."""
 
-    def __init__(self, frame: pd.DataFrame, name: str, revision: str) -> None:
+    def __init__(self, frame: pd.DataFrame, name: str, revision: str, language: Language) -> None:
         words, rest = split_words(frame, name)
         norms = [column for column in rest if header_key(column) not in SERIAL_HEADERS]
         self._values = read_values(rest[norms], name).dropna(axis="columns", how="all")
         if self._values.empty:
             raise PsynormError(f"{name} has words but no norms. Add a column of values.")
-        self._words = words.tolist()
+        self._words, self._language = words.tolist(), language
         self._is_traditional = is_traditional(self._words)
         self._entries: dict[str, list[int]] = defaultdict(list)
         for position, word in enumerate(self._words):
-            self._entries[simplified(word.lower())].append(position)
+            self._entries[language.fold_script(language.fold_case(word))].append(position)
         self.card = Card(name, revision, unit="word", details=f"{len(words):,} entries")
 
     def look_up(self, words: Sequence[str]) -> pd.DataFrame:
-        """A row for each word and a column for each norm."""
+        """Return a table with a row for each word and a column for each norm."""
         entries = self._match(words)
         agreed = entries.first().where(entries.nunique() <= 1)
         return agreed.reindex(list(words)).reset_index(drop=True)
 
     def conflicts(self, words: Sequence[str]) -> dict[str, list[int]]:
-        """The words whose entries disagree, each with those entries' rows in the file."""
+        """Map each word whose entries disagree to the rows of those entries in the file."""
         disagree = self._match(words).nunique().gt(1).any(axis="columns")
         return {
             word: self._values.index[self._positions(word)].tolist()
@@ -48,24 +47,24 @@ class Norms:
         }
 
     def _match(self, words: Sequence[str]) -> pd.api.typing.DataFrameGroupBy:
-        """The entries of each distinct word."""
+        """Return the matching entries, grouped by the word that they match."""
         found = [(word, at) for word in dict.fromkeys(words) for at in self._positions(word)]
         entries = self._values.iloc[[at for _, at in found]]
         return entries.groupby(pd.Index([word for word, _ in found], dtype="str"))
 
     def _positions(self, word: str) -> list[int]:
-        """The entries spelt as `word` is; failing that, in another case; then, another script."""
-        word = spelling(word)
-        lower = word.lower()
-        key = simplified(lower)
+        """Find the entries spelt like `word`; or else in another case; or else another script."""
+        fold_case = self._language.fold_case
+        lower = fold_case(word)
+        key = self._language.fold_script(lower)
         related = {at: self._words[at] for at in self._entries.get(key, ())}
         if same := [at for at, entry in related.items() if entry == word]:
             return same
-        if same := [at for at, entry in related.items() if entry.lower() == lower]:
+        if same := [at for at, entry in related.items() if fold_case(entry) == lower]:
             return same
-        if lower == key:
+        if lower == key:  # a simplified word takes all its traditional forms: 发 is 發 and 髮
             return list(related)
         # Within one script, 髮 'hair' is not 發 'send', nor 後 'after' 后 'queen'.
         if self._is_traditional:
             return []
-        return [at for at, entry in related.items() if entry.lower() == key]
+        return [at for at, entry in related.items() if fold_case(entry) == key]

@@ -26,7 +26,7 @@ _FORMATS = "Give word2vec, fastText or GloVe vectors, or a folder made by train-
 
 
 def read_vector_file(path: Path) -> Iterator[Block]:
-    """The file's words and vectors, in its order, a block at a time."""
+    """Yield the file's words and vectors in order, a block at a time."""
     with open_bytes(path) as file:
         opening = file.read(1 << 14)
         file.seek(0)
@@ -47,7 +47,7 @@ def _read_binary(path: Path, fasttext: bool) -> Iterator[Block]:
     from gensim.models import KeyedVectors
     from gensim.models.fasttext import load_facebook_vectors
 
-    # An absolute name, because gensim would take one such as s3:x for an address.
+    # Pass an absolute path, because gensim would take a name such as s3:x for a web address.
     name = str(path.absolute())
     try:
         if fasttext:
@@ -88,7 +88,7 @@ def _read_text(path: Path, file: IO[bytes]) -> Iterator[Block]:
 def _parse(path: Path, lines: list[tuple[int, bytes]], width: int) -> Block:
     words, matrix = [], np.empty((len(lines), width), np.float32)
     for row, (number, line) in enumerate(lines):
-        # From the right, because a word may hold spaces, or be one.
+        # Split from the right, because a word may hold spaces, or be one.
         fields = line.rsplit(None, width)
         word = b"" if len(fields) == width and line[:1].isspace() else fields.pop(0)
         try:
@@ -100,7 +100,7 @@ def _parse(path: Path, lines: list[tuple[int, bytes]], width: int) -> Block:
                 f"Line {number} of {path} is not a word and {width} numbers. {_FORMATS}"
             ) from None
         words.append(word.decode(errors="replace"))
-    # word2vec cuts the odd long word in mid-character; more than that is another encoding.
+    # word2vec cuts a few long words in mid-character. Many broken words mean another encoding.
     if sum("\ufffd" in word for word in words) > 1 + len(words) // 20:
         raise PsynormError(f"The words of {path} are not in UTF-8. Save the file as UTF-8.")
     return words, matrix

@@ -17,7 +17,7 @@ _SPACED_WORD = regex.compile(r"[\p{L}\p{M}]+")
 
 @cache
 def common_words(language: Language) -> tuple[str, ...]:
-    """wordfreq's entries in the language's own script, commonest first."""
+    """List wordfreq's words for the language, commonest first, without numbers or symbols."""
     import wordfreq
 
     if not wordfreq_covers(language):

@@ -12,22 +12,18 @@ from psynorm.text.typography import tidy
 
 
 def column_named(frame: pd.DataFrame, keys: Collection[str]) -> str | None:
-    """The column with the earliest of `keys` as its header."""
+    """Find the column whose `header_key` is among `keys`. An earlier key wins."""
     columns = {header_key(name): name for name in reversed(frame.columns)}
     return next((columns[key] for key in keys if key in columns), None)
 
 
 def split_words(frame: pd.DataFrame, file: str) -> tuple[pd.Series, pd.DataFrame]:
-    """The table's words, tidied as a stimulus is, and its other columns."""
+    """Return the table's words, tidied as stimuli are, and a table of its other columns."""
     column = column_named(frame, WORD_HEADERS) or _only_text_column(frame, file)
-    words = _as_text(frame[column]).map(spelling)
+    words = _as_text(frame[column]).map(lambda word: tidy(word).text)
     if not words.ne("").any():
         raise PsynormError(f"{file} has no words under {column!r}. Give one word a row.")
     return words[words != ""], frame[words != ""].drop(columns=column)
-
-
-def spelling(word: str) -> str:
-    return tidy(word.replace("’", "'")).text
 
 
 def _only_text_column(frame: pd.DataFrame, file: str) -> str:
@@ -51,7 +47,7 @@ def _as_text(cells: pd.Series) -> pd.Series:
 
 
 def read_values(frame: pd.DataFrame, file: str) -> pd.DataFrame:
-    """Columns of numbers as floats, and the others as text. Missing is NaN in both."""
+    """Read columns of numbers as floats, and the others as text. An empty cell becomes NaN."""
     numbers = require_numbers(frame, file)
     texts = {name: _as_text(frame[name]) for name in frame if name not in numbers}
     columns = numbers | {name: cells.where(cells != "") for name, cells in texts.items()}

@@ -11,6 +11,7 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.files import BUNDLED, PathLike
 from psynorm.core.options import Option, Options, Setting
 from psynorm.text.decoding import read_text
+from psynorm.text.languages import CHINESE, ENGLISH, Language, language_of_segmenter
 from psynorm.text.segmenters import SEGMENTERS, SegmenterSpec
 from psynorm.text.segmenters.user_words import read_user_words
 
@@ -18,7 +19,7 @@ Sources = PathLike | Sequence[PathLike] | Mapping[str, PathLike] | None
 
 
 class Preset(NamedTuple):
-    language: str
+    language: Language
     segmenter: str
     lm: dict[str, str]
     ngram: dict[str, str]
@@ -26,9 +27,9 @@ class Preset(NamedTuple):
 
 _WIKIPEDIA = {"ngram": "wiki_words", "char_ngram": "wiki_chars"}
 PRESETS = {
-    "chinese": Preset("zh", "hanlp", {"gpt2": "uer/gpt2-chinese-cluecorpussmall"}, _WIKIPEDIA),
-    "starter": Preset("zh", "jieba", {"starter_gpt2": "starter_gpt2"}, _WIKIPEDIA),
-    "english": Preset("en", "whitespace", {"gpt2": "openai-community/gpt2"}, {}),
+    "chinese": Preset(CHINESE, "hanlp", {"gpt2": "uer/gpt2-chinese-cluecorpussmall"}, _WIKIPEDIA),
+    "starter": Preset(CHINESE, "jieba", {"starter_gpt2": "starter_gpt2"}, _WIKIPEDIA),
+    "english": Preset(ENGLISH, "whitespace", {"gpt2": "openai-community/gpt2"}, {}),
 }
 BUNDLED_NAMES = ("starter_gpt2", "wiki_words", "wiki_chars")
 DTYPES = ("float32", "bfloat16")
@@ -77,7 +78,11 @@ class SegmenterOptions(Options):
     def language_code(self) -> str:
         if self.language:
             return re.split("[-_]", str(self.language))[0].lower()
-        return "ko" if self.segmenter == "kiwi" else PRESETS[self.preset].language
+        # A language that has no preset can be chosen by its segmenter: kiwi means Korean.
+        implied = language_of_segmenter(self.segmenter)
+        if implied and all(preset.language != implied for preset in PRESETS.values()):
+            return implied.code
+        return PRESETS[self.preset].language.code
 
     def segmenter_spec(self) -> SegmenterSpec:
         words = read_user_words(Path(self.user_dict)) if self.user_dict else ()

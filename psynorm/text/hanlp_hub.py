@@ -40,7 +40,7 @@ _MODEL_FILES = ("config.json", "vocabs.json", "model.pt")
 
 
 def on_disk(name: str) -> bool:
-    """Whether the model can be loaded with no network."""
+    """Tell whether the model can be loaded with no network."""
     url = _address_of(name)
     folder = _unpacked_path(url) if url else Path(name)
     with failing_in_one_line(name):
@@ -50,7 +50,7 @@ def on_disk(name: str) -> bool:
 
 
 def fetch(name: str) -> Path:
-    """The folder of a HanLP name, after getting all that it needs. A folder is its own path."""
+    """Download all that a model needs, and return its folder. `name` may itself be a folder."""
     url = _address_of(name)
     if not url and not Path(name).is_dir():
         raise PsynormError(
@@ -67,7 +67,7 @@ def fetch(name: str) -> Path:
 
 
 def fetch_file(name: str) -> Path | None:
-    """The file that a HanLP name stands for, such as word vectors. None if it names no file."""
+    """Download the file that a HanLP name stands for, such as word vectors. None if it has none."""
     if not (url := _address_of(name)):
         return None
     with failing_in_one_line(name):
@@ -80,7 +80,7 @@ def fetch_file(name: str) -> Path | None:
 
 @contextmanager
 def our_resources() -> Iterator[None]:
-    """Inside the block, HanLP finds each address already fetched, and unpacks nothing itself."""
+    """Make HanLP use our downloader inside the `with` block, and never its own."""
 
     def fetched(url: str, *_: Any) -> str:
         _fetch_resource(url)
@@ -111,7 +111,7 @@ def failing_in_one_line(name: str) -> Iterator[None]:
 
 
 def objects_in(value: Any) -> Iterator[dict[str, Any]]:
-    """Every JSON object inside `value`, at any depth, leaving out `value` itself."""
+    """Yield every JSON object inside `value`, at any depth, leaving out `value` itself."""
     if isinstance(value, dict | list):
         for child in value.values() if isinstance(value, dict) else value:
             if isinstance(child, dict):
@@ -136,7 +136,7 @@ def _holds_model(folder: Path) -> bool:
 
 
 def _addresses_needed(folder: Path) -> list[str]:
-    """What loading the model reads besides its folder, such as an encoder's vocabulary."""
+    """List the other downloads that the model needs, such as an encoder's vocabulary."""
     from hanlp.layers.transformers.resource import model_mirrors, tokenizer_mirrors
 
     config = json.loads((folder / "config.json").read_bytes())
@@ -146,7 +146,7 @@ def _addresses_needed(folder: Path) -> list[str]:
 
 
 def _without_mirror(url: str) -> str:
-    """The file's own address. HanLP builds its addresses on HANLP_URL when it is imported."""
+    """Return the file's address on HanLP's own site. HanLP may have put HANLP_URL in its place."""
     from hanlp_common.constant import HANLP_URL
 
     url = url.partition("#")[0]
@@ -164,7 +164,7 @@ def _on_mirror(url: str) -> str:
 
 
 def _saved_path(url: str) -> Path:
-    """Where HanLP saves the file when no mirror is set, so that it is the same for any mirror."""
+    """Return where HanLP would save the file with no mirror set. We use that for any mirror."""
     from hanlp.utils.io_util import hanlp_home
 
     url, home = _without_mirror(url), Path(hanlp_home()).expanduser().resolve()
@@ -201,7 +201,7 @@ def _fetch_resource(url: str, replace: bool = False) -> None:
 
 
 def _unpack(archive: Path, target: Path) -> None:
-    """`target` appears all at once, so a run that is killed leaves no half of a model."""
+    """Unpack in a scratch folder and then rename it, so that a killed run leaves no half model."""
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=archive.parent) as scratch:
         contents = Path(scratch) / "contents"
         if archive.suffix == ".zip":

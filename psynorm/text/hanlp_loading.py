@@ -15,7 +15,7 @@ _PACKAGES = ("hanlp.", "hanlp_common.")
 
 
 def load_component(name: str, device: str, role: str) -> Any:
-    """The HanLP model `name`, whose class must live in a package called `role`."""
+    """Load the HanLP model `name`. Its `role` is "tokenizers" or "taggers"."""
     folder = hanlp_hub.fetch(name)
     import torch
 
@@ -30,7 +30,7 @@ def load_component(name: str, device: str, role: str) -> Any:
 
 
 def _checked_class(name: str, folder: Path, role: str) -> type:
-    """The model's class, if every class that its files name is HanLP's own and fits its place."""
+    """Return the model's class, after checking that its files name only HanLP's own classes."""
     from hanlp.common.torch_component import TorchComponent
     from hanlp.common.vocab import Vocab
     from hanlp_common.configurable import Configurable

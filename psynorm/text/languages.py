@@ -44,12 +44,21 @@ class Language:
         Folding removes differences of case, width and Chinese script, by wordfreq's rules for the
         language: Turkish İyi gives iyi, Straße gives strasse, and Chinese ＤＶＤ機 gives dvd机.
         """
-        folded = _wordfreq_normaliser()(word, self.code).strip().replace("’", "'")
-        return simplified(folded) if self.has_hanzi and not folded.isascii() else folded
+        return self.fold_script(self.fold_case(word)).replace("ß", "ss")
+
+    def fold_case(self, word: str) -> str:
+        """Take only the first step of `fold`, which keeps Maße apart from Masse, and 髮 from 發."""
+        normalise = _wordfreq_normaliser()
+        parts = (normalise(part, self.code) for part in word.replace("ẞ", "ß").split("ß"))
+        return "ß".join(parts).strip().replace("’", "'")
+
+    def fold_script(self, text: str) -> str:
+        """Convert Chinese to simplified characters. Japanese kanji stay as they are."""
+        return simplified(text) if self.has_hanzi and not text.isascii() else text
 
     def is_traditional(self, text: str) -> bool:
-        """Tell whether the text is Chinese in traditional characters. Japanese kanji are not."""
-        return self.has_hanzi and simplified(text) != text
+        """Tell whether the text is Chinese in traditional characters."""
+        return self.fold_script(text) != text
 
     def is_foreign(self, text: str) -> bool:
         """Tell whether the text is plainly in another language, as English is in a Chinese file."""

@@ -13,8 +13,8 @@ from psynorm.text.script import UNSPACED
 
 _WORD_OR_HANZI = regex.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _SAMPLE = 40  # pairs
-_RIVALS = 9  # other items' sentences that a sentence is held against
-_MARGIN = 0.02
+_RIVALS = 9  # how many sentences of other items each sentence is compared with
+_MARGIN = 0.02  # by how much a sentence must be closer to its partner than to any rival
 _SHORTEST_SENTENCE = 4  # words or hanzi
 
 
@@ -53,7 +53,7 @@ def _words(text: str) -> list[str]:
 
 
 def _share_closest_to_own(firsts: list[list[str]], seconds: list[list[str]]) -> float:
-    """The share of first sentences that are closer to their own second than to its rivals."""
+    """Return the share of pairs whose first sentence is closer to its partner than to any rival."""
     left, right = ([{*words, *pairwise(words)} for words in side] for side in (firsts, seconds))
     # A rare word in common says more than "the" does.
     counts = Counter(feature for features in left + right for feature in features)

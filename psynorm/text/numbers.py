@@ -95,7 +95,7 @@ def read_number(cell: str) -> float | None:
     3, ３, 3.0 and 3,0 all give 3. The results for 4,250, 4 5, inf and an empty cell are None.
     """
     readings = _readings(_plain(cell))
-    if _needs_evidence(readings) and "," in _plain(cell):
+    if _is_ambiguous(readings) and "," in _plain(cell):
         return None
     return readings.get(".", readings.get(","))
 
@@ -106,7 +106,7 @@ def _plain(cell: str) -> str:
 
 
 def _readings(text: str) -> dict[str, float]:
-    """The text's value under each decimal mark that fits it: 4,25 gives {",": 4.25}."""
+    """Map each decimal mark that fits the text to the value it gives: 4,25 gives {",": 4.25}."""
     readings = {}
     for mark, pattern in _PATTERNS.items():
         if parts := pattern.fullmatch(text):
@@ -120,7 +120,7 @@ def _readings(text: str) -> dict[str, float]:
     return readings
 
 
-def _needs_evidence(readings: dict[str, float]) -> bool:
+def _is_ambiguous(readings: dict[str, float]) -> bool:
     return len(set(readings.values())) > 1
 
 
@@ -156,7 +156,7 @@ class _TypedColumn:
         for text, readings in self._numbers.items():
             if len(readings) == 1:
                 votes[next(iter(readings))] += self._sizes[text]
-        # The decimal mark that most cells prove, as 4.5 and 0,125 do and 4,250 does not.
+        # Take the decimal mark from the cells that allow only one, such as 4.5 but not 4,250.
         self.mark = votes.most_common(1)[0][0] if votes else None
 
     def read(self, table_mark: str | None, holds_counts: bool) -> NumberColumn:
@@ -178,7 +178,7 @@ class _TypedColumn:
         return sum(self._sizes[text] for text in texts)
 
     def _shows_thousands(self, mark: str, table_mark: str | None, holds_counts: bool) -> bool:
-        """Whether the mark that is not the decimal one can be trusted to separate thousands."""
+        """Tell whether the mark that is not the decimal mark surely separates thousands."""
         other = "," if mark == "." else "."
         if any(other in text and list(each) == [mark] for text, each in self._numbers.items()):
             return True  # 1,234.5 or 1,234,567
@@ -198,7 +198,7 @@ class _TypedColumn:
                     f"which has decimal {_MARK_NAMES[mark]}s.",
                     "Write the whole column in one way.",
                 )
-            elif other in text and _needs_evidence(readings) and not shows_thousands:
+            elif other in text and _is_ambiguous(readings) and not shows_thousands:
                 as_decimal = f"{readings[other]:g}".replace(".", mark)
                 faults[text] = (
                     f"the {name} in {text} could mark decimals or thousands, "
@@ -208,7 +208,10 @@ class _TypedColumn:
         return faults
 
     def _percent_faults(self, values: dict[str, float]) -> dict[str, tuple[str, str]]:
-        """70% fits beside 0.85. Beside 85 it could be 70 or 0.7, so the rarer kind is doubted."""
+        """Find the doubtful cells of a column that mixes percentages with numbers above 1.
+
+        Beside 0.85, 70% is 0.7. Beside 85, it could be 70 or 0.7, so the rarer kind is doubted.
+        """
         percents = [text for text in values if text.endswith("%")]
         large = [text for text, value in values.items() if abs(value) > 1 and "%" not in text]
         if not (percents and large):

@@ -31,7 +31,7 @@ class Preparation:
     split_sentences: bool = False
 
     def normalise(self, text: str) -> str:
-        """The text as the model spells it. Every character keeps its offset."""
+        """Respell the text as the model does. Every character keeps its offset."""
         if self.script:
             text = simplified(text) if self.script == "simplified" else traditional(text)
         if self.ascii_width:
@@ -39,12 +39,12 @@ class Preparation:
         return lower_case(text) if self.lower_case else text
 
     def sentences(self, text: str) -> list[Span]:
-        """The stretches of `text` that each start at <s>. Pass the text with its capitals."""
+        """Cut the text wherever the model restarts at <s>. Do this before lower-casing it."""
         return sentence_spans(text) if self.split_sentences else [(0, len(text))]
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """A sentence runs to its stop and any closing quotes. The space after it starts the next."""
+    """Cut a text into sentences, each ending after its full stop and any closing quotes."""
     edges = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     return [(start, end) for start, end in pairwise(edges) if text[start:end].strip()]
 
@@ -52,7 +52,7 @@ def sentence_spans(text: str) -> list[Span]:
 def prepare(
     texts: Sequence[str], preparation: Preparation, segmenter: Segmenter | None
 ) -> list[tuple[str, list[list[Span]]]]:
-    """Each text, normalised, with the token spans of each of its sentences.
+    """Return each text, normalised, with the token spans of each of its sentences.
 
     With no segmenter, a token is a character.
     """

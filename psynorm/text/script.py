@@ -5,15 +5,18 @@ from functools import cache, lru_cache
 
 import regex
 
+from psynorm.text.spans import Span
+
 # Scripts written without spaces, with the punctuation that goes with them.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 WIDE_PUNCTUATION = r"、-〃〈-】〔-〟・！-／：-＠［-｀｛-･"
 
-_LONGEST_REMEMBERED = 8
+_LONGEST_CACHED = 8  # characters
 
 HAN = regex.compile(r"\p{Han}")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
-_OUTER_PUNCTUATION = regex.compile(r"^\p{P}+|[^\P{P}%]+$")
+_PUNCTUATION = r"\p{P}\s~～"
+_BARE_WORD = regex.compile(rf"(?s)[^{_PUNCTUATION}](?:.*(?:[^{_PUNCTUATION}]|%))?")
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
 _SCRIPTS = {
     "Han": HAN,
@@ -30,18 +33,26 @@ def is_punctuation(word: str) -> bool:
     return _WORDLIKE.search(word) is None
 
 
+def bare_span(text: str, span: Span) -> Span:
+    """Narrow a span to leave out the punctuation at its ends: “kitchen.” becomes kitchen.
+
+    The % of 50% stays, and a span that holds only punctuation is returned as it is.
+    """
+    return found.span() if (found := _BARE_WORD.search(text, *span)) else span
+
+
 def without_outer_punctuation(word: str) -> str:
-    """A word that is all punctuation stays as it is."""
-    return word if word.isalnum() else _OUTER_PUNCTUATION.sub("", word) or word
+    """Return the part of a word that `bare_span` keeps."""
+    return word if word.isalnum() else word[slice(*bare_span(word, (0, len(word))))]
 
 
 def is_unspaced(text: str) -> bool:
-    """True for a text with Han or kana in it, whose words no spaces show."""
+    """True for a text that holds Han or kana, which are written without spaces."""
     return _UNSPACED.search(text) is not None
 
 
 def main_script(text: str) -> str | None:
-    """One of Han, kana, Hangul, Latin and other, or None for a text with no letters."""
+    """Name the commonest script: Han, kana, Hangul, Latin or other. None if there is no letter."""
     counts = {name: len(pattern.findall(text)) for name, pattern in _SCRIPTS.items()}
     if counts["kana"] * 4 > counts["Han"]:  # Japanese prose may be mostly kanji
         counts["kana"] += counts.pop("Han")
@@ -49,14 +60,14 @@ def main_script(text: str) -> str | None:
 
 
 def simplified(text: str) -> str:
-    if len(text) <= _LONGEST_REMEMBERED:
+    if len(text) <= _LONGEST_CACHED:
         return _simplified_word(text)
     return _keeping_offsets(_converter("t2s"), text)
 
 
 @lru_cache(maxsize=200_000)
 def _simplified_word(word: str) -> str:
-    """Every word list and tagger asks for the same words."""
+    """Cache single words, because every word list and tagger converts the same ones."""
     return _keeping_offsets(_converter("t2s"), word)
 
 
@@ -76,6 +87,7 @@ def _converter(direction: str) -> Callable[[str], str]:
 
 
 def _keeping_offsets(convert: Callable[[str], str], text: str) -> str:
+    """Convert the text, but skip any character that would become two, as İ does in lower case."""
     converted = convert(text)
     if len(converted) == len(text):
         return converted

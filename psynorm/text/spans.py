@@ -11,11 +11,11 @@ _RUN = regex.compile(r"\S+")
 
 
 def runs(text: str, start: int, end: int) -> list[Span]:
-    """The stretches of text[start:end] between its spaces."""
+    """Find the stretches of text[start:end] that lie between its spaces."""
     return [match.span() for match in _RUN.finditer(text, start, end)]
 
 
 def cover(text: str, spans: Iterable[Span]) -> list[Span]:
-    """Make a segmenter's spans into words that hold every character but the spaces, once."""
+    """Complete a segmenter's spans, so that every character but a space is in exactly one word."""
     edges = sorted({0, len(text), *(edge for span in spans for edge in span)})
     return [word for start, end in pairwise(edges) for word in runs(text, start, end)]

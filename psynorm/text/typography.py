@@ -1,4 +1,4 @@
-"""Tidy the slips that a reader does not see but a model pays for, and join parts of a text."""
+"""Mend typing slips, such as a doubled space, that readers overlook but that raise surprisal."""
 
 import unicodedata
 from bisect import bisect_left, bisect_right
@@ -28,7 +28,7 @@ class _Rule(NamedTuple):
     slip: str
     pattern: regex.Pattern[str]
     mend: Callable[[str], str]
-    texts: regex.Pattern[str]  # those that the rule is for
+    texts: regex.Pattern[str]  # the rule applies only to a text that matches this
 
 
 def _rule(slip: str, pattern: str, mend: Callable[[str], str], texts: str = "") -> _Rule:
@@ -36,7 +36,7 @@ def _rule(slip: str, pattern: str, mend: Callable[[str], str], texts: str = "") 
 
 
 def _to_ascii(pattern: str, spacing: str) -> _Rule:
-    """Chinese punctuation carries its own space, which ASCII needs typed."""
+    """Make a rule that turns Chinese punctuation into ASCII, with a space as `spacing` shows."""
     return _rule(
         "Chinese punctuation but no Chinese",
         pattern,
@@ -119,12 +119,12 @@ def tidy(text: str, offsets: Sequence[int] = ()) -> Tidied:
             ]
             if edits and rule.texts.match(text):
                 text, moved = _edited(text, edits, moved)
-                slips += [rule.slip] * (rule.slip not in slips)
-    return Tidied(text, moved, slips)
+                slips.append(rule.slip)
+    return Tidied(text, moved, list(dict.fromkeys(slips)))
 
 
 def typed_spans(typed: str, spans: Iterable[Span]) -> list[Span]:
-    """Where these spans of the tidied copy of `typed` lie in `typed` itself."""
+    """Convert spans of the tidied text back into spans of the text as it was typed."""
     text, tidied_offsets, _ = tidy(typed, range(len(typed) + 1))
     found = []
     for span in spans:
@@ -151,7 +151,7 @@ def _edited(
 
 
 def separator(left: str, right: str) -> str:
-    """What stands between two parts of a text: nothing, or one space."""
+    """Return what joins two parts of a text: one space, or nothing in Chinese or before a comma."""
     if not left or not right or _TIGHT_END.match(left[-1]) or _TIGHT_START.match(right):
         return ""
     # Curly quotes and ellipses belong to whichever script they enclose.

@@ -9,7 +9,7 @@ from psynorm.core.errors import PsynormError
 from psynorm.lexicon.word_list import common_words
 from psynorm.lexicon.word_table import read_values
 from psynorm.tasks.shared.word_tables import load_frequency, load_norms
-from psynorm.text.languages import ENGLISH
+from psynorm.text.languages import ENGLISH, language_for
 
 
 @pytest.fixture
@@ -46,6 +46,22 @@ def test_norms_are_joined_by_word(table, rows, words, expected):
     found = load_norms(table(rows)).look_up(words.split())
     assert found.columns.tolist() == ["v"]
     assert found["v"].tolist() == pytest.approx(expected, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("code", "entries", "words", "found"),
+    [
+        ("tr", "ışık iyi", "Işık İyi", [True, True]),  # light, good
+        ("de", "Maße Straße", "Masse straße", [False, True]),  # measures, street; mass
+        ("ja", "机 犬", "機 机", [False, True]),  # desk, dog; machine
+        ("zh", "机 犬", "機 机", [True, True]),
+    ],
+)
+def test_norms_and_frequencies_fold_words_by_the_language(table, code, entries, words, found):
+    path = table("Corpus size: 100|word,count|{},5|{},7".format(*entries.split()))
+    language = language_for(code)
+    assert load_norms(path, language).look_up(words.split())["count"].notna().tolist() == found
+    assert pd.notna(load_frequency(path, language).zipf(words.split())).tolist() == found
 
 
 def test_only_the_norms_that_disagree_are_emptied_and_their_rows_are_named(table):

@@ -16,7 +16,7 @@ from psynorm.core.files import BUNDLED
 from psynorm.models.protocol import Flag
 from psynorm.scoring.prediction.search import Query, search_words
 from psynorm.scoring.prediction.spelling import LexiconSpeller, SpacedSpeller
-from psynorm.scoring.prediction.tables import Search, predict_after
+from psynorm.scoring.prediction.tables import PredictionSettings, predict_after
 from tests.tiny_models import save_causal, wordpiece_tokenizer
 
 TEXT = "外面下雨了，他买了一把"
@@ -87,7 +87,7 @@ def test_the_starter_equals_a_plain_forward_pass(starter):
     p_rain = next_tokens(network, history)[rain]
     p_umbrella = next_tokens(network, [*history, rain])[umbrella]
 
-    search = Search(50, lexicon=["雨", "雨傘"])
+    search = PredictionSettings(50, lexicon=["雨", "雨傘"])
     (found,) = predict_after([TEXT], starter.toolkit, search)["starter_gpt2"]
     expected = {"雨伞": p_rain * p_umbrella, "雨": p_rain * (1 - p_umbrella)}
     assert dict(found.words) == pytest.approx(expected, rel=1e-3)
@@ -97,7 +97,7 @@ def test_the_starter_equals_a_plain_forward_pass(starter):
 
 
 def test_an_ngram_predicts_what_it_scores(starter):
-    found = predict_after(["雨停了。他吃", "雨停了。", ""], starter.toolkit, Search(3))
+    found = predict_after(["雨停了。他吃", "雨停了。", ""], starter.toolkit, PredictionSettings(3))
     word, probability = found["ngram"][0].words[0]
     scored = starter.score([f"雨停了。他吃【{word}】"]).sentences
     assert 2 ** -scored["target_ngram_surprisal_bits"][0] == pytest.approx(probability, 1e-4)
@@ -107,7 +107,7 @@ def test_an_ngram_predicts_what_it_scores(starter):
 
 def test_a_wider_beam_covers_more_and_barely_moves_the_rest(starter):
     narrow, wide = (
-        predict_after([TEXT], starter.toolkit, Search(5, beam=beam))["starter_gpt2"][0]
+        predict_after([TEXT], starter.toolkit, PredictionSettings(5, beam=beam))["starter_gpt2"][0]
         for beam in (256, 768)
     )
     assert narrow.covered < wide.covered <= 1
@@ -117,7 +117,7 @@ def test_a_wider_beam_covers_more_and_barely_moves_the_rest(starter):
 
 def test_doubtful_places_are_flagged_or_empty(starter):
     texts = ["他看见龘了", "他买了一把" * 40, ""]
-    found = predict_after(texts, starter.toolkit, Search(1, bos=False, beam=4))
+    found = predict_after(texts, starter.toolkit, PredictionSettings(1, bos=False, beam=4))
     assert [p.flags for p in found["starter_gpt2"]] == [
         Flag.AFTER_UNKNOWN,
         Flag.WINDOWED,
@@ -130,7 +130,7 @@ def test_english_gpt2_gives_its_published_value(hub_model):
     hub_model("openai-community/gpt2")
     toolkit = psynorm.Scorer(preset="english").toolkit
     texts = ["The apple doesn't fall far from the", "He said he"]
-    apple, said = predict_after(texts, toolkit, Search(10, bos=False, beam=20))["gpt2"]
+    apple, said = predict_after(texts, toolkit, PredictionSettings(10, bos=False, beam=20))["gpt2"]
     assert apple.tokens[0] == (" tree", pytest.approx(math.exp(-0.2808024), 1e-3))  # pangoling
     assert apple.words[0][0] == "tree"
     assert 0.98 < apple.constraint / apple.tokens[0][1] < 1  # less treetop and the like
@@ -144,6 +144,6 @@ def test_english_gpt2_gives_its_published_value(hub_model):
 def test_no_fragment_is_a_word(tmp_path, language, wordpiece, text):
     folder = save_causal(tmp_path, tokenizer=wordpiece_tokenizer() if wordpiece else None)
     scorer = psynorm.Scorer(preset="starter", language=language, lm=folder, ngram="none")
-    (found,) = predict_after([text], scorer.toolkit, Search(20))["lm"]
+    (found,) = predict_after([text], scorer.toolkit, PredictionSettings(20))["lm"]
     assert found.words and all(word.replace("'", "").isalnum() for word, _ in found.words)
     assert 0 < sum(p for _, p in found.words) <= found.covered <= 1

@@ -146,6 +146,7 @@ def _zip(name):
         ("x.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("x.xls", b"<html><table>", "web page"),
         ("x.csv", ("It rose.\n" * 30 + "He didn’t go.").encode("gbk"), "may be in gbk"),
+        ("x.csv", "He didn’t go.".encode("gbk"), "may be in gbk"),
         ("x.csv", b"id,text,note\n1,It rose.,\n2,So, it fell.,\n", "Row 3 .* 4 cells"),
         ("x.csv", b"1,It rose.\n2,It fell.\n3,So, it fell.\n", "Row 3 .* 3 cells"),
         ("x.txt", b'item cond sentence\n1 a "It rose."\n', "--delimiter space"),

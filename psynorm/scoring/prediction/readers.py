@@ -20,20 +20,22 @@ LONGEST_WORD = 16  # in tokens: four hanzi may take three byte tokens each
 _NEVER_PRODUCED = regex.compile(r"##\p{Han}")
 
 
-class Reader(Protocol):
+class NextTokenReader(Protocol):
+    """What the search needs from a model, whether it is neural or an n-gram."""
+
     end_token: int | None
 
     def spellings(self) -> list[bytes]:
-        """Each token's bytes. A special token has none."""
+        """Return each token's bytes. A special token, such as <s>, has none."""
 
     def name(self, token: int) -> str | None:
-        """The token as a table shows it, or None for one that no text can hold."""
+        """Spell the token for a table, or return None if no text can hold it."""
 
     def read(self, text: str, bos: bool) -> tuple[Ids, Flag]:
-        """The tokens that the next one depends on. There may be none, without a start token."""
+        """Return the tokens that the next one depends on, and the flags of a prediction there."""
 
     def after(self, sequences: Sequence[Ids]) -> np.ndarray:
-        """The probability of every token after each sequence."""
+        """Return a row for each sequence, with the probability of every token coming next."""
 
 
 class NeuralReader:
@@ -45,8 +47,9 @@ class NeuralReader:
         spellings = self._subwords.spellings
         if self._subwords.marks_spaces or not self._spaced:
             return spellings
-        # WordPiece marks the tokens that go on with a word, not those that start one.
-        return [each[2:] if each[:2] == b"##" else each and b" " + each for each in spellings]
+        # WordPiece marks a word's later tokens with ##. Mark its first with a space instead.
+        spaced = (b" " + each if each else each for each in spellings)
+        return [each.removeprefix(b" ##") for each in spaced]
 
     def name(self, token: int) -> str | None:
         if token >= len(self._subwords.spellings):
@@ -61,7 +64,9 @@ class NeuralReader:
         opening = [start] if bos and (start := self._model.start_id) is not None else []
         window = self._model.window
         room = max(window - LONGEST_WORD, window // 2) - len(opening)
-        flags = _after(encoded.flags) | Flag(Flag.WINDOWED * (len(encoded.ids) > room))
+        flags = _flag_unknown(encoded.flags)
+        if len(encoded.ids) > room:
+            flags |= Flag.WINDOWED
         return (*opening, *encoded.ids[-room:].tolist()), flags
 
     def after(self, sequences: Sequence[Ids]) -> np.ndarray:
@@ -87,11 +92,11 @@ class NgramReader:
         history, restarted = self._model.tokenizer.history(text)
         if not (bos or restarted):
             history.word[0] = NO_WORD
-        return tuple(history.word.tolist()), _after(history.flags)
+        return tuple(history.word.tolist()), _flag_unknown(history.flags)
 
     def after(self, sequences: Sequence[Ids]) -> np.ndarray:
         return self._model.backend.distributions(sequences)
 
 
-def _after(flags: np.ndarray) -> Flag:
+def _flag_unknown(flags: np.ndarray) -> Flag:
     return Flag.AFTER_UNKNOWN if (flags & Flag.UNKNOWN).any() else Flag(0)

@@ -1,4 +1,7 @@
-"""Where a word ends. Each way of going on belongs to one word at most, so words are exclusive."""
+"""Decide where a word ends, as its tokens arrive one by one.
+
+Each continuation of a text counts for one word at most, so probabilities add up to 1 at most.
+"""
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
@@ -8,7 +11,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 import regex
 
-from psynorm.text.script import simplified
+from psynorm.text.languages import CHINESE, Language
 
 _LETTER = r"[\p{L}\p{M}\p{N}'\ufffd]"  # the last stands for part of a character
 _WORD_PART = regex.compile(rf"{_LETTER}+")
@@ -20,14 +23,16 @@ _PAST_EVERY_BYTE = b"\xff"  # UTF-8 never uses it
 
 class Speller(Protocol):
     def start(self, text: str) -> bytes:
-        """What counts as spelt already, after `text`."""
+        """Return what counts as spelt already: a space, if the next word needs none typed."""
 
     def extend(self, spelt: bytes, token: int) -> bytes: ...
 
     def settle(
         self, spelt: bytes, probabilities: np.ndarray
     ) -> tuple[Iterable[tuple[str, float]], np.ndarray]:
-        """The words that the next token may settle, and the tokens that leave the word open."""
+        """Return the words that the next token may end, with their probabilities, and the
+        tokens that would leave the word unfinished.
+        """
 
 
 class SpacedSpeller:
@@ -36,6 +41,7 @@ class SpacedSpeller:
     def __init__(self, spellings: Sequence[bytes]) -> None:
         self._spellings = [each.replace("’".encode(), b"'") for each in spellings]
         texts = [each.decode(errors="replace") for each in self._spellings]
+        # The tokens that start a word, and those that continue one. All others end a word.
         self._starts = np.flatnonzero([bool(_WORD_START.fullmatch(text)) for text in texts])
         self._parts = np.flatnonzero([bool(_WORD_PART.fullmatch(text)) for text in texts])
         self._ends = np.array([not _WORD_PART.match(text) for text in texts], np.float32)
@@ -60,6 +66,8 @@ class SpacedSpeller:
 
 
 class _Moves(NamedTuple):
+    """What each token would do to a word that has been partly spelt."""
+
     open: np.ndarray  # tokens after which a longer word is still possible
     closing: np.ndarray  # tokens that complete a word and allow no longer one
     closed: list[str]  # those words
@@ -67,14 +75,17 @@ class _Moves(NamedTuple):
 
 
 class LexiconSpeller:
-    """With no spaces, the next word is the longest entry that the text goes on with."""
+    """With no spaces, the next word is the longest entry of the lexicon that comes next."""
 
-    def __init__(self, spellings: Sequence[bytes], lexicon: Collection[str]) -> None:
-        self._spellings = _in_simplified(spellings)
+    def __init__(
+        self, spellings: Sequence[bytes], lexicon: Collection[str], language: Language = CHINESE
+    ) -> None:
+        # A Chinese lexicon is simplified, but a model may write either script.
+        self._spellings = [_fold_script(each, language) for each in spellings]
         self._entries = sorted(word.encode() for word in lexicon)
         self._is_entry = set(self._entries)
-        self._inside = _Alphabet(self._spellings)
-        self._opening = _Alphabet([each.lstrip(b" ") or each for each in self._spellings])
+        self._inside = _TokenIndex(self._spellings)
+        self._opening = _TokenIndex([each.lstrip(b" ") or each for each in self._spellings])
         self._moves = lru_cache(maxsize=50_000)(self._find_moves)
 
     def start(self, text: str) -> bytes:
@@ -95,17 +106,17 @@ class LexiconSpeller:
         return words, moves.open
 
     def _find_moves(self, spelt: bytes) -> _Moves:
-        alphabet = self._inside if spelt else self._opening
+        index = self._inside if spelt else self._opening
         first = bisect_left(self._entries, spelt + b"\0")
         stop = bisect_left(self._entries, spelt + _PAST_EVERY_BYTE, first)
         closed: dict[int, str] = {}
-        heads = set() if spelt else {b" "}
-        # Entries are sorted, so one comes before the longer ones that take its tokens from it.
+        heads = set() if spelt else {b" "}  # spellings that reach only part way through an entry
+        # Entries are sorted, so 雨伞 comes after 雨 and wins any token that fits both.
         for entry in self._entries[first:stop]:
             rest = entry[len(spelt) :]
-            closed |= dict.fromkeys(alphabet.beginning_with(rest), entry.decode())
+            closed |= dict.fromkeys(index.beginning_with(rest), entry.decode())
             heads.update(rest[:n] for n in range(1, len(rest)))
-        still_open = sorted(token for head in heads for token in alphabet.tokens.get(head, ()))
+        still_open = sorted(token for head in heads for token in index.tokens.get(head, ()))
         for token in still_open:
             closed.pop(token, None)
         spelt_words = (spelt[:n] for n in range(len(spelt), 0, -1) if spelt[:n] in self._is_entry)
@@ -117,7 +128,9 @@ class LexiconSpeller:
         )
 
 
-class _Alphabet:
+class _TokenIndex:
+    """Finds tokens by their whole spelling, or by how it begins."""
+
     def __init__(self, spellings: Sequence[bytes]) -> None:
         self._order = sorted(range(len(spellings)), key=spellings.__getitem__)
         self._sorted = [spellings[token] for token in self._order]
@@ -130,10 +143,6 @@ class _Alphabet:
         return self._order[first : bisect_left(self._sorted, head + _PAST_EVERY_BYTE, first)]
 
 
-def _in_simplified(spellings: Sequence[bytes]) -> list[bytes]:
-    """The lexicon is simplified, and a model may write either script."""
-    texts = (each.decode(errors="replace") for each in spellings)
-    return [
-        spelling if text.isascii() or "\ufffd" in text else simplified(text).encode()
-        for spelling, text in zip(spellings, texts, strict=True)
-    ]
+def _fold_script(spelling: bytes, language: Language) -> bytes:
+    text = spelling.decode(errors="replace")
+    return spelling if "\ufffd" in text else language.fold_script(text).encode()

@@ -1,4 +1,4 @@
-"""Texts in, tables of what each model expects next out."""
+"""Predict the next word after each text, and turn the predictions into columns."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -10,7 +10,7 @@ import pandas as pd
 from psynorm.core.progress import progress_bar
 from psynorm.models.protocol import END_EXPECTED_ABOVE, Flag
 from psynorm.scoring.options import PER_NAT, RunOptions
-from psynorm.scoring.prediction.readers import Reader
+from psynorm.scoring.prediction.readers import NextTokenReader
 from psynorm.scoring.prediction.search import BEAM, Query, highest
 from psynorm.scoring.prediction.words import WordFinder, open_model
 from psynorm.scoring.toolkit import Toolkit
@@ -20,16 +20,16 @@ Ranked = list[tuple[str, float]]
 
 
 @dataclass(frozen=True)
-class Search:
-    top: int
-    bos: bool = True
+class PredictionSettings:
+    top: int  # how many words and tokens to list
+    bos: bool = True  # whether the text follows a start token
     lexicon: Collection[str] | None = None
     beam: int = BEAM
 
 
 @dataclass
 class Prediction:
-    """What one model expects after one text. Empty where it has nothing to go on."""
+    """What one model expects after one text. An empty text with no start token gets nothing."""
 
     tokens: Ranked = field(default_factory=list)
     words: Ranked = field(default_factory=list)
@@ -43,18 +43,18 @@ class Prediction:
 
 
 def predict_after(
-    texts: Sequence[str], toolkit: Toolkit, search: Search
+    texts: Sequence[str], toolkit: Toolkit, settings: PredictionSettings
 ) -> dict[str, list[Prediction]]:
-    """By label, a prediction for each text. Equal texts are searched once."""
+    """Map each model's label to its prediction for each text. Equal texts are searched once."""
     distinct = list(dict.fromkeys(text.rstrip() for text in texts))
     labels = [*toolkit.causal, *toolkit.ngrams]
     predictions = {}
     with progress_bar("Predicting", len(distinct) * len(labels), "texts") as bar:
         for label in labels:
-            reader, finder = open_model(label, toolkit, search.lexicon)
+            reader, finder = open_model(label, toolkit, settings.lexicon)
             found = {}
             for text in distinct:
-                found[text] = prediction = _predict(reader, finder, text, search)
+                found[text] = prediction = _predict(reader, finder, text, settings)
                 # The lexicon and the bundled models are simplified, whatever the text is.
                 if toolkit.language.is_traditional(text):
                     prediction.words = [(traditional(word), p) for word, p in prediction.words]
@@ -66,10 +66,12 @@ def predict_after(
 def prediction_columns(
     prefixes: Sequence[str | None], toolkit: Toolkit, options: RunOptions
 ) -> pd.DataFrame:
-    """The columns of `score --predictions`, a row a prefix. None stands for no target."""
+    """Make the columns of `score --predictions` from the text before each target, if any."""
     rows = [i for i, prefix in enumerate(prefixes) if prefix is not None]
     texts = [prefix for prefix in prefixes if prefix is not None]
-    found = predict_after(texts, toolkit, Search(options.predictions, not options.no_bos))
+    found = predict_after(
+        texts, toolkit, PredictionSettings(options.predictions, not options.no_bos)
+    )
     tables = [
         summarise(each, options.unit).add_prefix(f"{label}_") for label, each in found.items()
     ]
@@ -89,19 +91,24 @@ def summarise(predictions: Sequence[Prediction], unit: str) -> pd.DataFrame:
     )
 
 
-def _predict(reader: Reader, finder: WordFinder, text: str, search: Search) -> Prediction:
-    history, flags = reader.read(text, search.bos)
+def _predict(
+    reader: NextTokenReader, finder: WordFinder, text: str, settings: PredictionSettings
+) -> Prediction:
+    history, flags = reader.read(text, settings.bos)
     if not history:
         return Prediction()
-    (first,) = reader.after([history])
-    if reader.end_token is not None and first[reader.end_token] > END_EXPECTED_ABOVE:
+    (next_token,) = reader.after([history])
+    if reader.end_token is not None and next_token[reader.end_token] > END_EXPECTED_ABOVE:
         flags |= Flag.END_EXPECTED
-    named = ((reader.name(token), float(first[token])) for token in highest(first, 4 * search.top))
-    tokens = [(name, p) for name, p in named if name is not None][: search.top]
+    named = (
+        (reader.name(token), float(next_token[token]))
+        for token in highest(next_token, 4 * settings.top)
+    )
+    tokens = [(name, p) for name, p in named if name is not None][: settings.top]
 
-    query = Query(text, history, first, max(search.beam, 2 * search.top))
-    words, probabilities, unfinished = finder.find(reader, query)
-    ranked = [(words[i], float(probabilities[i])) for i in highest(probabilities, search.top)]
+    query = Query(text, history, next_token, max(settings.beam, 2 * settings.top))
+    words, probabilities, unfinished = finder(reader, query)
+    ranked = [(words[i], float(probabilities[i])) for i in highest(probabilities, settings.top)]
     # Without the unfinished words, entropy would lose its tail and grow with the beam.
     outcomes = np.append(probabilities[probabilities > 0], unfinished)
     shares = outcomes / outcomes.sum()

@@ -1,94 +1,102 @@
-"""The three ways from a model's tokens to words: it has words, it has spaces, or it has neither."""
+"""Turn a model's next-token probabilities into next-word probabilities. There are three cases.
+
+1. A word n-gram's tokens are words already.
+2. In a language with spaces, a word is the tokens up to the next space.
+3. In a language without spaces, a word is the tokens that spell an entry of a word list.
+"""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from psynorm.lexicon.word_list import common_words
-from psynorm.scoring.prediction.readers import NeuralReader, NgramReader, Reader
+from psynorm.scoring.prediction.readers import NeuralReader, NextTokenReader, NgramReader
 from psynorm.scoring.prediction.search import Query, search_words
 from psynorm.scoring.prediction.spelling import LexiconSpeller, SpacedSpeller
 from psynorm.scoring.toolkit import Toolkit
-from psynorm.text.script import is_punctuation, simplified
+from psynorm.text.languages import Language
+from psynorm.text.script import is_punctuation
 
 
-class Found(NamedTuple):
+class NextWords(NamedTuple):
     words: Sequence[str]
     probabilities: np.ndarray
-    unfinished: np.ndarray = np.empty(0)  # of the beginnings that were not followed to their end
+    unfinished: np.ndarray = np.empty(0)  # the probabilities of words that the search only began
 
 
-class WordFinder(Protocol):
-    def find(self, reader: Reader, query: Query) -> Found: ...
+WordFinder = Callable[[NextTokenReader, Query], NextWords]
 
-
-# Preparing a vocabulary takes longer than a search, so it is kept while the model lives.
-_PREPARED: WeakKeyDictionary[Any, tuple[object, WordFinder]] = WeakKeyDictionary()
+# Building a finder takes longer than a search, so each model keeps its latest one.
+_FINDERS: WeakKeyDictionary[Any, tuple[object, WordFinder]] = WeakKeyDictionary()
 
 
 def open_model(
     label: str, toolkit: Toolkit, lexicon: Collection[str] | None
-) -> tuple[Reader, WordFinder]:
+) -> tuple[NextTokenReader, WordFinder]:
+    """Prepare one of the toolkit's models to predict any word, or only those in `lexicon`."""
     model: Any = toolkit.models[label]
-    neural, language = label in toolkit.causal, toolkit.language
-    reader = NeuralReader(model, language.spaced) if neural else NgramReader(model)
+    is_neural, language = label in toolkit.causal, toolkit.language
+    reader = NeuralReader(model, language.spaced) if is_neural else NgramReader(model)
+    allowed = frozenset(map(language.fold, lexicon or ()))
 
-    allowed = frozenset(language.fold(word) for word in lexicon or ())
-
-    def counts(word: str) -> bool:
-        return language.fold(word) in allowed if allowed else not is_punctuation(word)
-
-    def prepare() -> WordFinder:
-        if neural and language.spaced:
-            return _BetweenSpaces(reader.spellings(), counts, bool(allowed))
-        if neural or model.by_character:
-            return _InLexicon(reader.spellings(), allowed or _usual_words(toolkit))
-        return _OwnWords(reader.spellings(), counts)
-
-    if model not in _PREPARED or _PREPARED[model][0] != allowed:
-        _PREPARED[model] = allowed, prepare()
-    return reader, _PREPARED[model][1]
-
-
-def _usual_words(toolkit: Toolkit) -> set[str]:
-    return {*common_words(toolkit.language), *map(simplified, toolkit.user_words)}
+    built_for = (allowed, language, toolkit.user_words)
+    if model not in _FINDERS or _FINDERS[model][0] != built_for:
+        spellings = reader.spellings()
+        if is_neural and language.spaced:
+            finder = _words_between_spaces(spellings, allowed, language)
+        elif is_neural or model.by_character:
+            user_words = map(language.fold_script, toolkit.user_words)
+            entries = allowed or {*common_words(language), *user_words}
+            finder = _words_in_lexicon(spellings, entries, language)
+        else:
+            finder = _tokens_as_words(spellings, allowed, language)
+        _FINDERS[model] = built_for, finder
+    return reader, _FINDERS[model][1]
 
 
-class _OwnWords:
-    def __init__(self, spellings: Sequence[bytes], counts: Callable[[str], bool]) -> None:
-        words = [each.decode() for each in spellings]
-        self._ids = np.flatnonzero(list(map(counts, words)))
-        self._words = [words[i] for i in self._ids.tolist()]
-
-    def find(self, reader: Reader, query: Query) -> Found:
-        return Found(self._words, query.first[self._ids])
+def _is_candidate(word: str, allowed: Collection[str], language: Language) -> bool:
+    return language.fold(word) in allowed if allowed else not is_punctuation(word)
 
 
-class _InLexicon:
-    def __init__(self, spellings: Sequence[bytes], lexicon: Collection[str]) -> None:
-        self._speller = LexiconSpeller(spellings, lexicon)
+def _tokens_as_words(
+    spellings: Sequence[bytes], allowed: Collection[str], language: Language
+) -> WordFinder:
+    vocabulary = [each.decode() for each in spellings]
+    ids = np.flatnonzero([_is_candidate(word, allowed, language) for word in vocabulary])
+    words = [vocabulary[i] for i in ids.tolist()]
+    return lambda _, query: NextWords(words, query.next_token[ids])
 
-    def find(self, reader: Reader, query: Query) -> Found:
-        words, unfinished = search_words(reader, self._speller, query)
-        return Found(list(words), np.fromiter(words.values(), float).clip(min=0), unfinished)
 
+def _words_between_spaces(
+    spellings: Sequence[bytes], allowed: Collection[str], language: Language
+) -> WordFinder:
+    speller = SpacedSpeller(spellings)
 
-class _BetweenSpaces:
-    def __init__(
-        self, spellings: Sequence[bytes], counts: Callable[[str], bool], restricted: bool
-    ) -> None:
-        self._speller, self._counts, self._restricted = SpacedSpeller(spellings), counts, restricted
-
-    def find(self, reader: Reader, query: Query) -> Found:
-        """As in a cloze task, Paris and paris are one answer. It takes its likeliest spelling."""
-        words, unfinished = search_words(reader, self._speller, query)
-        spellings: dict[str, str] = {}
+    def find(reader: NextTokenReader, query: Query) -> NextWords:
+        words, unfinished = search_words(reader, speller, query)
+        # As in a cloze task, Paris and paris are one answer. It takes its likeliest spelling.
+        likeliest: dict[str, str] = {}
         merged: dict[str, float] = {}
-        for word in sorted(filter(self._counts, words), key=words.__getitem__, reverse=True):
-            spelling = spellings.setdefault(word.casefold(), word)
-            merged[spelling] = merged.get(spelling, 0.0) + words[word]
-        found = Found(list(merged), np.fromiter(merged.values(), float))
+        for word in sorted(words, key=words.__getitem__, reverse=True):
+            if _is_candidate(word, allowed, language):
+                spelling = likeliest.setdefault(language.fold_case(word), word)
+                merged[spelling] = merged.get(spelling, 0.0) + words[word]
+        found = NextWords(list(merged), np.fromiter(merged.values(), float))
         # This search does not see the lexicon, so an unfinished word may well be outside it.
-        return found if self._restricted else found._replace(unfinished=unfinished)
+        return found if allowed else found._replace(unfinished=unfinished)
+
+    return find
+
+
+def _words_in_lexicon(
+    spellings: Sequence[bytes], lexicon: Collection[str], language: Language
+) -> WordFinder:
+    speller = LexiconSpeller(spellings, lexicon, language)
+
+    def find(reader: NextTokenReader, query: Query) -> NextWords:
+        words, unfinished = search_words(reader, speller, query)
+        return NextWords(list(words), np.fromiter(words.values(), float).clip(min=0), unfinished)
+
+    return find

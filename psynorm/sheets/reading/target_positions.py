@@ -11,12 +11,11 @@ from psynorm.sheets.reading.faults import no_target
 from psynorm.sheets.reading.shapes import Part
 from psynorm.sheets.reading.table import SheetTable
 from psynorm.text.numbers import read_number
-from psynorm.text.script import UNSPACED
+from psynorm.text.script import UNSPACED, bare_span, is_punctuation
 from psynorm.text.spans import Span, runs
 from psynorm.text.typography import tidy
 
 _UNSPACED_RUN = regex.compile(f"[{UNSPACED}]{{2}}")
-_WITHOUT_OUTER_PUNCTUATION = regex.compile(r"\w(?:.*\w)?")
 
 
 class TargetPositions:
@@ -58,11 +57,10 @@ class TargetPositions:
             fix = "Divide it with spaces or /, or name the word with --target."
         elif abs(position) > len(words):
             problem = f"The target's position is {position}, and there are {len(words)} words."
-        elif word := _WITHOUT_OUTER_PUNCTUATION.search(
-            stimulus.text, *words[position - 1 if position > 0 else position]
-        ):
-            return word.span(), []
         else:
+            start, end = bare_span(stimulus.text, words[position - 1 if position > 0 else position])
+            if not is_punctuation(stimulus.text[start:end]):
+                return (start, end), []
             problem = f"Position {position} holds only punctuation."
         return None, [no_target(cell, problem, fix)]
 

@@ -17,7 +17,12 @@ from psynorm.core.tables import THEIR_SUFFIX, giving_way
 from psynorm.models.presets import read_word_list
 from psynorm.scoring.options import PER_NAT
 from psynorm.scoring.prediction.search import BEAM
-from psynorm.scoring.prediction.tables import Prediction, Search, predict_after, summarise
+from psynorm.scoring.prediction.tables import (
+    Prediction,
+    PredictionSettings,
+    predict_after,
+    summarise,
+)
 from psynorm.scoring.segmentation import segment
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
@@ -71,7 +76,7 @@ def predict(
     chosen = scorer.resolve(**options) if scorer else sort_options(options)
     if not (chosen.models.sources("lm") or chosen.models.sources("ngram")):
         raise PsynormError("predict needs a model. Give one with --lm or --ngram.")
-    search = Search(top, not chosen.run.no_bos, read_lexicon(lexicon), beam)
+    search = PredictionSettings(top, not chosen.run.no_bos, read_lexicon(lexicon), beam)
     source = with_text_listed(source)
     inputs = [*files_behind(source), *files_behind(lexicon), *chosen.inputs]
     if output:

@@ -89,7 +89,7 @@ def _scoring_problems(scores: Scores, toolkit: Toolkit, options: Options) -> pd.
     """List the problems of the whole table, and then those of each stimulus."""
     misfits = fit.misfit_problems(scores.tables, toolkit)
     preset = PRESETS[options.models.preset]
-    if toolkit.language.code != preset.language:
+    if toolkit.language != preset.language:
         kept = [*(preset.lm if options.models.lm is None else ())]
         kept += preset.ngram if options.models.ngram is None else ()
         misfits |= {each: fit.misfit(each, f"its language is {preset.language}") for each in kept}

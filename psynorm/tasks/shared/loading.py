@@ -42,7 +42,7 @@ def load_toolkit(options: ModelOptions) -> Toolkit:
     by_unit = {each.unit: each for each in frequencies}
     if len(by_unit) < len(frequencies):
         raise PsynormError("--frequency takes one word list and one character list at most.")
-    norms = [word_tables.load_norms(path) for path in as_list(options.norms)]
+    norms = [word_tables.load_norms(path, language) for path in as_list(options.norms)]
     fetch_models(options)
 
     spec = options.segmenter_spec()

@@ -8,18 +8,18 @@ from psynorm.core.files import PathLike, content_hash
 from psynorm.lexicon.frequency_file import STATED_TOTAL, FrequencyList
 from psynorm.lexicon.norms import Norms
 from psynorm.sheets import read_frame
-from psynorm.text.languages import Language
+from psynorm.text.languages import CHINESE, Language
 from psynorm.text.numbers import read_number
 
 
-def load_norms(path: PathLike) -> Norms:
-    """Any table with a column of words: valence, concreteness, age of acquisition."""
+def load_norms(path: PathLike, language: Language = CHINESE) -> Norms:
+    """Read any table that has a column of words: valence, concreteness, age of acquisition."""
     file = Path(path)
-    return Norms(read_frame(file), file.name, _revision(file))
+    return Norms(read_frame(file), file.name, _revision(file), language)
 
 
-def load_frequency(path: PathLike, language: Language | None = None) -> FrequencyList:
-    """A SUBTLEX file as distributed, or any table of words and counts."""
+def load_frequency(path: PathLike, language: Language = CHINESE) -> FrequencyList:
+    """Read a SUBTLEX file as distributed, or any table of words and counts."""
     file = Path(path)
     frame = read_frame(file)
     title = "\n".join(frame.attrs["title"])
@@ -29,7 +29,10 @@ def load_frequency(path: PathLike, language: Language | None = None) -> Frequenc
 
 
 def _under_first_line(file: Path) -> tuple[pd.DataFrame, str]:
-    """In a CSV file, the commas of "Corpus size: 33,546,516" make that line look like a row."""
+    """Read the first line as a title, and the rest as the table.
+
+    In a CSV file, the commas of "Corpus size: 33,546,516" make that line look like a row.
+    """
     cells = read_frame(file, header="none")
     title = ",".join(cells.iloc[0].dropna().map(str))
     rows = cells.iloc[1:].dropna(axis="columns", how="all")

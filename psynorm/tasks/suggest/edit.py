@@ -10,11 +10,11 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.tables import Tables, label_columns
 from psynorm.scoring.scores import KEY, Scores
 from psynorm.scoring.stimulus import Region, Stimulus
+from psynorm.text.script import bare_span, without_outer_punctuation
 from psynorm.text.spans import Span
 from psynorm.text.typography import typed_spans
 
 _ARTICLE = regex.compile(r"(?i)\b(an?) $")
-_BARE = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?")
 
 
 def stimulus_of(tables: Tables, row: int, context: str) -> Stimulus:
@@ -31,14 +31,9 @@ def stimulus_of(tables: Tables, row: int, context: str) -> Stimulus:
     return Stimulus(text, context, regions, target, spans if own_words else None, typed=typed)
 
 
-def bare(target: str) -> str:
-    """A final region such as 马车。 keeps its full stop when its word is replaced."""
-    return found[0] if (found := _BARE.search(target)) else target
-
-
 def bare_target(stimulus: Stimulus) -> Span:
-    start, end = stimulus.target or (0, 0)
-    return found.span() if (found := _BARE.search(stimulus.text, start, end)) else (start, end)
+    """Leave out the target's punctuation, so that 马车。 keeps its stop when it is replaced."""
+    return bare_span(stimulus.text, stimulus.target or (0, 0))
 
 
 def article_before(stimulus: Stimulus) -> str | None:
@@ -98,7 +93,7 @@ def retyped(cells: pd.Series, stimulus: Stimulus, word: str, settings: dict) -> 
         places = list(typed.finditer(cell))
         if name in holders and len(places) > earlier:
             edited[name] = cell[: places[earlier].start()] + word + cell[places[earlier].end() :]
-        elif name not in others and typed.fullmatch(bare(cell)):
+        elif name not in others and typed.fullmatch(without_outer_punctuation(cell)):
             edited[name] = typed.sub(lambda _: word, cell)  # a column that names the target
     holders = [name for name in holders if name in cells.index]
     if holders and edited[holders].equals(cells[holders]):

@@ -22,7 +22,6 @@ from psynorm.tasks.shared.result import Result
 from psynorm.tasks.shared.study import Study
 from psynorm.tasks.suggest.edit import (
     article_before,
-    bare,
     retyped,
     stimulus_of,
     suits,
@@ -32,6 +31,7 @@ from psynorm.tasks.suggest.edit import (
 from psynorm.tasks.suggest.search import Slot
 from psynorm.tasks.suggest.wishes import is_in, rows_in, wanted_surprisal
 from psynorm.text.languages import fold
+from psynorm.text.script import without_outer_punctuation
 from psynorm.text.typography import separator, tidy
 
 _MARK_OPTIONS = ("marks", "spaces", "target_marks", "strip")
@@ -41,7 +41,7 @@ class Item:
     def __init__(self, study: Study, name: str | int, label: str) -> None:
         self.study, self.label, self.tables = study, label, study.require_scores()
         self.surprisal = study.measures[study.measures.surprisal[label]]
-        self._targets = self.tables.scores["target_text"].dropna().map(bare)
+        self._targets = self.tables.scores["target_text"].dropna().map(without_outer_punctuation)
         rows = study.design.rows
         # With no item column, an item is a row of the sheet.
         names = rows["item"] if study.item else as_text(study.sheet_rows)
@@ -79,7 +79,7 @@ class Item:
         texts = [self._context(row) for row in self._conditions.index]
         pieces = {t[a : a + n] for t in texts for a in range(len(t)) for n in range(1, 5)}
         own = [*words.loc[words[KEY].isin(numbers), "word"], *(w for t in texts for w in t.split())]
-        return {fold(bare(word)) for word in (*self._targets, *own, *pieces)}
+        return {fold(without_outer_punctuation(word)) for word in (*self._targets, *own, *pieces)}
 
     def slots(
         self, condition: str | None, surprisal: Sequence[str], like: str | None

@@ -27,11 +27,11 @@ from psynorm.tasks.shared.study import (
     require_count,
 )
 from psynorm.tasks.suggest.balance import balance_table
-from psynorm.tasks.suggest.edit import bare
 from psynorm.tasks.suggest.item import Item, replace_target
 from psynorm.tasks.suggest.search import MOST_SCREENED, Finder, Slot
 from psynorm.tasks.suggest.wishes import Matching, read_matching
 from psynorm.text.languages import fold
+from psynorm.text.script import without_outer_punctuation
 from psynorm.text.typography import tidy
 
 _MOST = 200
@@ -198,7 +198,7 @@ def _word_of_rank(rank: int, found: list[str]) -> str:
 
 
 def _typed_word(use: str, slot: Slot) -> str:
-    word = bare(tidy(use).text)
+    word = without_outer_punctuation(tidy(use).text)
     if not any(map(str.isalnum, word)) or fold(word) == fold(slot.word):
         raise PsynormError(f"--use cannot be {use!r}. Give a new word, or a suggestion's rank.")
     return word

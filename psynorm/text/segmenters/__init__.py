@@ -40,23 +40,23 @@ class Segmenter(ABC):
 
     card: Card
     function_tags = ""  # a regular expression that matches its tags for function words
-    # The user's words that its own dictionary handles well. `WithUserWords` keeps the others whole.
+    # Matches the --user-dict words that its own dictionary can take. `WithUserWords` has the rest.
     dictionary_words = regex.compile(r"[\u4e00-\u9fd5]+")
 
     @abstractmethod
     def cut(self, texts: Sequence[str]) -> list[list[Span]]:
-        """Each text's words, in order. Together they hold every character but the spaces."""
+        """Find each text's words, in order. Together they hold every character but the spaces."""
 
     def cut_for_ngrams(self, texts: Sequence[str]) -> list[list[Span]]:
         """As `cut`, but no word holds a space, since spaces divide the words of an ARPA file."""
         return self.cut(texts)
 
     def tag(self, texts: Sequence[str], words: Sequence[Sequence[Span]]) -> list[list[str | None]]:
-        """The part of speech of each word. The words need not be those that `cut` gave."""
+        """Find each word's part of speech. The words need not be those that `cut` gave."""
         return [[None] * len(spans) for spans in words]
 
     def terms(self, texts: Sequence[str]) -> list[list[str]]:
-        """Each text's words as strings, for counting."""
+        """Return each text's words as strings, for counting."""
         return [
             [text[start:end] for start, end in spans]
             for text, spans in zip(texts, self.cut(texts), strict=True)

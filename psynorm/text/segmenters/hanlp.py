@@ -42,7 +42,7 @@ class HanLPSegmenter(Segmenter):
 
     @cached_property
     def _tagger(self) -> Any:
-        """Loaded apart, because preparing a corpus needs no tags."""
+        """Load the tagger at its first use, because preparing a corpus needs no tags."""
         return load_component(self._spec.hanlp_pos, self._device, "taggers")
 
     def cut(self, texts: Sequence[str]) -> list[list[Span]]:
@@ -64,7 +64,7 @@ class HanLPSegmenter(Segmenter):
 
 
 def _in_batches(component: Callable[..., list[Any]], inputs: Sequence[Any]) -> list[list[Any]]:
-    """Run inputs of like length together. An empty input gets an empty result."""
+    """Run the model on batches of similar length. An empty input gets an empty result."""
     results: list[list[Any]] = [[] for _ in inputs]
     order = sorted((i for i, each in enumerate(inputs) if each), key=lambda i: len(inputs[i]))
     with full_precision(), progress_bar("HanLP", len(order), "sentences") as bar:

@@ -61,14 +61,14 @@ class KiwiSegmenter(Segmenter):
         ]
 
     def terms(self, texts: Sequence[str]) -> list[list[str]]:
-        """Morphemes as a dictionary lists them: 갔다 gives 가다, -었 and -다.
+        """Return morphemes as a dictionary lists them: 갔다 gives 가다, -었 and -다.
 
         The hyphen keeps a particle apart from a word of the same spelling, such as 은 'silver'.
         """
         return [[morpheme.term for morpheme in morphemes] for morphemes in self._analyse(texts)]
 
     def _analyse(self, texts: Sequence[str]) -> list[list[_Morpheme]]:
-        """The latest batch is kept, because `tag` follows `cut` on the same texts."""
+        """Find each text's morphemes. Keep the latest batch, because `tag` follows `cut`."""
         known = {text: self._latest[text] for text in texts if text in self._latest}
         new = [text for text in dict.fromkeys(texts) if text not in known]
         for text, tokens in zip(new, self._kiwi.tokenize(new, compatible_jamo=True), strict=True):
@@ -97,7 +97,7 @@ def _merge_overlaps(morphemes: Sequence[_Morpheme]) -> list[Span]:
 
 
 def _tags(words: Sequence[Span], morphemes: Sequence[_Morpheme]) -> list[str | None]:
-    """For each word, the tags of the morphemes that it touches, joined by +."""
+    """Give each word the tags of its morphemes, joined by +, as in VV+EP."""
     ends = [end for _, end in words]
     tags: list[list[str]] = [[] for _ in words]
     for start, end, tag, _ in morphemes:

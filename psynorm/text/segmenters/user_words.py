@@ -27,14 +27,14 @@ _NAME_DOTS = str.maketrans("•・‧", "···")  # 玛丽·居里 is typed wit
 
 
 def read_user_words(path: Path) -> tuple[str, ...]:
-    """One word a line, tidied as a stimulus is. A word may hold spaces, as Blue Sky乐队 does."""
+    """Read one word a line, tidied as stimuli are. A word may hold spaces, as Blue Sky乐队 does."""
     lines = map(str.strip, read_text(path, "--user-dict").splitlines())
     words = (tidy(_COUNT_AND_TAG.sub("", line)).text for line in lines)
     return tuple(dict.fromkeys(filter(None, words)))
 
 
 class WithUserWords(Segmenter):
-    """Another segmenter's words, joined again wherever it cut through one of the user's."""
+    """Wraps a segmenter, and rejoins each of the user's words that it cuts apart."""
 
     def __init__(self, segmenter: Segmenter, words: Collection[str]) -> None:
         self._segmenter, self.card = segmenter, segmenter.card
@@ -60,7 +60,7 @@ class WithUserWords(Segmenter):
         return self._segmenter.tag(texts, words)
 
     def _find(self, text: str) -> Iterator[Span]:
-        """The longest match at each place, from the left. The ice of device is no match."""
+        """Find the user's words from the left, longest first. "ice" is not found in "device"."""
         reached = 0
         for start, character in enumerate(text):
             for length in self._lengths.get(character, ()) if start >= reached else ():
@@ -76,5 +76,5 @@ class WithUserWords(Segmenter):
 
 
 def _comparable(text: str) -> str:
-    """In one script and case, with every character still at its offset."""
+    """Fold script and case. Unlike `Language.fold`, this leaves every character at its offset."""
     return lower_case(simplified(text)).translate(_NAME_DOTS)
