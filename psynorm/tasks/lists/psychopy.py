@@ -22,7 +22,7 @@ def for_psychopy(trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def new_names(names: Sequence[str]) -> dict[str, str]:
-    """A name for each that PsychoPy would refuse: `correct answer` gives `correct_answer`."""
+    """Rename the columns that PsychoPy would refuse: `correct answer` gives `correct_answer`."""
     refused = [name for name in names if name[:1].isdigit() or not re.fullmatch(r"\w+", name)]
     taken = {name.lower() for name in names}
     renamed = {}
@@ -39,7 +39,7 @@ def new_names(names: Sequence[str]) -> dict[str, str]:
 
 
 def _as_plain_text(cell: object) -> object:
-    """Target marks go. Other brackets stay, and a final space keeps the cell from being run."""
+    """Keep PsychoPy from running a cell: remove target marks, or else add a final space."""
     if not isinstance(cell, str) or not _is_run(cell) or _NUMBER_LIST.fullmatch(cell):
         return cell  # a position such as [0.5, 0] is meant to be evaluated
     unmarked = _TARGET_MARKS.sub(r"\1", cell)

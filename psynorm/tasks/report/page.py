@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from psynorm.core.errors import PsynormError
 from psynorm.core.problems import without_design_problems
 from psynorm.core.tables import Tables
+from psynorm.models.presets import SegmenterOptions
 from psynorm.reporting.page import MAX_SENTENCES, Flags, Page, Picture
 from psynorm.reporting.shading import scales, shaded_sentences
 from psynorm.stats import wording
@@ -28,7 +29,7 @@ _CAPTIONS = {
 
 
 def plain_page(study: Study, vocabulary: Mapping[str, Figure]) -> Page:
-    """The parts that need no conditions."""
+    """Build the parts of the page that need no conditions: sentences, flags and methods."""
     tables = study.require_scores()
     about = tables.about.set_index(["section", "name"])["value"].to_dict()
     rows = study.design.rows[~study.design.rows["repeat"]]
@@ -44,7 +45,7 @@ def plain_page(study: Study, vocabulary: Mapping[str, Figure]) -> Page:
     shown = scales(tables)
     return Page(
         title=study.name,
-        language=about["summary", "signature"].partition("|lang:")[2].partition("|")[0],
+        language=_language_code(tables),
         notes=[],
         sentences=shaded_sentences(tables, labels, shown),
         unshown=len(order) - len(labels),
@@ -59,6 +60,7 @@ def plain_page(study: Study, vocabulary: Mapping[str, Figure]) -> Page:
 def with_analysis(
     page: Page, study: Study, analysis: Analysis, plots: Mapping[str, Figure]
 ) -> Page:
+    """Add the comparison of conditions to the page: its tables, plots and design checks."""
     flagged = [
         Flags.of(name, " ".join(found.iloc[0][["effect", "fix"]]), found)
         for name, found in design_check(study, analysis.claims).groupby("check", sort=False)
@@ -75,13 +77,18 @@ def with_analysis(
 
 
 def vocabulary_figures(tables: Tables) -> dict[str, Figure]:
-    """None without the semantics extra, or where the set has no content words."""
+    """Draw `describe`'s plots. There are none without the semantics extra, or content words."""
     try:
         from psynorm.tasks.describe.run import describe
 
         return describe(tables).figures()
     except PsynormError:
         return {}
+
+
+def _language_code(tables: Tables) -> str:
+    recorded = {name: tables.settings.get(name) for name in ("preset", "segmenter", "language")}
+    return SegmenterOptions.from_keywords(recorded).language_code
 
 
 def _scoring_flags(tables: Tables) -> Iterator[Flags]:

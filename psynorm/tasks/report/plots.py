@@ -36,10 +36,11 @@ def differences(analysis: Analysis) -> Figure:
 
 
 def _labelled(analysis: Analysis) -> Iterator[tuple[str, Analysis, str]]:
-    """Each measure in each experiment: its label, the experiment's analysis, and its column."""
+    """For each measure in each experiment, yield a label, the analysis and the measure's name."""
     for name in analysis.by_item:
         for experiment, each in analysis.experiments.items():
-            yield f"{experiment}: " * bool(experiment) + analysis.measures.label(name), each, name
+            label = analysis.measures.label(name)
+            yield f"{experiment}: {label}" if experiment else label, each, name
 
 
 def regions(study: Study, scale: Scale) -> Figure:
@@ -59,7 +60,7 @@ def words(study: Study, scale: Scale, item: str | int | None) -> Figure:
 
 
 def scale_of(study: Study, model: str | None) -> Scale:
-    """The named model's, or else the first one's."""
+    """Return the surprisal scale of the named model, or else of the first model."""
     by_model = {scale.model: scale for scale in scales(study.require_scores())}
     if not by_model:
         raise PsynormError(f"{study.name} has no surprisal. Score it with --lm or --ngram.")
