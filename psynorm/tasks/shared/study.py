@@ -139,7 +139,9 @@ def _design_columns(
         asked = replace(asked, item=item, item_rows=recorded.item_rows)
     if not asked.by:
         asked = replace(asked, by=("none",) if settings.get("by") == [] else recorded.by)
-    paired = False if asked.item == ("none",) else None
+    # A recorded --paired vouches for the recorded items, and for no others.
+    paired = recorded.paired if recorded.paired and asked.item == recorded.item else None
+    paired = False if asked.item == ("none",) else paired
     if identity is None:  # with no sentences to bear a choice out, none is made
         named = asked.item or (() if asked.item_rows else ("none",))
         asked = replace(asked, item=named, by=asked.by or ("none",))
