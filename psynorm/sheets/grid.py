@@ -36,7 +36,7 @@ class Grid:
     formulas: set[tuple[int, int]] = field(default_factory=set)  # by row and column, from 0
     uncalculated: set[tuple[int, int]] = field(default_factory=set)  # formulas with no value
     lengths: list[int] | None = None  # in a text file, how many cells each line really had
-    quoted_header: bool = False  # as R writes it
+    quoted_header: bool = False  # the text file starts with a quotation mark, as R's do
 
     @property
     def has_formulas(self) -> bool:
@@ -56,6 +56,7 @@ def letter(column: int) -> str:
 
 @cache
 def column_number(letters: str) -> int:
+    """A is 0, and AA is 26."""
     lead = column_number(letters[:-1]) + 1 if len(letters) > 1 else 0
     return lead * 26 + ord(letters[-1]) - ord("A")
 
@@ -66,7 +67,7 @@ def address(row: int, column: int) -> str:
 
 
 def parse_block(text: str) -> Block | None:
-    """The cells of an address such as B2:D9 or B2."""
+    """Read an address such as B2:D9 or B2."""
     corners = re.findall(r"([A-Z]{1,3})(\d+)", text)
     if not corners:
         return None
@@ -87,3 +88,8 @@ def as_text(value: object) -> str:
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return str(value)
+
+
+def as_valid_text(value: object) -> str:
+    """Like `as_text`, but half of a surrogate pair, which no file can hold, becomes "?"."""
+    return as_text(value).encode(errors="replace").decode()

@@ -11,7 +11,7 @@ import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.tables import stimulus_columns
-from psynorm.sheets.detecting.kinds import is_sentence, mostly, says_filler
+from psynorm.sheets.detecting.kinds import MOST_LEVELS, is_sentence, mostly, says_filler
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading.columns import ColumnFinder, columns_of
 from psynorm.text.headers import (
@@ -22,10 +22,9 @@ from psynorm.text.headers import (
 )
 from psynorm.text.likeness import Likeness, likeness
 
-_MOST_LEVELS = 12
 _MOST_EXPERIMENTS = 100
-_MOST_ITEMS = 0.75  # the share of the items that must fit a design; the others may have slips
-_TEXT, _ITEM = "\0text", "\0item"  # working columns, whose names no header has
+_SHARE_THAT_FITS = 0.75  # this share of the items must fit a design; others may have slips
+_TEXT, _ITEM = "\0text", "\0item"  # temporary columns, with names that no header can have
 
 
 def resolve_design(
@@ -37,10 +36,10 @@ def resolve_design(
     made: Collection[str] = (),
     stimulus: Collection[str] = (),
 ) -> Layout:
-    """Name the item, condition and pair columns of `frame`, and add what was found to `choices`.
+    """Fill in --item, --by and --pair for the rows of `frame`, and add each guess to `choices`.
 
-    `texts` has each row's sentence. `made` are the columns that we added.
-    `stimulus` are the columns that hold what is read, if `layout` does not name them.
+    `texts` has each row's sentence. `made` lists the columns that psynorm added, such as the
+    condition of a --wide sheet. `stimulus` lists the text columns, if `layout` does not name them.
     """
     columns = columns or columns_of(frame)
     stimulus = {*stimulus, *stimulus_columns(layout.settings())}
@@ -61,8 +60,8 @@ def resolve_design(
     elif item and not layout.item:
         conditions = by or [name for name in labels if roles[name] in ("condition", "factor")]
         others = [name for name in labels if name not in conditions]
-        item[:0] = _experiment(rows, item[0], others, conditions)
-        within = f", numbered within {columns.listed(item[:-1])}" * (len(item) > 1)
+        item = [*_experiment(rows, item[0], others, conditions), *item]
+        within = f", numbered within {columns.listed(item[:-1])}" if len(item) > 1 else ""
         choices.append(f"Items: column {columns.listed(item[-1:])}{within}.")
     if not layout.by:
         named = {name: roles[name] for name in labels if name not in item}
@@ -76,7 +75,10 @@ def resolve_design(
 
 
 def sentence_columns(frame: pd.DataFrame) -> list[str]:
-    """The columns of a plain table that hold what is read, if it plainly has its sentences."""
+    """Guess which columns of an unscored table hold the sentences, contexts and target words.
+
+    The list is empty if no column looks like sentences.
+    """
     worded = [name for name in frame if frame[name].dtype == "str"]
     long = [name for name in worded if mostly(is_sentence, frame[name].dropna().tolist())]
     texts = [name for name in long if role(name) == "text"]
@@ -89,7 +91,7 @@ def sentence_columns(frame: pd.DataFrame) -> list[str]:
 def _experimental_rows(
     frame: pd.DataFrame, texts: Sequence[str], layout: Layout, labels: list[str]
 ) -> pd.DataFrame:
-    """The table with each row's text, less the rows that are labelled as fillers."""
+    """Add each row's text to the table, and drop the rows that are labelled as fillers."""
     rows = frame.reset_index(drop=True)
     rows[_TEXT] = pd.Series(texts, dtype="str")
     for name in (layout.context, layout.target):
@@ -100,7 +102,8 @@ def _experimental_rows(
     return rows
 
 
-def _has_levels(column: pd.Series, most: int = _MOST_LEVELS) -> bool:
+def _has_levels(column: pd.Series, most: int = MOST_LEVELS) -> bool:
+    """True for a few different labels or codes (such as -0.5 and 0.5), but not measurements."""
     if column.dtype.kind == "f" and (column.dropna() % 0.5 != 0).any():
         return False
     return column.dtype != object and 1 < column.nunique() <= most
@@ -109,7 +112,11 @@ def _has_levels(column: pd.Series, most: int = _MOST_LEVELS) -> bool:
 def _experiment(
     rows: pd.DataFrame, item: str, candidates: list[str], conditions: list[str]
 ) -> list[str]:
-    """The column under whose values one item number stands for different things, if any."""
+    """Find the column, if any, within which the item numbers start again.
+
+    Item 1 of two experiments has unrelated sentences, whereas item 1 of two conditions has two
+    versions of one sentence.
+    """
     rows = rows.dropna(subset=item)
     candidates = [name for name in candidates if _has_levels(rows[name], _MOST_EXPERIMENTS)]
     for name in sorted(candidates, key=lambda name: not is_experiment_header(name)):
@@ -130,7 +137,7 @@ def _experiment(
 def _experiment_of_runs(
     rows: pd.DataFrame, layout: Layout, named: list[str], candidates: list[str]
 ) -> list[str]:
-    """With --item-rows the rows themselves number the items, so --item names only experiments."""
+    """Find the experiment's column under --item-rows, where every few rows make an item."""
     if layout.item == (NONE,) or any(role(name) in ("item", "id") for name in named):
         raise PsynormError(
             f"--item {','.join(layout.item)} and --item-rows cannot be used together. Choose one."
@@ -145,7 +152,7 @@ def _experiment_of_runs(
 
 
 def _first_and_last(rows: pd.DataFrame, keys: list[str]) -> list[list[str]]:
-    """Two texts from each group that has several."""
+    """Take the first and the last text of each group that has several, to compare them."""
     texts = rows[rows.duplicated(keys, keep=False)].groupby(keys, sort=False)[_TEXT]
     return texts.agg(["first", "last"]).to_numpy().tolist()
 
@@ -157,31 +164,36 @@ def _conditions(
     roles: dict[str, str | None],
     made: Collection[str],
 ) -> list[str]:
+    """Find the condition columns: by header, and then by how they cross with the items."""
     by = [name for name in roles if roles[name] == "condition"]
     if factors := [name for name in made if roles.get(name) == "factor"]:
         return [*(name for name in by if name not in made), *factors]
     levelled = [n for n in roles if not is_list_header(n) and _has_levels(rows[n])]
-    by = named = by or [name for name in levelled if roles[name] == "factor"]
+    by = by or [name for name in levelled if roles[name] == "factor"]
     if not (item or item_rows) or rows.empty:
         return by
     numbers = pd.RangeIndex(len(rows)) // item_rows if item_rows else rows[item[-1]]
     rows = rows.assign(**{_ITEM: numbers}).dropna(subset=_ITEM)
     leading = item if item_rows else item[:-1]
     experiments = [each for _, each in rows.groupby(leading)] if leading else [rows]
-    # Words before numbers, and two factors before one column that joins their levels.
+    # Try words before numbers, and few levels first: two factors beat a column that joins them.
     levelled.sort(key=lambda name: (rows[name].dtype != "str", rows[name].nunique()))
+    found = set(by)
     for experiment in experiments[:_MOST_EXPERIMENTS]:
-        crossing = _crossing_factors(experiment, named, levelled)
-        if crossing is None and not any(roles[name] == "condition" for name in named):
+        crossing = _crossing_factors(experiment, by, levelled)
+        if crossing is None and not any(roles[name] == "condition" for name in by):
             return []  # a factor has been missed, and the rest would be a wrong design
-        by = [*by, *(crossing or ())]
-    return [name for name in roles if name in by]
+        found.update(crossing or ())
+    return [name for name in roles if name in found]
 
 
 def _crossing_factors(
     rows: pd.DataFrame, named: list[str], candidates: list[str]
 ) -> list[str] | None:
-    """The columns that, with `named`, tell each item's versions apart. None if none do."""
+    """Find the further columns that are needed, beside `named`, to tell an item's sentences apart.
+
+    Return None if even all of the candidates are not enough.
+    """
     if filled := [name for name in named if rows[name].notna().any()]:
         rows = rows.dropna(subset=filled, how="all")
     found: list[str] = []
@@ -196,14 +208,16 @@ def _crossing_factors(
 def _is_crowded(rows: pd.DataFrame, factors: list[str]) -> bool:
     """True if many items have several sentences in one cell of the design."""
     cells = rows[[_ITEM, *factors, _TEXT]].drop_duplicates()
-    return bool(cells.duplicated([_ITEM, *factors]).mean() > 1 - _MOST_ITEMS)
+    return bool(cells.duplicated([_ITEM, *factors]).mean() > 1 - _SHARE_THAT_FITS)
 
 
 def _crosses(rows: pd.DataFrame, factors: list[str], name: str) -> bool:
-    """True if most cells that hold several sentences have every level of `name` among them."""
+    """True if `name` is one more factor: where `factors` leave an item with several sentences in
+    one cell, those sentences usually cover every level of `name`.
+    """
     keys = [_ITEM, *factors]
     distinct = rows.drop_duplicates([*keys, _TEXT])
     several = distinct[distinct.duplicated(keys, keep=False)]
     levels = several.groupby(keys, dropna=False)[name].nunique()
     usual = (several[name].value_counts() >= len(levels) / 2).sum()
-    return bool(usual > 1 and len(levels) > 1 and (levels == usual).mean() >= _MOST_ITEMS)
+    return bool(usual > 1 and len(levels) > 1 and (levels == usual).mean() >= _SHARE_THAT_FITS)

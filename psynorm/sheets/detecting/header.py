@@ -1,9 +1,10 @@
-"""Find the header under any title rows, and name the columns."""
+"""Find the header of a table, under any title rows."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import islice
 from statistics import median_high
+from typing import Literal, NamedTuple
 
 from psynorm.sheets.detecting.kinds import (
     ends_sentence,
@@ -18,70 +19,44 @@ from psynorm.text.headers import folded, role
 _ROWS_SEEN = 80
 _MOST_TITLES = 30
 
+# What a cell of a possible header looks like. A phrase is a sentence with no full stop.
+_Vote = Literal["known name", "name", "value", "sentence", "phrase"]
+
+
+class _Votes(NamedTuple):
+    """How many cells of a row look like the name of their column, and how many like its values."""
+
+    header: int
+    data: int
+
 
 def find_header(grid: Grid, wanted: Collection[str]) -> range:
     """The header's rows, from 0. With no header, an empty range that stops where the data start.
 
     `wanted` holds the column names that the user gave, which are the best evidence.
     """
-    return _Finder(grid, wanted).header()
+    return _HeaderFinder(grid, wanted).header()
 
 
 def is_doubtful(grid: Grid, header: range, wanted: Collection[str]) -> bool:
-    """True where nothing tells the header from the rows under it, as among regions of one word."""
-    return len(header) == 1 and _Finder(grid, wanted).votes(header.start) == (0, 0)
-
-
-def header_labels(grid: Grid, header: range) -> list[tuple[str, ...]]:
-    """Each column's labels, from the top row of the header down."""
-    tiers = [[" ".join(cell.split()) for cell in grid.cells[row]] for row in header]
-    merges = [
-        merge for merge in grid.merges if merge.top < header.stop and merge.bottom >= header.start
-    ]
-    for top, left, bottom, right in merges:
-        label = " ".join(grid.cells[top][left].split()) if left < grid.width else ""
-        for row in range(max(top, header.start), min(bottom + 1, header.stop)):
-            for column in range(left, min(right + 1, grid.width)):
-                tiers[row - header.start][column] = label
-    for upper in tiers[:-1] if not merges else ():
-        # Saved as CSV, a merged label stands only over the first of its columns.
-        for column in range(1, grid.width):
-            if not upper[column] and tiers[-1][column] and tiers[-1][column - 1]:
-                upper[column] = upper[column - 1]
-    return [
-        tuple(dict.fromkeys(tier[column] for tier in tiers if tier[column]))
-        for column in range(grid.width)
-    ]
-
-
-def column_names(labels: dict[int, str]) -> list[str]:
-    """Unique names: a column with no label is named by its letter, and repeats gain theirs."""
-    counts = Counter(labels.values())
-    taken = {label for label, count in counts.items() if count == 1}
-    names = []
-    for column, label in labels.items():
-        name = label
-        if not label or counts[label] > 1:
-            name = unused_name(f"{label}_{letter(column)}" if label else letter(column), taken)
-            taken.add(name)
-        names.append(name)
-    return names
-
-
-def unused_name(name: str, taken: Collection[str]) -> str:
-    numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))
-    return name if name not in taken else next(new for new in numbered if new not in taken)
+    """True if nothing tells the header from the rows under it, as when every cell is one word."""
+    return len(header) == 1 and _HeaderFinder(grid, wanted).votes(header.start) == _Votes(0, 0)
 
 
 def is_comment(row: Sequence[str]) -> bool:
-    """Linguists also put # before an odd sentence, and Excel before an error."""
+    """True for a row such as "# List 1" or "// old items".
+
+    Not every # starts a comment: linguists put one before an odd sentence, and Excel writes #N/A.
+    """
     first = row[0]
     if first.startswith(("# ", "##", "//")):
         return True
     return first.startswith("#") and not (any(row[1:]) or ends_sentence(first) or first == "#N/A")
 
 
-class _Finder:
+class _HeaderFinder:
+    """Looks at the first filled rows of a sheet. Rows are counted from 0."""
+
     def __init__(self, grid: Grid, wanted: Collection[str]) -> None:
         self.grid = grid
         self.wanted = {folded(name) for name in wanted if not _may_be_letter(name)}
@@ -112,12 +87,14 @@ class _Finder:
         return [cell.strip() for cell in self.grid.cells[row]]
 
     def _size(self, row: int) -> int:
+        """Count the filled cells of a row."""
         return sum(map(bool, self._cells(row)))
 
     def _is_known(self, cell: str) -> bool:
         return bool(cell) and (role(cell) is not None or folded(cell[:200]) in self.wanted)
 
     def _known(self, row: int) -> int:
+        """Count the cells of a row that are usual headers, or that the user named."""
         return sum(map(self._is_known, self._cells(row)))
 
     def _below(self, row: int) -> list[int]:
@@ -134,7 +111,10 @@ class _Finder:
         return any(mostly(is_sentence, values) for values in columns)
 
     def _heads_lone_column(self, row: int, rows: list[int]) -> bool:
-        """Only a usual name will do, since anything else may be a stimulus or a listed word."""
+        """In a sheet of one column, only a usual name such as "sentence" can be the header.
+
+        Anything else may be a stimulus, or a word of a list.
+        """
         cell = "".join(self._cells(row))
         if folded(cell) in self.wanted:
             return True
@@ -143,69 +123,77 @@ class _Finder:
         return role(cell) in ("text", "word", "item") and (on_top or mostly(is_sentence, below))
 
     def _is_title(self, row: int) -> bool:
+        """True for a title or a note that stands above the table."""
         size, known = self._size(row), self._known(row)
         later = self._below(row)[:8]
-        if any(
-            self._known(other) > known and self._size(other) > size and self._is_header(other)
-            for other in later
-            if self._known(other) > 1
-        ):
+        if any(self._outranks(other, row) for other in later) or self._is_set_apart(row, later):
             return True
-        after_gap = next((other for other in later if other - 1 not in self.rows), None)
-        block = [other for other in (row, *later) if after_gap and other < after_gap]
-        narrow = block and max(map(self._size, block)) < self._size(after_gap or 0)
-        if after_gap and narrow and self.votes(after_gap)[0] and self._is_header(after_gap):
-            return True  # notes such as "Date: ...", and then an empty row
         if size == 1 and self.usual_size > 1:
-            # Under a blank corner cell, one known name is a header; a sentence may be data.
-            column = next(at for at, cell in enumerate(self._cells(row)) if cell)
-            if known and column > 0 and self.usual_size == 2:
+            # Beside an empty corner cell, one known name is the header of a two-column table.
+            if known and not self._cells(row)[0] and self.usual_size == 2:
                 return False
-            return any(self._is_header(other) for other in later) or not self.votes(row)[1]
+            return any(map(self._is_header, later)) or not self.votes(row).data
         return known < 2 and 2 * size <= self.usual_size and any(map(self._is_header, later[:3]))
+
+    def _outranks(self, row: int, other: int) -> bool:
+        """True if `row` is a header with more cells than `other`, and more known names."""
+        return (
+            self._known(row) > max(1, self._known(other))
+            and self._size(row) > self._size(other)
+            and self._is_header(row)
+        )
+
+    def _is_set_apart(self, row: int, later: list[int]) -> bool:
+        """True for short notes such as "Date: ...", followed by an empty row and then a header."""
+        after_gap = next((other for other in later if other - 1 not in self.rows), None)
+        if after_gap is None:
+            return False
+        widest_note = max(self._size(other) for other in (row, *later) if other < after_gap)
+        return (
+            widest_note < self._size(after_gap)
+            and self.votes(after_gap).header > 0
+            and self._is_header(after_gap)
+        )
 
     def _is_header(self, row: int) -> bool:
         header, data = self.votes(row)
         return header > data or not data
 
-    def votes(self, row: int) -> tuple[int, int]:
-        """How many cells look like the name of their column, and how many like its values."""
+    def votes(self, row: int) -> _Votes:
+        """Compare each cell of a row with the values under it."""
         cells = self._cells(row)
         below = [other for other in map(self._cells, self._below(row)) if other != cells]
-        header = data = stopped = unstopped = 0
-        names_numbers = names_labels = False
-        for column, cell in enumerate(cells):
-            values = [other[column] for other in below]
-            if not cell:
-                continue
-            names_numbers |= _names_numbers(cell, values)
-            names_labels |= role(cell) in ("item", "condition") and cell not in values
-            if cell in values and (folded(cell) not in self.wanted):
-                data += 1
-            elif self._is_known(cell) or cell == letter(column):
-                header += 2
-            elif mostly(is_number, values):
-                data += is_number(cell)
-                header += not is_number(cell)
-            elif mostly(is_sentence, values):
-                # A long header differs from the sentences under it in having no full stop.
-                stopped += is_sentence(cell) and ends_sentence(cell)
-                unstopped += is_sentence(cell) and not (
-                    ends_sentence(cell) or mostly(ends_sentence, values)
-                )
-                header += not is_sentence(cell)
-            elif mostly(ends_sentence, values):
-                data += ends_sentence(cell)
-                header += not ends_sentence(cell)
-            else:
-                header += cell.isascii() and mostly(lambda value: not value.isascii(), values)
-        # A long heading looks like a sentence, so a plain heading beside it outweighs any number.
-        if names_labels:
-            return header, data
-        return header, data + stopped + (0 if names_numbers else unstopped)
+        columns = {at: [other[at] for other in below] for at, cell in enumerate(cells) if cell}
+        votes = Counter(self._vote(cells[at], at, values) for at, values in columns.items())
+        header, data = 2 * votes["known name"] + votes["name"], votes["value"]
+        # A long heading can look like a sentence, so a clear heading beside it overrules that.
+        if any(_names_labels(cells[at], values) for at, values in columns.items()):
+            return _Votes(header, data)
+        if any(_names_numbers(cells[at], values) for at, values in columns.items()):
+            return _Votes(header, data + votes["sentence"])
+        return _Votes(header, data + votes["sentence"] + votes["phrase"])
+
+    def _vote(self, cell: str, column: int, values: list[str]) -> _Vote | None:
+        """Say what one cell looks like, given the values under it. None if nothing shows."""
+        if cell in values and folded(cell) not in self.wanted:
+            return "value"
+        if self._is_known(cell) or cell == letter(column):
+            return "known name"
+        if mostly(is_number, values):
+            return "value" if is_number(cell) else "name"
+        if mostly(is_sentence, values):
+            if not is_sentence(cell):
+                return "name"
+            if ends_sentence(cell):
+                return "sentence"
+            return None if mostly(ends_sentence, values) else "phrase"
+        if mostly(ends_sentence, values):
+            return "value" if ends_sentence(cell) else "name"
+        over_other_script = cell.isascii() and mostly(lambda value: not value.isascii(), values)
+        return "name" if over_other_script else None
 
     def _are_tiers(self, upper: int, lower: int) -> bool:
-        """True if labels in `upper` each stand over several labels in `lower`."""
+        """True for a header of two rows, such as "high" and "low" each over "short" and "long"."""
         if upper not in self.rows or lower not in self.rows or not self._is_header(lower):
             return False
         top, bottom = self._cells(upper), self._cells(lower)
@@ -222,7 +210,12 @@ class _Finder:
         gaps = any(low and not high for high, low in zip(top, bottom, strict=True))
         repeats = len(set(labels)) < len(labels)
         corner = not bottom[next(at for at, cell in enumerate(top) if cell)]
-        return bool(spans or (gaps and (repeats or corner))) and self.votes(lower)[0] > 0
+        return bool(spans or (gaps and (repeats or corner))) and self.votes(lower).header > 0
+
+
+def _names_labels(cell: str, values: Sequence[str]) -> bool:
+    """True for a header such as item or condition that is not also one of the values under it."""
+    return role(cell) in ("item", "condition") and cell not in values
 
 
 def _names_numbers(cell: str, values: Sequence[str]) -> bool:
@@ -235,4 +228,5 @@ def _names_numbers(cell: str, values: Sequence[str]) -> bool:
 
 
 def _may_be_letter(name: str) -> bool:
+    """In --text B, the B may be a column's letter, so a cell that holds B proves nothing."""
     return len(name) <= 2 and name.isascii() and name.isupper()

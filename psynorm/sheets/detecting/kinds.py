@@ -7,6 +7,8 @@ import regex
 from psynorm.text.labels import FILLER, FILLER_GAP, PRACTICE
 from psynorm.text.script import UNSPACED
 
+MOST_LEVELS = 12  # a column with more different values than this is not a factor
+
 _NUMBER_OR_DATE = regex.compile(r"[\s\p{P}\p{S}]*\d[\d\s\p{P}\p{S}]*(?:[eE][+-]?\d+|[AP]M)?")
 _SYLLABLE_OR_WORD = regex.compile(rf"[{UNSPACED}]|[^\W\d_{UNSPACED}]+(?:[_'’\d-]+[^\W\d_]+)*")
 _SENTENCE_END = regex.compile(r"[.!?。！？…][\s\p{Pe}\p{Pf}\"'*/|]*$")

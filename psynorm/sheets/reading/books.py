@@ -32,7 +32,7 @@ _ZIP, _OLE, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 
 
 class Book(ABC):
-    """A file's sheets. The bytes are kept, so a later save by the user cannot shift a row."""
+    """An open file. Its bytes are kept, so results fit its rows even if the user saves it again."""
 
     encoding: str | None = None
     converted: Converted | None = None  # for a file that is not a table, such as JSON lines
@@ -53,7 +53,7 @@ class Book(ABC):
         return side_records(self.path)
 
     def with_own_layout(self, given: Layout) -> Layout:
-        """`given`, with whatever it leaves out and the file's format settles."""
+        """Add the options that the file's format settles, such as a Linger file's regions."""
         return self.converted.completed(given) if self.converted else given
 
     def title(self, sheet: str) -> str:
@@ -126,6 +126,12 @@ class Workbook(Book):
         found = [find_record(self.grid(name).cells, self.path.name) for name in abouts]
         return [record for record in found if record]
 
+    def hidden_rows(self, sheet: str) -> set[int]:
+        """Find a sheet's hidden rows, numbered from 1. Those of an xls file cannot be found."""
+        if self.package:
+            return scan.hidden_rows(self.package.sheet_xml(sheet))
+        return set().union(*self._outlines[sheet].hidden) if self._outlines else set()
+
     def values(self, sheet: str) -> tuple[list[list[Any]], list[Merge]]:
         """The cells with their own types, and the merged blocks."""
         with refusing_damage(self.path):
@@ -181,7 +187,7 @@ def side_records(path: Path) -> list[Record]:
 
 @contextmanager
 def refusing_damage(path: Path) -> Iterator[None]:
-    """Parsers raise all manner of errors on a broken file, and calamine may even panic."""
+    """Turn whatever a parser raises on a broken file, even a Rust panic, into one message."""
     try:
         yield
     except (PsynormError, KeyboardInterrupt, MemoryError):

@@ -13,13 +13,13 @@ _MOST_LISTED = 30
 
 
 class ColumnFinder:
-    """The columns of one table."""
+    """Looks up the columns of one table. `letters` maps each name to its letter in the sheet."""
 
     def __init__(self, letters: Mapping[str, str], table_name: str) -> None:
         self.letters, self.table_name = letters, table_name
 
     def get(self, wanted: str) -> str | None:
-        """A name comes before a letter, and an exact name before one in another case."""
+        """Find a column by its exact name, else by its name in any case, else by its letter."""
         if wanted in self.letters:
             return wanted
         alike = [name for name in self.letters if folded(name) == folded(wanted)]
@@ -29,6 +29,7 @@ class ColumnFinder:
         return alike[0] if len(alike) == 1 else next(iter(lettered), None)
 
     def one(self, wanted: str, option: str) -> str:
+        """Find the column that `option` names, or refuse with a list of those there are."""
         name = self.get(wanted)
         if name is None:
             raise PsynormError(
@@ -38,6 +39,7 @@ class ColumnFinder:
         return name
 
     def many(self, wanted: Sequence[str], option: str) -> list[str]:
+        """Find several columns. Each part is a name, a letter or a range such as D:U."""
         names: list[str] = []
         for part in self.rejoined(wanted):
             if self.get(part) or ":" not in part:
@@ -51,7 +53,7 @@ class ColumnFinder:
         return names
 
     def rejoined(self, parts: Sequence[str]) -> list[str]:
-        """Put back together a name that was split at its own commas."""
+        """Undo the split of a list at a comma that belongs to a name, such as "high, long"."""
         by_pieces = {as_list(name): name for name in self.letters if len(as_list(name)) > 1}
         joined = list(parts)
         for pieces, name in by_pieces.items():
@@ -61,6 +63,7 @@ class ColumnFinder:
         return joined
 
     def listed(self, names: Iterable[str]) -> str:
+        """List columns for a message: "item (A), sentence (B)"."""
         shown = [
             name if self.letters[name] in (name, "") else f"{name[:40]} ({self.letters[name]})"
             for name in names
@@ -69,12 +72,12 @@ class ColumnFinder:
 
 
 def find_column(frame: pd.DataFrame, name_or_letter: str, option: str) -> str:
-    """The name of the column that `option` (such as "--item") means, or a refusal."""
+    """Find the column of a DataFrame that `option` (such as "--item") names, or refuse."""
     return columns_of(frame).one(str(name_or_letter), option)
 
 
 def find_columns(frame: pd.DataFrame, spec: str | Sequence[str] | None, option: str) -> list[str]:
-    """Likewise for a list or a comma-separated string, in which `D:U` is a range."""
+    """Find the columns in a list or a comma-separated string, in which `D:U` is a range."""
     return columns_of(frame).many(as_list(spec), option)
 
 

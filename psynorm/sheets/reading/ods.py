@@ -1,4 +1,4 @@
-"""The size and merged cells of an OpenDocument sheet, which calamine does not report."""
+"""What calamine does not report about an OpenDocument sheet: its size, merges and hidden rows."""
 
 import io
 import zipfile
@@ -17,10 +17,11 @@ _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 class Outline:
     extent: Extent = field(default=Extent(0, 0, 0))
     merges: list[Merge] = field(default_factory=list)
+    hidden: list[range] = field(default_factory=list)  # filled rows, numbered from 1
 
 
 def outlines(data: bytes) -> dict[str, Outline]:
-    """One for each sheet. A few bytes of XML can repeat a row or a cell a million times."""
+    """Outline each sheet without expanding it: a few bytes can repeat a row a million times."""
     found: dict[str, Outline] = {}
     outline, row = Outline(), 0
     with zipfile.ZipFile(io.BytesIO(data)).open("content.xml") as xml:
@@ -33,6 +34,8 @@ def outlines(data: bytes) -> dict[str, Outline]:
             if width := _read_row(element, row, outline.merges):
                 _, columns, filled = outline.extent
                 outline.extent = Extent(row + repeats, max(columns, width), filled + repeats)
+                if element.get(f"{_TABLE}visibility", "visible") != "visible":
+                    outline.hidden.append(range(row + 1, row + repeats + 1))
             row += repeats
             element.clear()
     return found

@@ -11,11 +11,11 @@ import regex
 
 from psynorm.core.problems import Problem, ReadingKind
 from psynorm.sheets import limits
-from psynorm.sheets.detecting.header import unused_name
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.columns import ColumnFinder
 from psynorm.sheets.reading.faults import unscored
 from psynorm.sheets.reading.marks import CLOSE, OPEN
+from psynorm.sheets.reading.names import unused_name
 from psynorm.sheets.reading.table import SheetTable
 from psynorm.text.headers import role
 from psynorm.text.typography import separator

@@ -12,23 +12,27 @@ import regex
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.problems import Cell
-from psynorm.sheets.detecting.header import column_names, header_labels, is_comment
+from psynorm.sheets.detecting.header import is_comment
 from psynorm.sheets.detecting.kinds import is_number, sample
-from psynorm.sheets.grid import Grid, Merge, as_text, letter
+from psynorm.sheets.grid import Grid, Merge, as_text, as_valid_text, letter
+from psynorm.sheets.reading.columns import ColumnFinder
+from psynorm.sheets.reading.names import column_names, header_labels
 
 _INTEGER = r"0|-?[1-9][0-9]{0,14}"
 _DECIMAL = r"-?[0-9]+(?:\.[0-9]+)?(?:e[+-][0-9]+)?"
-_COMMA = regex.compile(r"-?[0-9.]+,[0-9]+")
+_DECIMAL_COMMA = regex.compile(r"-?[0-9.]+,[0-9]+")
 
 
 @dataclass
 class SheetTable:
+    """A table with every cell as text. An index `at` counts its rows from 0, under the header."""
+
     name: str  # for messages
     cells: dict[str, list[str]]  # by column name
     columns: dict[str, int]  # each name's place in the sheet, from 0
     rows: list[int]  # as numbered in the sheet
     header: range = range(0)
-    labels: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    labels: dict[str, tuple[str, ...]] = field(default_factory=dict)  # as typed in the header
     grid: Grid | None = None
     given: pd.DataFrame | None = None  # a DataFrame source, which keeps its own types
     given_index: pd.Index | None = None  # of a DataFrame or a Series
@@ -45,9 +49,13 @@ class SheetTable:
     def letters(self) -> dict[str, str]:
         return {name: letter(column) for name, column in self.columns.items()}
 
+    @property
+    def finder(self) -> ColumnFinder:
+        return ColumnFinder(self.letters, self.name)
+
     @cached_property
     def merged_across(self) -> dict[tuple[int, int], Merge]:
-        """The block that a cell (its row from 1, its column) shares with those beside it."""
+        """Map each cell that is merged sideways, as (row from 1, column), to its block."""
         return {
             (row + 1, column): merge
             for merge in (self.grid.merges if self.grid else ())
@@ -62,10 +70,13 @@ class SheetTable:
         return Cell(row, f"{letter(self.columns[name])}{row}")
 
     def frame(self) -> pd.DataFrame:
+        """Make a DataFrame of the table, with numbers in the columns that hold only numbers."""
         if self.given is not None:
             return self.given.copy()
-        # In a table with decimal commas, 1.973 may mean 1973: that is left to whoever uses it.
-        commas = any(any(map(_COMMA.fullmatch, sample(cells))) for cells in self.cells.values())
+        # In a text file with decimal commas, 1.973 may mean 1973, so such cells stay text.
+        commas = any(
+            any(map(_DECIMAL_COMMA.fullmatch, sample(cells))) for cells in self.cells.values()
+        )
         points = not (commas and self.grid and self.grid.lengths)
         return pd.DataFrame({name: typed(cells, points) for name, cells in self.cells.items()})
 
@@ -75,7 +86,7 @@ class SheetTable:
 
 
 def typed(cells: Sequence[str], decimal_points: bool = True) -> pd.Series:
-    """Numbers where every cell would be written back the same (so not 007 or 1.10); else text."""
+    """Convert a column to numbers if that changes no cell. One with 007 or 1.10 stays text."""
     text = pd.Series([cell or None for cell in cells], dtype="str")
     filled = text.dropna()
     if len(filled) and is_number(filled.iloc[0]):
@@ -91,7 +102,7 @@ def typed(cells: Sequence[str], decimal_points: bool = True) -> pd.Series:
 
 
 def from_grid(grid: Grid, header: range, name: str, rows: list[int] | None = None) -> SheetTable:
-    """`rows` (from 0) defaults to every row below the header that is not empty."""
+    """Read the table under a header. `rows`, from 0, defaults to every row that is not empty."""
     if header and (header.stop > len(grid.cells) or not any(grid.cells[header.stop - 1])):
         raise PsynormError(f"Row {header.stop} of {name} is empty. Check --header.")
     labels = header_labels(grid, header)
@@ -116,7 +127,7 @@ def from_grid(grid: Grid, header: range, name: str, rows: list[int] | None = Non
 
 
 def as_pandas(source: Any) -> Any:
-    """A polars frame as a pandas one. Anything else is returned as it is."""
+    """Convert a polars frame to pandas. Anything else is returned as it is."""
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
         frame = source.lazy().collect()
         # Whole numbers with gaps would become floats, and item 1 would read 1.0.
@@ -126,7 +137,7 @@ def as_pandas(source: Any) -> Any:
 
 
 def from_memory(source: Any) -> SheetTable:
-    """A DataFrame, or a sequence of sentences. Every row is kept, so results line up with it."""
+    """Read a DataFrame or a sequence of sentences. Empty rows are kept, so results line up."""
     if isinstance(source, pd.DataFrame):
         frame, name = (
             source.reset_index(drop=not any(source.index.names), allow_duplicates=True),
@@ -140,7 +151,7 @@ def from_memory(source: Any) -> SheetTable:
         values = list(source)
         if any(isinstance(value, Sized) and not isinstance(value, str) for value in values):
             raise PsynormError("Each sentence must be one string. For columns, give a DataFrame.")
-        texts = [as_text(value).encode(errors="replace").decode() or None for value in values]
+        texts = [as_valid_text(value) or None for value in values]
         frame, name = pd.DataFrame({"sentence": pd.Series(texts, dtype="str")}), "the list"
     labels = ["_".join(map(str, c)) if isinstance(c, tuple) else str(c) for c in frame.columns]
     frame = frame.set_axis(column_names(dict(enumerate(labels))), axis="columns")
@@ -167,7 +178,11 @@ def _with_merges_filled(grid: Grid) -> list[list[str]]:
 def _fitted_to_lines(
     grid: Grid, lengths: list[int], header: range, labels: list[tuple[str, ...]], name: str
 ) -> list[tuple[str, ...]]:
-    """A line with more cells than the header has shifted, so its text cannot be trusted."""
+    """Check that the lines of a text file fit its header, and return the labels to use.
+
+    A line with too many cells has usually been cut at a comma inside its sentence, so it is
+    refused.
+    """
     body = [row for row in range(header.stop, len(lengths)) if lengths[row]]
     usual = mode(lengths[row] for row in body) if body else 0
     width = max((lengths[row] for row in header), default=usual)

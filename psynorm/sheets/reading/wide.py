@@ -1,14 +1,13 @@
-"""A condition a column: each cell is a stimulus, and a filler is typed once."""
+"""--wide: each condition has a column of its own, so each cell is a stimulus."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from psynorm.sheets.detecting.header import unused_name
-from psynorm.sheets.detecting.kinds import says_filler
+from psynorm.sheets.detecting.fillers import filler_rows
 from psynorm.sheets.grid import as_text
 from psynorm.sheets.layout import Layout
-from psynorm.sheets.reading.marks import OPEN, with_target_edges
+from psynorm.sheets.reading.names import unused_name
 from psynorm.sheets.reading.shapes import Draft, Part, Shaped, long_form
 from psynorm.sheets.reading.table import SheetTable
 
@@ -17,6 +16,7 @@ _MOST_RUNS_LISTED = 10
 
 
 def wide(table: SheetTable, layout: Layout, choices: list[str]) -> Shaped:
+    """Make a draft of each cell. A filler is typed once, and gives one draft with no condition."""
     drafts = [
         Draft([Part(table.cells[name][at], name, at)])
         for at in range(len(table.rows))
@@ -34,7 +34,7 @@ def wide(table: SheetTable, layout: Layout, choices: list[str]) -> Shaped:
     if len(positions := list(layout.target_position)) > 1:
         name = unused_name("target_position", list(shaped.frame))
         shaped.frame = _gathered(shaped.frame, positions, name)
-    fillers = _fillers(table, layout)
+    fillers = filler_rows(table, layout)
     if not fillers:
         return shaped
     rows = _as_ranges([table.rows[at] for at in fillers])
@@ -48,7 +48,10 @@ def wide(table: SheetTable, layout: Layout, choices: list[str]) -> Shaped:
 
 
 def _column_sets(table: SheetTable, layout: Layout) -> Iterator[tuple[str, list[str]]]:
-    """Such as cloze, for high_cloze and low_cloze beside the conditions high and low."""
+    """Find the columns that come once for each condition, with the name that they share.
+
+    Beside the conditions high and low, high_cloze and low_cloze give cloze.
+    """
     named = {layout.context, layout.target, *layout.item, *layout.by, *layout.pair}
     named.update(layout.target_position)
     for name in table.cells if len(layout.wide) > 1 else ():
@@ -60,7 +63,10 @@ def _column_sets(table: SheetTable, layout: Layout) -> Iterator[tuple[str, list[
 
 
 def _gathered(frame: pd.DataFrame, names: list[str], stem: str) -> pd.DataFrame:
-    """The rows of `frame` take the conditions in turn, as `names` do."""
+    """Replace the columns `names` with one column, in which each row has its own condition's value.
+
+    The rows of `frame` take the conditions in turn, in the order of `names`.
+    """
     own = pd.concat([frame[name][n :: len(names)] for n, name in enumerate(names)]).sort_index()
     if own.dtype == object:
         own = own.map(lambda value: as_text(value) or None).astype("str")
@@ -68,33 +74,11 @@ def _gathered(frame: pd.DataFrame, names: list[str], stem: str) -> pd.DataFrame:
     return frame.assign(**{names[0]: own}).rename(columns={names[0]: stem}).drop(columns=others)
 
 
-def _fillers(table: SheetTable, layout: Layout) -> dict[int, str]:
-    """The rows that are fillers, each with the column that holds its sentence."""
-    others = [cells for name, cells in table.cells.items() if name not in layout.wide]
-    labels = {cell for cells in others for cell in set(cells) if says_filler(cell)}
-    sentences = [
-        {text: name for name in reversed(layout.wide) if (text := table.cells[name][at].strip())}
-        for at in range(len(table.rows))
-    ]
-    lone = {at: next(iter(own.values())) for at, own in enumerate(sentences) if len(own) == 1}
-    if len(layout.wide) < 2 or len(lone) == len(sentences):
-        return {}
-    if said := {at: lone[at] for at in lone if any(cells[at] in labels for cells in others)}:
-        return said
-    first, *rest = (table.cells[name] for name in layout.wide)
-    short = {at for at in lone if not any(cells[at].strip() for cells in rest)}
-    marked = {at for at in short if OPEN in with_target_edges(first[at], layout)}
-    apart = {at for at in short if short.isdisjoint((at - 1, at + 1))}
-    # A row that is unlike most of the others is an item with a missing cell.
-    found = short.difference(*(odd for odd in (marked, apart) if 2 * len(odd) < len(short)))
-    several = len(found) > 2 or len(found - apart) == 2
-    return dict.fromkeys(sorted(found), layout.wide[0]) if several else {}
-
-
 def _as_ranges(rows: list[int]) -> str:
+    """Write rows for a message: "rows 2-5, 9"."""
     held = set(rows)
     starts = [row for row in rows if row - 1 not in held]
     ends = [row for row in rows if row + 1 not in held]
     runs = [f"{a}-{b}" if a < b else str(a) for a, b in zip(starts, ends, strict=True)]
     more = ", ..." if len(runs) > _MOST_RUNS_LISTED else ""
-    return f"row{'s' * (len(rows) > 1)} {', '.join(runs[:_MOST_RUNS_LISTED])}{more}"
+    return f"{'rows' if len(rows) > 1 else 'row'} {', '.join(runs[:_MOST_RUNS_LISTED])}{more}"

@@ -9,12 +9,13 @@ from psynorm.sheets.grid import Grid, column_number
 from psynorm.sheets.limits import Extent
 
 _ADDRESS = re.compile(rb'\br="([A-Z]+)(\d+)"')
-_FAR_VALUE = re.compile(rb' r="([A-Z]{2,3})\d+"[^>]*(?<!/)>\s*<(?!/)')
+_FAR_VALUE = re.compile(rb' r="([A-Z]{2,3})\d+"[^>]*(?<!/)>\s*<(?!/)')  # past column Z
 _CONTENT_MARKS = (b"</v>", b"</is>", b"</f>", b"<f ", b":v>", b":is>", b":f>", b":f ")
 _CELL_WITH_FORMULA = re.compile(
     rb"<(?:\w+:)?c ([^>]*)>\s*<(?:\w+:)?f\b([^>]*?)(?:/>|>([^<]*)</(?:\w+:)?f>)"
     rb"\s*(<(?:\w+:)?v\b[^>]*>[^<]*)?"
 )
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row\b(?=[^>]* hidden="(?:1|true)")[^>]* r="(\d+)"')
 _ERROR = re.compile(rb' t="e"[^>]*>(?:[^<]*<(?:/|(?:\w+:)?f)[^>]*>){0,2}\s*<(?:\w+:)?v>([^<]+)')
 
 
@@ -27,7 +28,7 @@ class FormulaCell(NamedTuple):
 
 
 def extent(xml: bytes) -> Extent:
-    """Upper bounds, found without parsing the cells. A formula counts as a value."""
+    """Find how far a sheet's values and formulas reach, at most, without parsing its cells."""
     stop = max(xml.rfind(b"sheetData>"), 0)
     end = 0
     for mark in _CONTENT_MARKS:
@@ -39,8 +40,12 @@ def extent(xml: bytes) -> Extent:
     return Extent(int(last[1]), max(far, default=25) + 1, xml.count(b"row>", 0, stop))
 
 
+def hidden_rows(xml: bytes) -> set[int]:
+    return set(map(int, _HIDDEN_ROW.findall(xml))) if b' hidden="' in xml else set()
+
+
 def position(attributes: bytes) -> tuple[int, int] | None:
-    """The row and column, from 0, in a cell's opening tag. Some programs leave them out."""
+    """Read the row and column, from 0, in a cell's opening tag. Some programs leave them out."""
     found = _ADDRESS.search(attributes)
     return (int(found[2]) - 1, column_number(found[1].decode())) if found else None
 
@@ -56,7 +61,10 @@ def formula_cells(xml: bytes) -> Iterator[FormulaCell]:
 
 
 def add_formulas(grid: Grid, xml: bytes) -> None:
-    """Calamine reads an error, or a formula that was never calculated, as an empty cell."""
+    """Put errors such as #N/A, and formulas with no stored value, into the grid.
+
+    Calamine reads both as empty cells.
+    """
     for error in _ERROR.finditer(xml) if b' t="e"' in xml else ():
         opening = xml[xml.rfind(b"<", 0, error.start()) : xml.find(b">", error.start())]
         if place := position(opening):

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from psynorm.core.errors import PsynormError
-from psynorm.sheets.detecting.header import unused_name
-from psynorm.sheets.grid import as_text
+from psynorm.sheets.grid import as_valid_text
 from psynorm.sheets.reading.formats.converted import Converted, as_grid
+from psynorm.sheets.reading.names import unused_name
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _START = re.compile(r"""\s*(?:\[\s*)?\{\s*["'][^"'\n]*["']\s*:""")
@@ -65,11 +65,6 @@ def read(values: list[Any], name: str) -> Converted:
     return Converted("a JSON list" if is_list else "JSON lines", grid, {})
 
 
-def cell_text(value: Any) -> str:
-    """JSON can spell half of a surrogate pair, which no file of ours could hold."""
-    return as_text(value).encode(errors="replace").decode()
-
-
 def _after_spaces(text: str, at: int) -> int:
     found = _SPACE.match(text, at)
     return found.end() if found else at
@@ -90,9 +85,9 @@ def _cells(record: dict[str, Any]) -> Iterator[tuple[_Path, str]]:
         path, value = waiting.pop()
         if isinstance(value, dict | list):
             parts = value.items() if isinstance(value, dict) else enumerate(value, 1)
-            waiting += reversed([((*path, cell_text(key)), part) for key, part in parts])
+            waiting += reversed([((*path, as_valid_text(key)), part) for key, part in parts])
         else:
-            yield path, cell_text(value)
+            yield path, as_valid_text(value)
 
 
 def _column_names(paths: list[_Path]) -> dict[_Path, str]:

@@ -4,9 +4,9 @@ from typing import Any
 
 from psynorm.core.errors import PsynormError
 from psynorm.sheets import limits
-from psynorm.sheets.detecting.header import unused_name
+from psynorm.sheets.grid import as_valid_text
 from psynorm.sheets.reading.formats.converted import Converted, as_grid
-from psynorm.sheets.reading.formats.json_lines import cell_text
+from psynorm.sheets.reading.names import unused_name
 
 _RELATIONS = {"lessthan": "<", "greaterthan": ">", "equals": "="}
 
@@ -56,19 +56,19 @@ def _condition(condition: dict[str, Any]) -> tuple[str, dict[int, str]]:
             raise ValueError(f"region number {number} is repeated, or below 1")
         if isinstance(content, list | dict):
             raise TypeError(f"region {number} is not text")
-        regions[number] = cell_text(content).strip()
-    return cell_text(condition["condition_name"]), regions
+        regions[number] = as_valid_text(content).strip()
+    return as_valid_text(condition["condition_name"]), regions
 
 
 def _whole(number: Any) -> str:
     """Suites made with pandas may write 3 as 3.0."""
-    return cell_text(number).removesuffix(".0")
+    return as_valid_text(number).removesuffix(".0")
 
 
 def _region_names(named: dict[str, Any], count: int, taken: list[str]) -> list[str]:
     names: list[str] = []
     for number in range(1, count + 1):
-        name = " ".join(cell_text(named.get(str(number))).split()) or f"region_{number}"
+        name = " ".join(as_valid_text(named.get(str(number))).split()) or f"region_{number}"
         names.append(unused_name(name, [*taken, *names]))
     return names
 
@@ -76,11 +76,11 @@ def _region_names(named: dict[str, Any], count: int, taken: list[str]) -> list[s
 def _predictions(suite: dict[str, Any]) -> dict[str, str]:
     """Cells for every row, so that the predictions go wherever the table goes."""
     cells = {
-        "prediction" if order == 1 else f"prediction_{order}": cell_text(_formula(prediction))
+        "prediction" if order == 1 else f"prediction_{order}": as_valid_text(_formula(prediction))
         for order, prediction in enumerate(suite.get("predictions") or (), 1)
     }
     metric = (suite.get("meta") or {}).get("metric") or "sum"  # of a region's surprisals
-    listed = ", ".join(metric) if isinstance(metric, list) else cell_text(metric)
+    listed = ", ".join(metric) if isinstance(metric, list) else as_valid_text(metric)
     return cells | ({"prediction_metric": listed} if cells and listed != "sum" else {})
 
 
