@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
@@ -46,7 +46,7 @@ class CorpusOptions(CorpusSourceOptions):
     output: Annotated[PathLike, Option("DIR", "The folder to write.", short="-o")]
     _: KW_ONLY
     tokens: Annotated[
-        str | None,
+        Literal["word", "char"] | None,
         Option("word|char", "The unit of the model. Default: word.", choices=("word", "char")),
     ] = None
     segmenter: Annotated[
