@@ -1,7 +1,6 @@
 """Notice that a file has changed, without reading a large one again on every run."""
 
 import hashlib
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +14,7 @@ _DIGEST = re.compile(r"[0-9a-f]{64}")
 
 
 def remembered_hash(path: Path) -> str:
-    """The file's SHA-256. A large file is read in full again only if its stamp has changed."""
+    """Return the file's SHA-256. A large file is read in full again only if it looks changed."""
     if path.stat().st_size < _QUICK_TO_HASH:
         return content_hash([path])
     note = cache_folder() / f"{_stamp(path)}.hash"
@@ -28,26 +27,8 @@ def remembered_hash(path: Path) -> str:
     return digest
 
 
-def seal(folder: Path) -> None:
-    """Record the checksums of a cache folder that has just been written, for `is_intact`."""
-    for path in _files(folder):
-        # Otherwise a power cut could leave zeros in a file whose stamp vouches for it.
-        with path.open("r+b") as file:
-            os.fsync(file.fileno())
-    with atomic(_seal_file(folder)) as scratch:
-        scratch.write_bytes(_checksums(folder))
-
-
-def is_intact(folder: Path) -> bool:
-    """True if the cache folder was sealed, and its files are still as they were then."""
-    try:
-        return _seal_file(folder).read_bytes() == _checksums(folder)
-    except OSError:
-        return False
-
-
 def _stamp(path: Path) -> str:
-    """A hash of the file's place, size and dates, and of short samples from all through it.
+    """Hash the file's path, size and dates, and short samples from all through it.
 
     The samples catch damage that leaves the dates alone, as a failing disk does.
     """
@@ -59,16 +40,3 @@ def _stamp(path: Path) -> str:
             file.seek(status.st_size * n // _SAMPLES)
             stamp.update(file.read(_SAMPLE_BYTES))
     return stamp.hexdigest()
-
-
-def _files(folder: Path) -> list[Path]:
-    """Hidden files, such as the .DS_Store that a Mac adds, are no part of the cache."""
-    return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-
-
-def _checksums(folder: Path) -> bytes:
-    return "".join(f"{remembered_hash(path)}  {path.name}\n" for path in _files(folder)).encode()
-
-
-def _seal_file(folder: Path) -> Path:
-    return folder.with_suffix(".sha256")

@@ -89,6 +89,14 @@ def run_shrinking(run: Callable[[slice], None], costs: np.ndarray, budget: int) 
     return budget
 
 
+def run_padded(run: Callable[[np.ndarray], None], lengths: np.ndarray, budget: int) -> int:
+    """Call `run` with the indices of each batch of rows of like length. See `run_shrinking`."""
+    order = np.argsort(-lengths, kind="stable")
+    costs = padded_costs(lengths[order], budget)
+    with full_precision():
+        return run_shrinking(lambda chosen: run(order[chosen]), costs, budget)
+
+
 def padded_costs(lengths: np.ndarray, budget: int) -> np.ndarray:
     """Costs for descending lengths, raised at each drop so that batches hold little padding."""
     drop = np.append(0, 1 - lengths[1:] / lengths[:-1])[: len(lengths)]

@@ -1,4 +1,4 @@
-"""Folders of trained vectors and classifiers: a settings file, and the files that it describes."""
+"""The layout of every trained folder: a versioned JSON settings file, and the files beside it."""
 
 import json
 import tempfile
@@ -10,12 +10,15 @@ from typing import Any
 
 from psynorm.core.destination import back_up_if_edited, remember
 from psynorm.core.errors import PsynormError, first_line
+from psynorm.core.files import atomic
 
 _EDITABLE = (".csv", ".png")  # the parts that people open, and may annotate
 
 
 @dataclass(frozen=True)
 class FolderFormat:
+    """One kind of folder, such as `FolderFormat("vectors.json", version=1)`."""
+
     settings_name: str
     version: int
 
@@ -35,6 +38,11 @@ class FolderFormat:
             for table in folder.glob("*.csv"):
                 table.open("ab").close()  # fails on Windows while Excel has it open
 
+    def write_settings(self, folder: Path, settings: dict[str, Any]) -> None:
+        fields = {"format_version": self.version, **settings}
+        with atomic(folder / self.settings_name) as scratch:
+            scratch.write_text(json.dumps(fields, ensure_ascii=False, indent=2) + "\n", "utf-8")
+
     @contextmanager
     def writing(self, folder: Path, settings: dict[str, Any]) -> Iterator[Path]:
         """Yield a scratch folder whose contents move into `folder` only if the block succeeds.
@@ -47,10 +55,7 @@ class FolderFormat:
                 scratch = Path(name)
                 yield scratch
                 parts = list(scratch.iterdir())
-                text = json.dumps(
-                    {"format_version": self.version, **settings}, ensure_ascii=False, indent=2
-                )
-                (scratch / self.settings_name).write_text(text + "\n", "utf-8")
+                self.write_settings(scratch, settings)
                 editable = [part for part in parts if part.suffix in _EDITABLE]
                 for part in editable:
                     back_up_if_edited({folder / part.name: part})
@@ -72,13 +77,17 @@ class FolderFormat:
             raise
         except Exception as error:  # each library that reads a part has errors of its own
             raise PsynormError(
-                f"{folder} is damaged ({first_line(error)}). "
+                f"{folder} or its {self.settings_name} is damaged ({first_line(error)}). "
                 "Copy the folder again, or train it again."
             ) from error
 
 
 def _move_in(parts: list[Path], folder: Path) -> None:
-    """All of them or none. The last, the settings, is away while old and new parts are mixed."""
+    """Move all the parts into `folder`, or none of them.
+
+    The last part is the settings file. The old one leaves first and the new one arrives last, so a
+    run that is killed midway never leaves a mixed folder that can be opened.
+    """
     aside = parts[-1].with_name("replaced")
     aside.mkdir()
     old = [folder / part.name for part in reversed(parts) if (folder / part.name).exists()]

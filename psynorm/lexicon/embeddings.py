@@ -10,16 +10,15 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 
-from psynorm.core.checksums import is_intact, seal
+from psynorm.core.cache import cached_folder
 from psynorm.core.errors import PsynormError
-from psynorm.core.files import PathLike, cache_folder, content_hash
+from psynorm.core.files import PathLike, content_hash
 from psynorm.core.folders import FolderFormat
 from psynorm.core.provenance import Card
 from psynorm.lexicon.vector_files import Block, read_vector_file
@@ -131,13 +130,8 @@ def save_embeddings(
 def cached_embeddings(identity: object, blocks: Iterator[Block], card: Card) -> StaticVectors:
     """Open the vectors cached under `identity`. If they are absent or damaged, save `blocks`."""
     key = hashlib.sha256(ascii((identity, FOLDER.version)).encode()).hexdigest()[:16]
-    folder = cache_folder() / f"vectors-{key}"
-    with FileLock(folder.with_suffix(".lock")):
-        if not is_intact(folder):
-            shutil.rmtree(folder, ignore_errors=True)
-            save_embeddings(folder, blocks, card)
-            seal(folder)
-    return StaticVectors(folder)
+    convert = partial(save_embeddings, blocks=blocks, card=card)
+    return StaticVectors(cached_folder(f"vectors-{key}", convert, f"the vectors of {card.name}"))
 
 
 def _converted(path: Path, name: str) -> StaticVectors:

@@ -10,20 +10,13 @@ import numpy as np
 import torch
 from transformers import AutoConfig, AutoModelForMaskedLM
 
-from psynorm.core.devices import (
-    batch_tokens,
-    choose_device,
-    full_precision,
-    padded_costs,
-    run_shrinking,
-    to_device,
-)
+from psynorm.core.devices import batch_tokens, choose_device, run_padded, to_device
 from psynorm.core.errors import PsynormError
 from psynorm.core.progress import progress_bar
-from psynorm.core.ragged import reduce_ranges, starts_of
+from psynorm.core.ragged import expand, ranges_of, reduce_ranges, starts_of
 from psynorm.models import hub, kernels
 from psynorm.models.causal.engine import stack_layers
-from psynorm.models.protocol import Flag, Passage, Request, Splits, TokenScores
+from psynorm.models.protocol import Flag, Passage, Request, Splits, TokenScores, cuts_inside_tokens
 from psynorm.models.subwords import Encoded, Subwords
 
 
@@ -78,12 +71,9 @@ class MaskedModel:
         flags = encoded.flags | np.where(length > self.window, Flag.WINDOWED, 0)
         nothing = np.full(len(first), np.nan)
         # There is no chain rule here, so the parts of a token across two words have no values.
-        cut_token, cut_offset = encoded.cuts_inside_groups(passages)
-        cut_group = np.searchsorted(first, cut_token, side="right") - 1
+        cut_group, cut_offset = cuts_inside_tokens(passages, *encoded.group_spans())
         scores = TokenScores(
-            encoded.passage[first],
-            encoded.start[first],
-            encoded.end[stop - 1],
+            *encoded.group_spans(),
             reduce_ranges(np.add, surprisal, first, stop, np.nan),
             nothing,
             nothing,
@@ -98,10 +88,8 @@ class MaskedModel:
         self, encoded: Encoded, start: np.ndarray, size: np.ndarray, word_stop: np.ndarray
     ) -> np.ndarray:
         surprisal = np.empty(len(start))
-        order = np.argsort(-size, kind="stable")
 
-        def run_batch(chosen: slice) -> None:
-            tokens = order[chosen]
+        def run_batch(tokens: np.ndarray) -> None:
             inputs = self._inputs(encoded, start[tokens], size[tokens], tokens, word_stop[tokens])
             rows = torch.arange(len(tokens), device=self._device)
             columns = to_device(tokens - start[tokens] + 1, self._device)
@@ -116,9 +104,8 @@ class MaskedModel:
             surprisal[tokens] = -log_probs[rows, true_ids].cpu().numpy()
             bar.update(len(tokens))
 
-        with full_precision(), progress_bar("Masked model", len(order), "tokens") as bar:
-            costs = padded_costs(size[order] + 2, self._batch_tokens)
-            self._batch_tokens = run_shrinking(run_batch, costs, self._batch_tokens)
+        with progress_bar("Masked model", len(size), "tokens") as bar:
+            self._batch_tokens = run_padded(run_batch, size + 2, self._batch_tokens)
         return surprisal
 
     def _states(
@@ -126,24 +113,18 @@ class MaskedModel:
     ) -> np.ndarray:
         """Hidden states with nothing masked. Tokens that share a window share a pass."""
         states = np.empty((len(start), len(layers), self._width), np.float32)
-        _, opener, window = np.unique(start, return_index=True, return_inverse=True)
-        order = np.argsort(-size[opener], kind="stable")
-        rank = np.argsort(order)[window]
-        by_rank = np.argsort(rank, kind="stable")
-        ranks = rank[by_rank]
+        _, first_token, window_of = np.unique(start, return_index=True, return_inverse=True)
 
-        def run_batch(chosen: slice) -> None:
-            heads = opener[order[chosen]]
+        def run_batch(windows: np.ndarray) -> None:
+            heads = first_token[windows]
             inputs = self._inputs(encoded, start[heads], size[heads], heads, heads)
             output = self._network.base_model(**inputs, output_hidden_states=True)
-            tokens = by_rank[slice(*np.searchsorted(ranks, [chosen.start, chosen.stop]))]
-            row = (rank[tokens] - chosen.start) * inputs["input_ids"].shape[1]
-            stacked = stack_layers(output, layers).cpu().numpy()
-            states[tokens] = stacked[row + tokens - start[tokens] + 1]
+            first, stop = ranges_of(window_of, windows)
+            tokens, rows = expand(first, stop), np.repeat(np.arange(len(windows)), stop - first)
+            positions = rows * inputs["input_ids"].shape[1] + tokens - start[tokens] + 1
+            states[tokens] = stack_layers(output, layers).cpu().numpy()[positions]
 
-        with full_precision():
-            costs = padded_costs(size[opener[order]] + 2, self._batch_tokens)
-            run_shrinking(run_batch, costs, self._batch_tokens)
+        run_padded(run_batch, size[first_token] + 2, self._batch_tokens)
         return states
 
     def _inputs(

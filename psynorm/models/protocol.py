@@ -7,6 +7,7 @@ offsets at which a token would have to be divided. Values are in nats, and missi
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntFlag, auto
+from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -30,12 +31,28 @@ class Flag(IntFlag):
 
 
 END_EXPECTED_ABOVE = 0.5  # the end token's probability, for Flag.END_EXPECTED
+_PASSAGE_STRIDE = 1 << 32  # passage * stride + offset puts all of a batch's characters in order
 
 
 class Passage(NamedTuple):
     text: str  # the context, then the text to score
     cuts: Sequence[int] = ()  # ascending: the end of the context and of each word
     words: Sequence[Span] | None = None  # the user's own words, where given; none for the context
+
+
+def cuts_inside_tokens(
+    passages: Sequence[Passage], passage: np.ndarray, start: np.ndarray, end: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Find the cuts that fall strictly inside a token. Return that token and the offset, for each.
+
+    The tokens are given as in `TokenScores`. If one token spells 吃了, it holds the cut in 吃|了.
+    """
+    offset = np.fromiter(chain.from_iterable(each.cuts for each in passages), np.int64)
+    owner = np.repeat(np.arange(len(passages)), [len(each.cuts) for each in passages])
+    cut = np.unique(owner * _PASSAGE_STRIDE + offset)
+    token = np.searchsorted(passage * _PASSAGE_STRIDE + end, cut, side="right")
+    inside = np.append(passage * _PASSAGE_STRIDE + start, np.iinfo(np.int64).max)[token] < cut
+    return token[inside], cut[inside] % _PASSAGE_STRIDE
 
 
 def _no_indices() -> np.ndarray:

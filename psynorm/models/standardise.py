@@ -21,7 +21,6 @@ from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 
 DEPTH = 0.3  # of the way up the model's layers
 _REFERENCE_TEXTS = Path(__file__).parent / "reference_text"
-_FOREIGN = Flag.UNKNOWN | Flag.BYTES
 _known: WeakKeyDictionary[Any, dict[tuple[Language, bool], "Standardiser"]] = WeakKeyDictionary()
 
 
@@ -65,8 +64,7 @@ def lacks_language(model: Any, language: Language) -> bool:
     """True if we have text in the language, and the model does not know most of its letters."""
     if not (sentences := _sentences(language)):
         return False
-    encoded = model.subwords.encode(sentences)
-    return bool(np.mean(encoded.group_flags(encoded.flags) & _FOREIGN != 0) > 0.5)
+    return bool(model.subwords.encode(sentences).foreign_groups().mean() > 0.5)
 
 
 def _sentences(language: Language) -> list[str]:

@@ -15,11 +15,10 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.ragged import expand, mean_ranges, reduce_ranges, starts_of
 from psynorm.models import hub
 from psynorm.models.manifest import read_manifest
-from psynorm.models.protocol import Flag, Passage
+from psynorm.models.protocol import Flag
 from psynorm.text.preparation import Preparation
 from psynorm.text.script import is_punctuation, lower_case
 
-_ROW = 1 << 32  # passage * _ROW + offset orders every character of a batch
 _BYTE_FALLBACK = regex.compile(r"<0x([0-9A-F]{2})>")
 _STARTS_WORD = regex.compile(r"[\s\p{P}]")
 
@@ -51,14 +50,14 @@ class Encoded:
     def group_means(self, vectors: np.ndarray) -> np.ndarray:
         return mean_ranges(vectors, *self.groups)
 
-    def cuts_inside_groups(self, passages: Sequence[Passage]) -> tuple[np.ndarray, np.ndarray]:
-        """Each cut that divides a group: the first token to reach past it, and its offset."""
-        offset = np.fromiter(chain.from_iterable(each.cuts for each in passages), np.int64)
-        owner = np.repeat(np.arange(len(passages)), [len(each.cuts) for each in passages])
-        cut = owner * _ROW + offset
-        token = np.searchsorted(self.passage * _ROW + self.end, cut, side="right")
-        inside = np.append(self.passage * _ROW + self.start, np.iinfo(np.int64).max)[token] < cut
-        return token[inside], offset[inside]
+    def group_spans(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the passage, start and end of each group."""
+        first, stop = self.groups
+        return self.passage[first], self.start[first], self.end[stop - 1]
+
+    def foreign_groups(self) -> np.ndarray:
+        """Return True for each group that the model lacks, or can spell only in bytes."""
+        return self.group_flags(self.flags) & (Flag.UNKNOWN | Flag.BYTES) != 0
 
 
 class Subwords:

@@ -15,7 +15,7 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.files import atomic
 from psynorm.core.parallel import run_tasks
 from psynorm.core.progress import progress_bar
-from psynorm.models.manifest import FILE_NAME
+from psynorm.models.manifest import FOLDER
 from psynorm.text.preparation import Preparation, prepare
 from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 from psynorm.text.typography import tidy
@@ -115,7 +115,7 @@ def remove_shards(folder: Path, keep: Iterable[str] = ()) -> None:
 def remove_corpus(folder: Path) -> None:
     """Remove a segmented corpus, and its folder unless the user has put other files there."""
     remove_shards(folder)
-    (folder / FILE_NAME).unlink()
+    (folder / FOLDER.settings_name).unlink()
     with suppress(OSError):
         (folder / SHARDS).rmdir()
         folder.rmdir()

@@ -16,7 +16,15 @@ from psynorm.models.causal.engine import RULED_OUT, Engine, can_share_prefixes
 from psynorm.models.causal.readout import Reading, read
 from psynorm.models.causal.special_tokens import start_and_end_ids
 from psynorm.models.manifest import read_manifest
-from psynorm.models.protocol import END_EXPECTED_ABOVE, Flag, Passage, Request, Splits, TokenScores
+from psynorm.models.protocol import (
+    END_EXPECTED_ABOVE,
+    Flag,
+    Passage,
+    Request,
+    Splits,
+    TokenScores,
+    cuts_inside_tokens,
+)
 from psynorm.models.stops import closes_sentence
 from psynorm.models.subwords import Encoded, Subwords, with_opening
 
@@ -64,7 +72,9 @@ class CausalModel:
         following[last] = self.end_id or 0
         cannot_end = self._cannot_end(ids, lengths)
         cannot_end[last] = False  # here the text does end
-        cut_token, cut_offset = encoded.cuts_inside_groups(passages)
+        cut_token, cut_offset = cuts_inside_tokens(
+            passages, encoded.passage, encoded.start, encoded.end
+        )
         marks_spaces = self.subwords.marks_spaces and request.spaced
         reading = read(
             self.engine,
@@ -157,9 +167,7 @@ def _by_token(
     entropy = np.where(unread, np.nan, reading.entropy[place - 1])
     first, stop = encoded.groups
     scores = TokenScores(
-        encoded.passage[first],
-        encoded.start[first],
-        encoded.end[stop - 1],
+        *encoded.group_spans(),
         surprisal=reduce_ranges(np.add, surprisal, first, stop, np.nan),
         entropy=entropy[first],
         entropy_after=reading.entropy[place[stop - 1]],

@@ -62,27 +62,29 @@ class ContextualFeatures:
         self._folder = hub.locate(source)
         from transformers import AutoConfig
 
-        from psynorm.models.classifier.reader import Reader
+        from psynorm.models.classifier.windowed import WindowedNetwork
 
         with hub.loading(source):
             config = AutoConfig.from_pretrained(self._folder, trust_remote_code=False)
             if config.is_encoder_decoder:
                 raise PsynormError(f"{source} has a decoder too. Use a model like BERT or GPT-2.")
             self._layer = _choose_layer(layer, config.num_hidden_layers, source)
-            self._reader = Reader(self._load_network(), self._folder, device, always_start=True)
+            self._windowed = WindowedNetwork(
+                self._load_network(), self._folder, device, always_start=True
+            )
         self.width = config.hidden_size
-        card = hub.model_card(source, self._folder, self._reader.subwords.unit)
+        card = hub.model_card(source, self._folder, self._windowed.subwords.unit)
         self.card = replace(card, details=f"layer {self._layer}")
 
     def sequences(self, texts: Sequence[str]) -> list[np.ndarray]:
-        start, none = len(self._reader.opening), torch.empty(0, self.width)
+        start, none = len(self._windowed.opening), torch.empty(0, self.width)
         return [
             torch.cat([none, *(states[start : start + size] for size, states in windows)]).numpy()
-            for windows in self._reader.read(texts, "last_hidden_state")
+            for windows in self._windowed.read(texts, "last_hidden_state")
         ]
 
     def save(self, folder: Path) -> dict[str, Any]:
-        # Fresh copies: the reader has changed its network and its tokenizer for speed.
+        # Fresh copies: the network and tokenizer in use have been altered for speed.
         with hub.loading(self.card.name):
             self._load_network().save_pretrained(folder / _ENCODER)
             hub.load_tokenizer(self._folder).save_pretrained(folder / _ENCODER)

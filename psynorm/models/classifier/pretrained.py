@@ -15,7 +15,7 @@ from transformers import (
 from psynorm.core.errors import PsynormError
 from psynorm.models import hub
 from psynorm.models.classifier import Classifier
-from psynorm.models.classifier.reader import Reader
+from psynorm.models.classifier.windowed import WindowedNetwork
 
 
 class PretrainedClassifier(Classifier):
@@ -40,18 +40,18 @@ class PretrainedClassifier(Classifier):
                     f"{source} gives scores, not class probabilities. Choose another classifier."
                 )
             network = hub.load_weights(AutoModelForSequenceClassification, folder)
-            self._reader = Reader(network, folder, device, always_start=False)
+            self._windowed = WindowedNetwork(network, folder, device, always_start=False)
         self.classes = [str(config.id2label[i]) for i in range(config.num_labels)]
         self._exclusive = config.problem_type != "multi_label_classification"
         details = (
-            f"classes {', '.join(self.classes)}; a text of over {self._reader.window} tokens "
+            f"classes {', '.join(self.classes)}; a text of over {self._windowed.window} tokens "
             "gets the mean probabilities of its equal parts"
         )
-        self.card = hub.model_card(source, folder, self._reader.subwords.unit, details)
+        self.card = hub.model_card(source, folder, self._windowed.subwords.unit, details)
 
     def _classify(self, texts: Sequence[str]) -> np.ndarray:
         probabilities = np.full((len(texts), len(self.classes)), np.nan)
-        for i, windows in enumerate(self._reader.read(texts, "logits")):
+        for i, windows in enumerate(self._windowed.read(texts, "logits")):
             if windows:
                 logits = torch.stack([output for _, output in windows]).double()
                 by_window = logits.softmax(-1) if self._exclusive else logits.sigmoid()

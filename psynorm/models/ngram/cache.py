@@ -1,13 +1,13 @@
 """Keep each ARPA file's trie on disk under the file's hash, so that only its first use is slow."""
 
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from psynorm.core.checksums import is_intact, seal
+from psynorm.core.cache import cached_folder
 from psynorm.core.errors import PsynormError
-from psynorm.core.files import cache_folder
 from psynorm.models.ngram.trie import Trie
 from psynorm.models.ngram.vocabulary import Vocabulary
 
@@ -16,34 +16,14 @@ _ARRAYS = ("words", *(field.name for field in fields(Trie)))
 
 
 def open_trie(arpa: Path, digest: str) -> tuple[Vocabulary, Trie]:
-    folder = cache_folder() / _FOLDER / digest
-    if opened := _open(folder):
-        return opened
-    from filelock import FileLock
-
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        # The workers of a batch start together: one builds, and the others wait for it.
-        with FileLock(folder.with_suffix(".lock")):
-            return _open(folder) or _build(arpa, folder)
-    except OSError as error:
-        raise PsynormError(
-            f"Cannot keep the index of {arpa} in {folder.parent}: {error.strerror or error}. "
-            "Free some disk space, or set PSYNORM_CACHE to another folder."
-        ) from error
-
-
-def _open(folder: Path) -> tuple[Vocabulary, Trie] | None:
-    """None if the index is absent or damaged."""
-    if not is_intact(folder):
-        return None
+    folder = cached_folder(f"{_FOLDER}/{digest}", partial(_build, arpa), f"the index of {arpa}")
     words, *arrays = (
         np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS
     )
     return Vocabulary(words.tobytes().decode()), Trie(*arrays)
 
 
-def _build(arpa: Path, folder: Path) -> tuple[Vocabulary, Trie]:
+def _build(arpa: Path, folder: Path) -> None:
     from psynorm.models.ngram.arpa import ArpaError
     from psynorm.models.ngram.indexing import index_arpa
 
@@ -51,12 +31,6 @@ def _build(arpa: Path, folder: Path) -> tuple[Vocabulary, Trie]:
         words, trie = index_arpa(arpa)
     except ArpaError as error:
         raise PsynormError(f"Cannot read the n-gram model {arpa}: {error}. {error.fix}") from error
-    for leftover in folder.iterdir():
-        leftover.unlink()
-    lines = "\n".join(words)
-    for name, array in {"words": np.frombuffer(lines.encode(), np.uint8), **vars(trie)}.items():
-        scratch = folder / "partial.npy"
-        np.save(scratch, array)
-        scratch.replace(folder / f"{name}.npy")
-    seal(folder)
-    return _open(folder) or (Vocabulary(lines), trie)
+    np.save(folder / "words.npy", np.frombuffer("\n".join(words).encode(), np.uint8))
+    for name, array in vars(trie).items():
+        np.save(folder / f"{name}.npy", array)

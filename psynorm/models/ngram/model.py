@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +19,15 @@ from psynorm.models.ngram.excerpt import ArpaBackend
 from psynorm.models.ngram.tokens import Stream, Tokenizer
 from psynorm.models.ngram.unseen import UnseenCharacters
 from psynorm.models.ngram.vocabulary import BOS, EOS, LOG10_IMPOSSIBLE, NO_WORD, SPECIAL, UNK
-from psynorm.models.protocol import END_EXPECTED_ABOVE, Flag, Passage, Request, Splits, TokenScores
+from psynorm.models.protocol import (
+    END_EXPECTED_ABOVE,
+    Flag,
+    Passage,
+    Request,
+    Splits,
+    TokenScores,
+    cuts_inside_tokens,
+)
 from psynorm.models.stops import closes_sentence
 from psynorm.text.preparation import Preparation
 from psynorm.text.segmenters import Segmenter, load_segmenter
@@ -121,15 +128,9 @@ class NgramModel:
         """Divide the tokens, which stand `at` these places in the stream, by the chain rule."""
         if self.by_character or not at.size:
             return Splits()
-        counts = [len(passage.cuts) for passage in passages]
-        offset = np.fromiter(chain.from_iterable(passage.cuts for passage in passages), np.int64)
-        # Offsets of all passages on one scale.
-        base = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])
-        cuts, shift = np.unique(np.repeat(base[:-1], counts) + offset), base[stream.passage[at]]
-        token = np.searchsorted(shift + stream.start[at], cuts) - 1
-        inside = (token >= 0) & (cuts < (shift + stream.end[at])[token])
-        token = token[inside]
-        offset, place = cuts[inside] - shift[token], at[token]
+        spans = stream.passage[at], stream.start[at], stream.end[at]
+        token, offset = cuts_inside_tokens(passages, *spans)
+        place = at[token]
         # An unknown token has no spelling to divide: its first part takes all of it.
         first_part = surprisal[token]
         if (known := (stream.word[place] != UNK) & ~np.isnan(first_part)).any():

@@ -8,15 +8,8 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from psynorm.core.devices import (
-    batch_tokens,
-    choose_device,
-    full_precision,
-    padded_costs,
-    run_shrinking,
-)
+from psynorm.core.devices import batch_tokens, choose_device, run_padded
 from psynorm.models import hub, kernels
-from psynorm.models.protocol import Flag
 from psynorm.models.subwords import Subwords
 from psynorm.text.script import is_punctuation
 
@@ -25,7 +18,7 @@ _LONGEST_WINDOW = 2048
 _MOST_FOREIGN = 1 / 3
 
 
-class Reader:
+class WindowedNetwork:
     """Build it inside `hub.loading`."""
 
     def __init__(self, network: Any, folder: Path, device: str, always_start: bool) -> None:
@@ -60,13 +53,11 @@ class Reader:
 
     def _readable_ids(self, texts: Sequence[str]) -> list[np.ndarray]:
         encoded = self.subwords.encode(texts)
-        first, stop = encoded.groups
-        owner = encoded.passage[first]
-        spans = zip(owner, encoded.start[first], encoded.end[stop - 1], strict=True)
+        owner, start, end = encoded.group_spans()
+        spans = zip(owner, start, end, strict=True)
         wordlike = np.array([not is_punctuation(texts[i][a:b]) for i, a, b in spans], bool)
-        foreign = encoded.group_flags(encoded.flags) & (Flag.UNKNOWN | Flag.BYTES) != 0
         n_wordlike = np.bincount(owner[wordlike], minlength=len(texts))
-        n_foreign = np.bincount(owner[wordlike & foreign], minlength=len(texts))
+        n_foreign = np.bincount(owner[wordlike & encoded.foreign_groups()], minlength=len(texts))
         readable = (n_wordlike > 0) & (n_foreign <= _MOST_FOREIGN * n_wordlike)
         ids = np.split(encoded.ids, np.cumsum(encoded.lengths)[:-1])
         return [each if fits else each[:0] for each, fits in zip(ids, readable, strict=True)]
@@ -74,19 +65,16 @@ class Reader:
     def _run(self, windows: list[np.ndarray], output: str) -> list[torch.Tensor]:
         rows = [torch.tensor([*self.opening, *ids.tolist(), *self._closing]) for ids in windows]
         lengths = np.array([len(row) for row in rows], np.int64)
-        order = np.argsort(-lengths, kind="stable")
         outputs: dict[int, torch.Tensor] = {}
 
-        def run_batch(chosen: slice) -> None:
-            batch = [rows[i] for i in order[chosen]]
+        def run_batch(chosen: np.ndarray) -> None:
+            batch = [rows[i] for i in chosen]
             ids = pad_sequence(batch, batch_first=True, padding_value=self._padding or 0)
             real = pad_sequence([torch.ones_like(row) for row in batch], batch_first=True)
             result = self._network(ids.to(self._device), attention_mask=real.to(self._device))
-            outputs.update(zip(order[chosen], result[output].cpu(), strict=True))
+            outputs.update(zip(chosen, result[output].cpu(), strict=True))
 
-        with full_precision():
-            costs = padded_costs(lengths[order], self._batch_tokens)
-            self._batch_tokens = run_shrinking(run_batch, costs, self._batch_tokens)
+        self._batch_tokens = run_padded(run_batch, lengths, self._batch_tokens)
         return [outputs[i] for i in range(len(rows))]
 
 
