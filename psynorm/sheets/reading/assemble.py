@@ -16,15 +16,19 @@ _WORD_OR_OUTER_PUNCTUATION = regex.compile(r"\w(?:\S*\w)?|([^\w\s])\1*")
 class Assembled(NamedTuple):
     text: str
     parts: list[Span | None]  # None for a part that held nothing
-    edges: str  # the target marks, in the order met
+    edges: str  # the OPEN and CLOSE marks, in order
     target: Span | None
     words: tuple[Span, ...]
-    slips: list[str]
+    slips: list[str]  # what tidying mended, such as "stray spaces"
     typed: str  # without the marks, but not tidied
 
 
 def assemble(parts: Sequence[str], *, spaced_words: bool = False) -> Assembled:
-    """`spaced_words` takes the spaces as word boundaries, before any of them are tidied away."""
+    """Join cells or regions into one text, and find where each part and the target ended up.
+
+    With `spaced_words`, spaces divide words, as in "他 带了 雨伞". They are read before tidying
+    removes them.
+    """
     if len(parts) == 1 and not spaced_words and not _EDGES.search(parts[0]):
         text, _, slips = tidy(parts[0])
         return Assembled(
@@ -49,7 +53,7 @@ def assemble(parts: Sequence[str], *, spaced_words: bool = False) -> Assembled:
 
 
 def _join(parts: Sequence[str]) -> tuple[str, list[int], str, list[int]]:
-    """The text, each part's start and end, and the target marks with their offsets."""
+    """Return the joined text, each part's start and end, the target marks, and their offsets."""
     pieces: list[str] = []
     offsets: list[int] = []
     marked: list[int] = []
@@ -74,7 +78,7 @@ def _join(parts: Sequence[str]) -> tuple[str, list[int], str, list[int]]:
 
 
 def _target(text: str, edges: str, offsets: list[int]) -> Span | None:
-    """Marked stretches that touch, such as two bold cells side by side, are one target."""
+    """Turn the marks into one span. Stretches that touch, such as two bold cells, are joined."""
     if not edges or edges != (OPEN + CLOSE) * (len(edges) // 2):
         return None
     gaps = zip(offsets[1::2], offsets[2::2], strict=False)
@@ -84,7 +88,10 @@ def _target(text: str, edges: str, offsets: list[int]) -> Span | None:
 
 
 def _without_word_spaces(text: str, offsets: list[int]) -> tuple[str, list[int]]:
-    """Spaces that only separate words are marks, not slips, so they go before tidying."""
+    """Remove the spaces between Chinese words, so that tidying does not report them as slips.
+
+    The offsets are moved to match.
+    """
     kept = [True] * len(text)
     for gap in regex.finditer(r"(?<=\S)\s+(?=\S)", text):
         start, end = gap.span()
@@ -98,7 +105,7 @@ def _without_word_spaces(text: str, offsets: list[int]) -> tuple[str, list[int]]
 
 
 def _spans(text: str, offsets: Sequence[int]) -> list[Span | None]:
-    """Pair the offsets up, less any outer spaces."""
+    """Pair the offsets up into spans, without any space at either end. An empty span is None."""
     spans: list[Span | None] = []
     for start, end in zip(offsets[::2], offsets[1::2], strict=True):
         start += text[start : start + 1] == " "

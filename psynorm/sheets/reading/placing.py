@@ -1,4 +1,4 @@
-"""Find the words of a sentence's rows in its full text, where the rows may leave words out."""
+"""Find words in a sentence: a target, or the rows of a sheet that has one word a row."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +12,7 @@ from psynorm.text.spans import Span, runs
 _INSIDE_A_WORD = regex.compile(rf"(?<=[^\W{UNSPACED}\p{{Hangul}}])[^\W{UNSPACED}\p{{Hangul}}]")
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
 
-Group = list[Span]  # the places of some words that stand side by side
+_Group = list[Span]  # the places of some words that stand side by side
 
 
 def place_words(text: str, words: Sequence[str], positions: Sequence[float]) -> list[Span] | None:
@@ -37,18 +37,29 @@ def place_words(text: str, words: Sequence[str], positions: Sequence[float]) -> 
     )
 
 
-def is_inside_a_word(text: str, offset: int) -> bool:
+def occurrences(text: str, word: str) -> tuple[Span, ...]:
+    """Find every place where `word` stands, in any case, but not "art" inside "party"."""
+    found = regex.finditer(regex.escape(word), text, flags=regex.IGNORECASE, overlapped=True)
+    return tuple(
+        match.span()
+        for match in found
+        if not any(_is_inside_a_word(text, edge) for edge in match.span())
+    )
+
+
+def _is_inside_a_word(text: str, offset: int) -> bool:
     """True between two letters of a script that puts spaces between its words."""
     return _INSIDE_A_WORD.match(text, offset) is not None
 
 
 def leaves_words_out(text: str, spans: Iterable[Span]) -> bool:
+    """True if the text has letters or digits outside the spans."""
     held = sum(len(_LETTER.findall(text, *span)) for span in spans)
     return held < len(_LETTER.findall(text))
 
 
 def _comparable(text: str) -> str:
-    """The text in one case and one width, at the same length."""
+    """Put the text in one case and one width, without changing its length."""
     return text.lower() if text.isascii() else "".join(map(_comparable_character, text))
 
 
@@ -59,7 +70,10 @@ def _comparable_character(character: str) -> str:
 
 
 def _only_placement(text: str, groups: list[list[str]]) -> list[Span] | None:
-    """There is one way if packing the words to the left and to the right gives the same."""
+    """Place the groups of words in order, if there is only one way to do so.
+
+    There is only one if placing them all as early as possible and as late as possible agree.
+    """
     places = {words: list(_places(text, words)) for words in set(map(tuple, groups))}
     leftmost: list[Span] = []
     for words in groups:
@@ -76,8 +90,8 @@ def _only_placement(text: str, groups: list[list[str]]) -> list[Span] | None:
     return leftmost if leftmost == rightmost[::-1] else None
 
 
-def _places(text: str, words: Sequence[str]) -> Iterator[Group]:
-    """Everywhere that the words stand in a row, with only spaces and punctuation between them."""
+def _places(text: str, words: Sequence[str]) -> Iterator[_Group]:
+    """Find each place where the words stand side by side, ignoring spaces and punctuation."""
     start = -1
     while (start := text.find(words[0], start + 1)) >= 0:
         group = [(start, start + len(words[0]))]
@@ -88,12 +102,15 @@ def _places(text: str, words: Sequence[str]) -> Iterator[Group]:
                 break
             group.append((found, found + len(word)))
         else:
-            if not (is_inside_a_word(text, start) or is_inside_a_word(text, group[-1][1])):
+            if not (_is_inside_a_word(text, start) or _is_inside_a_word(text, group[-1][1])):
                 yield group
 
 
 def _by_counting(text: str, words: Sequence[str], positions: Sequence[float]) -> list[Span] | None:
-    """Take the positions to count the words between spaces, from 0 or from 1, if only one fits."""
+    """Treat each position as a count of the words between spaces.
+
+    The count may start from 0 or from 1, and exactly one of those must fit.
+    """
     spaced = dict(enumerate(runs(text, 0, len(text))))
     fitting = []
     for first in (0, 1) if positions else ():

@@ -1,4 +1,4 @@
-"""Each shape of sheet, as drafts: the cells that make up each stimulus, in reading order."""
+"""Gather the cells that make up each stimulus. There is one function for each shape of sheet."""
 
 import math
 from collections.abc import Sequence
@@ -24,13 +24,17 @@ _BLANK = regex.compile(r"[_＿]+|[(（\[【{]\s*[_＿]*\s*[)）\]】}]|\[MASK\]|
 
 
 class Part(NamedTuple):
+    """One cell of a stimulus: all of its sentence, or a region or a word of it."""
+
     text: str
     column: str
-    at: int  # the row of the table
+    at: int  # the index of its row in the table
     region: str = ""  # the name of the region that the cell is, if it is one
 
 
 class Draft(NamedTuple):
+    """A stimulus as it was typed: its cells in reading order, with their marks still in them."""
+
     parts: list[Part]
     fault: Problem | None = None  # found while the parts were gathered
     # --word with --text: `parts` is the full sentence, and these words are to be found in it.
@@ -40,13 +44,15 @@ class Draft(NamedTuple):
 
 @dataclass
 class Shaped:
-    frame: pd.DataFrame  # one row a draft
+    """A table that has been reshaped to have one stimulus a row."""
+
+    frame: pd.DataFrame  # a row for each draft
     drafts: list[Draft]
     made: list[str] = field(default_factory=list)  # columns that the user's table does not have
 
 
 class RegionSlot(NamedTuple):
-    """One region of --regions: a column, or alternatives such as C|D; E? is optional."""
+    """One region of --regions: a column (C), alternatives (C|D) or an optional column (E?)."""
 
     columns: tuple[str, ...]
     optional: bool = False
@@ -57,7 +63,7 @@ class RegionSlot(NamedTuple):
 
     @property
     def spec(self) -> str:
-        return self.name + "?" * self.optional
+        return f"{self.name}?" if self.optional else self.name
 
     @property
     def options(self) -> tuple[str | None, ...]:
@@ -76,11 +82,13 @@ def region_slots(specs: Sequence[str], columns: ColumnFinder) -> list[RegionSlot
 
 
 def one_a_row(table: SheetTable, column: str) -> Shaped:
+    """--text: each row holds one sentence."""
     drafts = [Draft([Part(text, column, at)]) for at, text in enumerate(table.cells[column])]
     return Shaped(table.frame(), drafts)
 
 
 def frames(table: SheetTable, layout: Layout) -> Shaped:
+    """--frame with --fill: each row gives a sentence for each word that can fill its blank."""
     column = str(layout.frame)
     has_blanks = any(map(_BLANK.search, table.cells[column]))
     drafts, fillers = [], []
@@ -103,7 +111,8 @@ def frames(table: SheetTable, layout: Layout) -> Shaped:
 
 
 def regions(table: SheetTable, layout: Layout) -> Shaped:
-    slots = region_slots(layout.regions, ColumnFinder(table.letters, table.name))
+    """--regions: each row gives a sentence for each combination of its alternative columns."""
+    slots = region_slots(layout.regions, table.finder)
     count = math.prod(len(slot.options) for slot in slots)
     fix = "Use fewer alternative and optional columns."
     limits.require_within(limits.CONDITIONS, count, "--regions", "conditions", fix)
@@ -122,6 +131,7 @@ def regions(table: SheetTable, layout: Layout) -> Shaped:
 
 
 def _version(table: SheetTable, at: int, version: list[tuple[RegionSlot, str | None]]) -> Draft:
+    """Draft one condition of a row. `version` gives each slot's column, or None to skip it."""
     parts = [Part(table.cells[name][at], name, at, slot.name) for slot, name in version if name]
     if table.merged_across:  # a cell merged across two regions is read once
         blocks = [table.merged_across.get((table.rows[at], table.columns[p.column])) for p in parts]
@@ -129,19 +139,10 @@ def _version(table: SheetTable, at: int, version: list[tuple[RegionSlot, str | N
     for slot, name in version:
         if name and len(slot.options) > 1 and not table.cells[name][at].strip():
             problem = "The cell that makes this condition is empty."
-            effect = "The sentence is scored without that region."
+            effect, fix = "The sentence is scored without that region.", "Fill it in, if need be."
             cell = table.address(name, at)
-            return Draft(
-                parts,
-                Problem(
-                    ReadingKind.EMPTY_REGION,
-                    "warning",
-                    problem,
-                    effect,
-                    "Fill it in, if need be.",
-                    cell,
-                ),
-            )
+            fault = Problem(ReadingKind.EMPTY_REGION, "warning", problem, effect, fix, cell)
+            return Draft(parts, fault)
     return Draft(parts)
 
 
@@ -153,7 +154,11 @@ def long_form(
     values: dict[str, list[str]],
     dropped: Sequence[str],
 ) -> Shaped:
-    """Repeat each row of the table for each condition, and say which condition it is."""
+    """Repeat each row of the table once for each condition, and add columns that label the rows.
+
+    `levels` has each condition's level of every factor, and `values` any further columns. The
+    columns in `dropped` are left out. Items are numbered if the table does not number them.
+    """
     size = len(table.rows)
     frame = table.frame().drop(columns=list(dict.fromkeys(dropped)))
     frame = frame.loc[frame.index.repeat(len(conditions))].reset_index(drop=True)

@@ -1,17 +1,13 @@
-"""Drafts become stimuli, and whatever is wrong with their cells becomes a problem."""
+"""Turn drafts into stimuli, and record what is wrong with their cells."""
 
 from collections.abc import Iterator
 from typing import Literal, cast
 
-import regex
-
-from psynorm.core.errors import PsynormError
-from psynorm.core.problems import Cell, Problem, ReadingKind
+from psynorm.core.problems import Cell, Problem
 from psynorm.scoring.stimulus import Region, Stimulus
 from psynorm.sheets.detecting.kinds import is_number
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading.assemble import Assembled, assemble
-from psynorm.sheets.reading.columns import ColumnFinder
 from psynorm.sheets.reading.faults import (
     bracket_faults,
     cell_faults,
@@ -22,11 +18,11 @@ from psynorm.sheets.reading.faults import (
     unscored,
 )
 from psynorm.sheets.reading.marks import OPEN, split_regions, with_target_edges
-from psynorm.sheets.reading.placing import is_inside_a_word, place_words
-from psynorm.sheets.reading.shapes import Draft, Part, region_slots
+from psynorm.sheets.reading.placing import occurrences, place_words
+from psynorm.sheets.reading.shapes import Draft, Part
 from psynorm.sheets.reading.table import SheetTable
 from psynorm.sheets.reading.target_positions import TargetPositions
-from psynorm.text.script import is_punctuation
+from psynorm.sheets.reading.target_region import find_target_region, region_target
 from psynorm.text.spans import Span
 from psynorm.text.typography import separator
 
@@ -39,13 +35,13 @@ class StimulusBuilder:
         texts = (part.text for draft in drafts for part in (*draft.parts, *draft.words))
         self._has_marks = any(OPEN in with_target_edges(text, layout) for text in texts)
         self.problems: list[Problem] = []
-        self.word_spans: dict[Cell, list[Span | None]] = {}  # one word a row: by sentence's cell
+        self.word_spans: dict[Cell, list[Span | None]] = {}  # --word: the rows' words in each text
         self._contexts: dict[str, Assembled] = {}
-        self._target_region = self._find_target_region()
+        self._target_region = find_target_region(table, layout)
         self._target_positions = TargetPositions(table, layout)
 
     def build(self, draft: Draft) -> tuple[Stimulus, Cell]:
-        """The stimulus, and the cell to cite for it."""
+        """Return the stimulus, empty if it cannot be scored, and the cell to cite for it."""
         cell = self._address(draft.parts)
         faults = [draft.fault] if draft.fault else []
         faults += self._cell_faults(draft.parts)
@@ -63,7 +59,8 @@ class StimulusBuilder:
             self.problems += faults
             return Stimulus(""), cell
         padded = any(part.text != part.text.strip() for part in draft.parts)
-        self.problems += typing_faults(cell, whole.text, whole.slips + ["stray spaces"] * padded)
+        slips = [*whole.slips, "stray spaces"] if padded else whole.slips
+        self.problems += typing_faults(cell, whole.text, slips)
         index = draft.parts[0].at
         typed = whole.typed if whole.typed != whole.text else ""
         stimulus = Stimulus(
@@ -85,6 +82,7 @@ class StimulusBuilder:
         return stimulus, cell
 
     def _address(self, parts: list[Part]) -> Cell:
+        """Name the cell of a one-cell sentence, or the range of several, such as B2:F2."""
         first = self.table.address(parts[0].column, parts[0].at)
         if len(parts) == 1:
             return first
@@ -96,9 +94,8 @@ class StimulusBuilder:
     def _cell_faults(self, parts: list[Part]) -> Iterator[Problem]:
         for part in parts:
             yield from cell_faults(self.table, part.column, part.at, optional=bool(part.region))
-            if (
-                len(parts) == 1 and part.column != self.layout.word
-            ):  # a word or a region may be a lone "
+            # A single word or region may really be a quotation mark, and not a ditto.
+            if len(parts) == 1 and part.column != self.layout.word:
                 yield from ditto_faults(self.table, part.column, part.at)
         for column in (self.layout.context, self.layout.frame):
             if column in self.table.cells:
@@ -106,6 +103,7 @@ class StimulusBuilder:
                 yield from ditto_faults(self.table, column, parts[0].at)
 
     def _assemble(self, parts: list[Part]) -> tuple[Assembled, tuple[Region, ...]]:
+        """Join the parts into one text. Its regions are the cells, or the pieces between marks."""
         layout = self.layout
         texts = [with_target_edges(part.text, layout) for part in parts]
         spaced = layout.spaces == "words"
@@ -121,6 +119,7 @@ class StimulusBuilder:
         return whole, tuple(Region(str(number), *span) for number, span in enumerate(spans, 1))
 
     def _context(self, index: int, text: str) -> str:
+        """Return the row's tidied context, ending in whatever space belongs before `text`."""
         column = self.layout.context
         if column not in self.table.cells:
             return ""
@@ -135,8 +134,15 @@ class StimulusBuilder:
     def _with_target(
         self, stimulus: Stimulus, whole: Assembled, index: int, cell: Cell
     ) -> Stimulus:
+        """Set the target from --target-region, the --target column, or the marks in the text.
+
+        A word from the column may occur several times, so its places are only candidates. Scoring
+        picks one when it knows where the words begin and end.
+        """
         if self._target_region is not None:
-            return stimulus._replace(target=self._region_span(stimulus, cell))
+            target, faults = region_target(stimulus, self._target_region, cell)
+            self.problems += faults
+            return stimulus._replace(target=target)
         if whole.edges and whole.target is None:
             problem = "The target marks do not enclose exactly one stretch of text."
             self.problems.append(
@@ -147,7 +153,7 @@ class StimulusBuilder:
         word = typed and assemble([with_target_edges(typed, self.layout)]).text
         if not word:
             return stimulus._replace(target=whole.target)
-        places = _occurrences(stimulus.text, word)
+        places = occurrences(stimulus.text, word)
         if whole.target in places:
             return stimulus._replace(target=whole.target)
         if not places:
@@ -156,57 +162,8 @@ class StimulusBuilder:
         occurrence = cast(Literal["first", "last"] | None, self.layout.occurrence)
         return stimulus._replace(candidates=places, occurrence=occurrence)
 
-    def _find_target_region(self) -> int | str | None:
-        """A region's name, or a negative number that counts back from the last."""
-        wanted = self.layout.target_region
-        if wanted is None:
-            return None
-        columns = ColumnFinder(self.table.letters, self.table.name)
-        slots = region_slots(self.layout.regions, columns)
-        if not slots and self.layout.marks == NONE:
-            raise PsynormError(
-                f"--target-region needs regions, and {self.table.name} has none. "
-                "Use --regions or --marks (--marks space makes each word a region)."
-            )
-        number = int(wanted) if regex.fullmatch(r"-?\d+", str(wanted)) else None
-        for slot in slots:
-            if str(wanted) == slot.name or columns.get(str(wanted)) in slot.columns:
-                return slot.name
-        if number is not None and (not slots or abs(number) <= len(slots)):
-            return number if number < 0 else slots[number - 1].name if slots else str(number)
-        names = "".join(f"{slot.name}, " for slot in slots)
-        raise PsynormError(
-            f"--target-region {wanted} is not a region of {self.table.name}. "
-            f"Use {names}a region's number from 1, or -1 for the last."
-        )
-
-    def _region_span(self, stimulus: Stimulus, cell: Cell) -> Span | None:
-        wanted, regions = self._target_region, stimulus.regions
-        if isinstance(wanted, int):
-            found = regions[wanted] if -wanted <= len(regions) else None
-        else:
-            found = next((region for region in regions if region.name == wanted), None)
-        if found is None:
-            self.problems.append(
-                no_target(cell, f"The sentence has no region {wanted}.", "Check its regions.")
-            )
-            return None
-        if is_punctuation(stimulus.text[found.start : found.end]):
-            problem, effect = "The target region is only punctuation.", "Its values are no word's."
-            self.problems.append(
-                Problem(
-                    ReadingKind.PUNCTUATION_TARGET,
-                    "warning",
-                    problem,
-                    effect,
-                    "Check --target-region.",
-                    cell,
-                )
-            )
-        self.problems += mark_faults(cell, stimulus.text, (found.start, found.end))
-        return found.start, found.end
-
     def _with_placed_words(self, stimulus: Stimulus, draft: Draft, cell: Cell) -> Stimulus:
+        """For --word with --text: find each row's word in the whole sentence."""
         words = [assemble([with_target_edges(part.text, self.layout)]) for part in draft.words]
         texts = [word.text for word in words]
         spans = all(texts) and place_words(stimulus.text, texts, draft.positions)
@@ -218,8 +175,9 @@ class StimulusBuilder:
         return self._with_row_words(stimulus, list(spans), cell)
 
     def _unplaced(self, text: str, words: list[str], draft: Draft, cell: Cell) -> Problem:
+        """Explain why the rows' words could not be found in their sentence."""
         for word, part in zip(words, draft.words, strict=True):
-            if not word or not _occurrences(text, word):
+            if not word or not occurrences(text, word):
                 problem = f"The word {part.text.strip()} is not in its sentence, in {cell}."
                 fix = "Correct the word or the sentence."
                 return unscored(self.table.address(part.column, part.at), problem, fix)
@@ -227,7 +185,7 @@ class StimulusBuilder:
         return unscored(cell, problem, "Check their positions, which --word-order names.")
 
     def _with_row_words(self, stimulus: Stimulus, spans: list[Span | None], cell: Cell) -> Stimulus:
-        """Each row is one word, so a target takes in the whole of any word that it touches."""
+        """Use the rows as the words, and widen the target to cover any word that it touches."""
         words = tuple(span for span in spans if span)
         self.word_spans[cell] = spans
         if stimulus.target:
@@ -236,13 +194,3 @@ class StimulusBuilder:
             edges = [start, end, *(edge for word in touched for edge in word)]
             stimulus = stimulus._replace(target=(min(edges), max(edges)))
         return stimulus._replace(words=words)
-
-
-def _occurrences(text: str, word: str) -> tuple[Span, ...]:
-    """Where `word` stands, in any case, unless it is plainly inside another (art in party)."""
-    found = regex.finditer(regex.escape(word), text, flags=regex.IGNORECASE, overlapped=True)
-    return tuple(
-        match.span()
-        for match in found
-        if not any(is_inside_a_word(text, edge) for edge in match.span())
-    )

@@ -1,4 +1,4 @@
-"""Targets that are shown by bold or colour become ordinary marks."""
+"""--target-style: turn targets that are shown by bold or colour into ordinary marks."""
 
 from dataclasses import replace
 
@@ -27,13 +27,13 @@ def with_styles_marked(
         if runs := styled.get((top, left)):
             rows = range(top, min(bottom + 1, last))
             styled |= {(row, column): runs for row in rows for column in range(left, right + 1)}
-    whole = bool(layout.regions or layout.word)
+    may_be_whole = bool(layout.regions or layout.word)
     cells = dict(table.cells)
     for name in columns:
         found = (styled.get((row - 1, table.columns[name])) for row in table.rows)
         cells[name] = [
-            _marked(its, whole=whole) if its else cell
-            for cell, its in zip(cells[name], found, strict=True)
+            _marked(runs, may_be_whole=may_be_whole) if runs else cell
+            for cell, runs in zip(cells[name], found, strict=True)
         ]
     if cells == table.cells:
         raise PsynormError(
@@ -42,9 +42,12 @@ def with_styles_marked(
     return replace(table, cells=cells, given=table.frame())
 
 
-def _marked(runs: Runs, *, whole: bool) -> str:
-    """All of a cell can be the target only where cells are parts of a sentence (`whole`)."""
-    if not whole and all(styled for text, styled in runs if text.strip()):
+def _marked(runs: Runs, *, may_be_whole: bool) -> str:
+    """Put target marks around the styled runs of a cell.
+
+    A cell that is styled throughout is a target only if it is a region or a word (`may_be_whole`).
+    """
+    if not may_be_whole and all(styled for text, styled in runs if text.strip()):
         return "".join(text for text, _ in runs)
     marked = "".join(OPEN + text + CLOSE if on and text.strip() else text for text, on in runs)
     return regex.sub(rf"{CLOSE}(\s*){OPEN}", r"\1", marked)

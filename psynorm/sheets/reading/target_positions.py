@@ -43,7 +43,7 @@ class TargetPositions:
     def find(
         self, stimulus: Stimulus, whole: Assembled, part: Part, cell: Cell
     ) -> tuple[Span | None, list[Problem]]:
-        """The target, less any punctuation around it. A row with no position has none."""
+        """Return the target, without punctuation around it. A row with no position has none."""
         column = self._own_column.get(part.column, self.layout.target_position[0])
         typed = self.table.cells[column][part.at].strip()
         if not typed:
@@ -65,7 +65,7 @@ class TargetPositions:
         return None, [no_target(cell, problem, fix)]
 
     def _words(self, stimulus: Stimulus, whole: Assembled) -> list[Span]:
-        """What was typed between spaces; in Chinese, the words or regions that the user marked."""
+        """List the words to count: between spaces or, in Chinese, between the user's marks."""
         if self.layout.word and not self.layout.text:
             return [span for span in whole.parts if span]
         if _UNSPACED_RUN.search(stimulus.text):

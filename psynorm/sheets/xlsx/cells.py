@@ -25,7 +25,7 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {
 
 
 def columns_of(frame: pl.DataFrame) -> list[tuple[str, pl.Series]]:
-    """Each column apart from its name, since polars reads a name such as * as a pattern."""
+    """Pair each name with its unnamed column. Polars would read a name such as * as a pattern."""
     return [(column.name, column.alias("")) for column in frame]
 
 
@@ -41,7 +41,10 @@ def fits(frame: pl.DataFrame) -> bool:
 def sheet_xml(
     frame: pl.DataFrame, styles: Styles, namespace: str, *, as_typed: Collection[str], wrap: bool
 ) -> Iterator[bytes]:
-    """A whole sheet, with a frozen header and a filter. `as_typed` columns are not rounded."""
+    """Write a whole sheet, with a frozen header and a filter.
+
+    Numbers show three decimals, except in the columns `as_typed`.
+    """
     columns = range(frame.width)
 
     sizes = "".join(
@@ -123,7 +126,7 @@ def display_width(text: str) -> int:
 
 
 def _heights(frame: pl.DataFrame) -> list[str]:
-    """Room for wrapped text, which LibreOffice does not make by itself."""
+    """Set each row's height to fit its wrapped text, which LibreOffice does not do by itself."""
 
     def of(row: tuple[object, ...]) -> str:
         texts = [text for text in row if isinstance(text, str) and len(text) <= _LONGEST_WRAPPED]
@@ -134,6 +137,8 @@ def _heights(frame: pl.DataFrame) -> list[str]:
 
 
 def _cell(value: pl.Expr, dtype: pl.DataType, column: str, style: int) -> pl.Expr:
+    """Build the expression that gives each value's <c> element, or null for an empty cell."""
+
     def xml(attributes: str, before: str, content: pl.Expr, after: str) -> pl.Expr:
         opening = (pl.lit(f'<c r="{column}'), pl.col("row"), pl.lit(f'"{attributes}>{before}'))
         return pl.concat_str(*opening, content, pl.lit(f"{after}</c>"))

@@ -30,6 +30,8 @@ _MOST_FROZEN_ROWS = 6
 
 
 class Addition(NamedTuple):
+    """The columns to add to a sheet, and where they go."""
+
     frame: pl.DataFrame
     columns: Sequence[int]  # where each column goes, from 0, in rising order
     rows: Sequence[int]  # where each row goes, from 1, in rising order
@@ -43,7 +45,7 @@ class Addition(NamedTuple):
 
     @property
     def band(self) -> Block:
-        """The header and the rows, from column A to our last."""
+        """The block from the header to the last row, and from column A to the last added column."""
         return Block(self.header_row - 1, 0, self.rows[-1] - 1, max(self.columns))
 
 
@@ -84,6 +86,7 @@ def _new_cells(addition: Addition, styles: Styles) -> Iterator[tuple[int, str]]:
 def _rows(
     xml: bytes, start: int, end: int, prefix: bytes, addition: Addition, styles: Styles
 ) -> Iterator[bytes]:
+    """Stream the sheet's rows, with the new cells added and those of an earlier run removed."""
     pending = _new_cells(addition, styles)
     wanted, new = next(pending)
     ours = {*addition.columns, *addition.cleared_columns}
@@ -115,7 +118,10 @@ def _rows(
 
 
 def _merged(theirs: bytes, added: bytes, ours: Collection[int]) -> bytes:
-    """A row's cells in order. Any of theirs in our columns are blank, or from an earlier run."""
+    """Merge the added cells into a row's own, in column order.
+
+    Existing cells in the columns `ours` are dropped: they are blank, or from an earlier run.
+    """
     last = _COLUMN.match(theirs, theirs.rfind(b' r="') + 1)
     if (
         last
@@ -139,7 +145,7 @@ def _set_widths(root: Element, widths: dict[int, int]) -> None:
     group = root.find("{*}cols")
     if group is None:
         root.find("{*}sheetData").addprevious(group := child(root, "cols"))
-    # Ranges may not overlap, so one of theirs that runs over our columns is cut around them.
+    # Ranges may not overlap, so a range of the user's is cut around the added columns.
     for theirs in list(group):
         first, last = int(theirs.get("min")), int(theirs.get("max"))
         cuts = [first - 1, *(at + 1 for at in widths if first <= at + 1 <= last), last + 1]
@@ -167,7 +173,10 @@ def _freeze(root: Element, header_row: int) -> None:
 
 
 def _widen_filter(root: Element, addition: Addition) -> str | None:
-    """Sorting by a filter moves only its own columns, so one on our rows must take in ours."""
+    """Extend the sheet's filter over the added columns, and return its range.
+
+    Otherwise, sorting by the filter would move the sentences and leave their scores behind.
+    """
     autofilter = root.find("{*}autoFilter")
     if autofilter is None and addition.filter_from is not None:
         *_, before = root.iterchildren(*_BEFORE_FILTER)

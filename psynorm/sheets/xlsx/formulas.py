@@ -51,8 +51,9 @@ def dependents(
     references = _References(package)
     waiting = [formula for sheet in sheets for formula in _formulas(package, sheet, references)]
     found: dict[str, set[tuple[int, int]]] = defaultdict(set)
-    # A column with outdated cells in two rows counts as outdated to that end, which keeps the
-    # passes few and short. At worst, a formula is calculated again without need.
+    # Once a second outdated cell turns up below the first, the whole column below counts as
+    # outdated (and likewise above). A chain such as =A1+1, =A2+1... then takes two passes, and
+    # not one a row. At worst, a formula is calculated again without need.
     outdated: dict[tuple[str, int], Block] = {}
     areas = list(changed)
     while areas:
@@ -75,7 +76,7 @@ def dependents(
 
 
 def without_values(xml: bytes, cells: Collection[tuple[int, int]]) -> bytes:
-    """Some whole rows of a sheet's XML, less the stored values of `cells`."""
+    """Remove the stored values of `cells` from a sheet's XML, or from some whole rows of it."""
 
     def emptied(cell: re.Match[bytes]) -> bytes:
         if scan.position(cell[1]) not in cells:
@@ -121,7 +122,11 @@ class _References:
     def of(
         self, formula: str, sheet: str, shift: tuple[int, int], within: Collection[str] = ()
     ) -> Iterator[Area]:
-        """`shift` is how far the formula was filled down and across; `within`, the open names."""
+        """Find the areas that a formula reads.
+
+        `shift` is how far it was filled down and across. `within` holds the defined names that are
+        being expanded, so that a name which refers to itself does not loop.
+        """
         for token in _TOKEN.finditer(formula):
             name = (token["name"] or "").casefold()
             if token["range"]:
@@ -138,7 +143,7 @@ class _References:
                     yield from self.of(meaning, sheet, (0, 0), {*within, name})
 
     def _sheets(self, written: str | None, own: str) -> list[str]:
-        """None for another workbook's sheet, and several for a span such as List1:List4."""
+        """List the sheets before a reference's !: several for List1:List4, none of another file."""
         if written is None:
             return [own]
         order = list(self.sheets.values())

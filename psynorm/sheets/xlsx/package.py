@@ -70,7 +70,7 @@ class Package:
         return self._zip.read(part)
 
     def tree(self, part: str) -> Element:
-        """A small part, parsed. Changes to it are saved."""
+        """Parse a small part of the workbook. Changes to the tree are saved with it."""
         if part not in self._trees:
             self._trees[part] = parse(self.read(part))
         return self._trees[part]
@@ -149,7 +149,7 @@ class Package:
         defined.text = f"'{quoted}'!" + re.sub(r"([A-Z]+)(\d+)", r"$\1$\2", area)
 
     def forget_calculation_order(self) -> None:
-        """Excel rebuilds this list, but reports damage if it names a formula that has gone."""
+        """Remove Excel's list of formulas. It rebuilds a missing list, but rejects a stale one."""
         for part in self.related("calcChain"):
             self._remove(part)
 
@@ -162,7 +162,7 @@ class Package:
         settings.set("fullCalcOnLoad", "1")
 
     def set_macros(self, *, allowed: bool) -> bool:
-        """Make the workbook an xlsm or an xlsx. True if that cost it its macros."""
+        """Make the workbook an xlsm or an xlsx. Return True if that removed its macros."""
         kind = "application/vnd.ms-excel.sheet.macroEnabled.main+xml"
         for override in self.tree(_TYPES).iterfind(f"*[@PartName='/{_WORKBOOK}']"):
             override.set("ContentType", kind if allowed else _TYPE.format("sheet.main"))

@@ -65,7 +65,7 @@ def add_styles(package: Package) -> Styles:
 
 
 def _index(new: Element) -> int:
-    """Where the element just added stands; an equal one from an earlier run is used instead."""
+    """Return the index of the element just added, or drop it for an equal one of an earlier run."""
     parent = new.getparent()
     forms = [etree.tostring(element) for element in parent]
     index = forms.index(forms[-1])

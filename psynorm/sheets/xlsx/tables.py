@@ -1,4 +1,4 @@
-"""Excel tables. Sorting one moves only its own columns, so it must take in ours."""
+"""Widen the user's Excel tables to include the added columns, so that they are sorted together."""
 
 from collections.abc import Collection, Mapping
 
@@ -29,7 +29,7 @@ def can_widen(
 
 
 def widen(table: Element, ours: Mapping[int, str]) -> None:
-    """Columns that the table has already stay as they are, since formulas refer to them."""
+    """Add columns to a table. Those that it has already are kept, since formulas refer to them."""
     group, columns = table.find("{*}tableColumns"), _columns(table)
     free = max(int(column.get("id")) for column in group) + 1
     for number, at in enumerate(sorted(ours.keys() - columns.keys()), free):

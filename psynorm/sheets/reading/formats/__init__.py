@@ -1,4 +1,4 @@
-"""Files that are not tables: a reader for each kind that we take, and the names of the others."""
+"""Read files that are not tables, such as JSON lines. Each format has a module here."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from psynorm.sheets.reading.formats.converted import Converted
 
 
 def convert(path: Path, text: str) -> Converted | None:
-    """The table that a text file stands for; None if the file is itself a table or a list."""
+    """Convert a text file to a table. Return None if it is already a table or a plain list."""
     if json_lines.matches(text, path.suffix.lower()):
         values = json_lines.parse(text, path.name)
         read = syntaxgym.read if syntaxgym.matches(values) else json_lines.read

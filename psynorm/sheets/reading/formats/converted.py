@@ -17,7 +17,7 @@ class Converted(NamedTuple):
     layout: Mapping[str, Any]  # the layout options that the file itself settles
 
     def completed(self, given: Layout) -> Layout:
-        """A user who names the columns of the text gets none of the file's own layout."""
+        """Add the file's own layout to the user's, unless the user chose other text columns."""
         asked = given.settings()
         own = {} if asked.keys() & (_TEXT_OPTIONS - self.layout.keys()) else self.layout
         return Layout(**{"header": 1, **own, **asked})

@@ -91,7 +91,7 @@ def _cells(record: dict[str, Any]) -> Iterator[tuple[_Path, str]]:
 
 
 def _column_names(paths: list[_Path]) -> dict[_Path, str]:
-    """In the order first met, with the parts of one key side by side."""
+    """Name the columns in the order first met, keeping the parts of one key side by side."""
     first = {path[0]: at for at, path in reversed(list(enumerate(paths)))}
     names: dict[_Path, str] = {}
     taken: set[str] = set()

@@ -42,7 +42,7 @@ class _Item:
 
 
 def matches(text: str) -> bool:
-    """Comments in a plain list also start with #, but head more than a few lines each."""
+    """True for a Linger file. A plain list may have # comments too, but far fewer of them."""
     lines = [line for _, line in _lines(text[:200_000])][:_LINES_SEEN]
     headers = [found for line in lines if (found := _HEADER.fullmatch(line))]
     if not headers:
@@ -99,7 +99,7 @@ def _items(text: str, name: str) -> list[_Item]:
 
 
 def _is_comment(item: _Item) -> bool:
-    """A # line with no text below it, unless it numbers an item whose sentence is missing."""
+    """True for a # line with no text below it, unless it has an item's number."""
     header = _HEADER.fullmatch(item.header)
     return not item.text and not (header and header[2].isdigit())
 

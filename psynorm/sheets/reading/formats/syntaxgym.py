@@ -18,7 +18,7 @@ def matches(values: list[Any]) -> bool:
 
 
 def read(values: list[Any], name: str) -> Converted:
-    """The region that a prediction numbers 6 is the sixth of the layout's `regions`."""
+    """Regions keep their order, so a prediction's region 6 is the sixth region column."""
     if len(values) > 1:
         raise PsynormError(f"{name} holds several SyntaxGym suites. Give each a file of its own.")
     suite, part = values[0], "its list of items"
@@ -48,7 +48,7 @@ def read(values: list[Any], name: str) -> Converted:
 
 
 def _condition(condition: dict[str, Any]) -> tuple[str, dict[int, str]]:
-    """Its name, and the text of each region by its number."""
+    """Return a condition's name, and the text of each of its regions by number."""
     regions: dict[int, str] = {}
     for region in condition["regions"]:
         number, content = int(_whole(region["region_number"])), region["content"]
@@ -74,7 +74,7 @@ def _region_names(named: dict[str, Any], count: int, taken: list[str]) -> list[s
 
 
 def _predictions(suite: dict[str, Any]) -> dict[str, str]:
-    """Cells for every row, so that the predictions go wherever the table goes."""
+    """Make cells that repeat the suite's predictions on every row, so that outputs keep them."""
     cells = {
         "prediction" if order == 1 else f"prediction_{order}": as_valid_text(_formula(prediction))
         for order, prediction in enumerate(suite.get("predictions") or (), 1)
