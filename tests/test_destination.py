@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 import psynorm
 from psynorm import PsynormError
 from psynorm.core.destination import write_files
+from psynorm.core.options import Setting, declarations
+from psynorm.tasks.score.options import ScoreCommandOptions
 from tests.sheets.samples import HEADER, ROWS, lines, text_file, workbook
 
 QUICK = {"preset": "starter", "lm": "none"}
@@ -182,16 +184,13 @@ def with_settings(path, **settings):
 
 
 def test_a_normed_config_gives_only_layout_and_model_settings():
-    from psynorm.tasks.shared.config import sort_options, with_config
-
     score(output="sent.xlsx", unit="nats")
     text_file(Path("trust.toml"), "trust_remote_code = true")
     acting = {"output": "mine.csv", "format": "csv", "scheduler": "none", "watch": True}
     with_settings("sent.xlsx", **acting, config="trust.toml", trust_remote_code=True)
-    keywords = with_config({"config": "sent.xlsx"}, for_files=True)
-    assert not keywords.keys() & {*acting, "config", "trust_remote_code"}
-    options = sort_options({"config": "sent.xlsx"})
-    assert (options.run.unit, options.models.trust_remote_code) == ("nats", False)
+    options = ScoreCommandOptions.from_keywords({"inputs": "mine.csv", "config": "sent.xlsx"})
+    assert not options.given.keys() & {*acting, "trust_remote_code"}
+    assert (options.unit, options.config) == ("nats", "sent.xlsx")
 
 
 @pytest.mark.parametrize(
@@ -199,19 +198,20 @@ def test_a_normed_config_gives_only_layout_and_model_settings():
     [{"norms": ["//share.invalid/n.csv"]}, {"user_dict": ["a", "b"]}, {"lm": 5}, {"text": {}}],
 )
 def test_a_recorded_setting_that_is_no_name_or_local_path_is_refused(setting):
-    from psynorm.tasks.shared.config import sort_options
-
     score(output="sent.xlsx")
     with_settings("sent.xlsx", **setting)
     with pytest.raises(PsynormError, match=r"local path|have been changed"):
-        sort_options({"config": "sent.xlsx"})
+        psynorm.check("他买了一把雨伞。", config="sent.xlsx")
 
 
-def test_every_model_option_is_either_recorded_or_withheld():
-    """A new option must be added to the list of those that a normed file may give, or here."""
-    from psynorm.tasks.shared.config import _RECORDED_MODELS, ModelOptions
-
-    assert vars(ModelOptions()).keys() - _RECORDED_MODELS == {"trust_remote_code"}
+def test_a_normed_file_may_give_no_option_that_acts():
+    withheld = {
+        each.name
+        for each in declarations(ScoreCommandOptions)
+        if not isinstance(each.option, Setting)
+    }
+    acting = {"inputs", "output", "format", "config", "watch", "scheduler", "trust_remote_code"}
+    assert withheld == acting
 
 
 @pytest.mark.parametrize("length", [81, 83, 90])

@@ -116,6 +116,11 @@ class Options:
         """The options that the user gave, even those that equal their defaults."""
         return getattr(self, "_given", {})
 
+    def given_of(self, group: "type[Options]") -> dict[str, Any]:
+        """The options that the user gave from one group, as in `options.given_of(Layout)`."""
+        names = [each.name for each in declarations(group)]
+        return {name: value for name, value in self.given.items() if name in names}
+
     def only(self, group: type[_Declared]) -> _Declared:
         """A group made of the fields that it shares with these, as in `options.only(Layout)`."""
         shared = [each.name for each in declarations(group) if each.name in vars(self)]

@@ -2,20 +2,23 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import BUNDLED, PathLike
-from psynorm.core.options import Option, Options, Setting
+from psynorm.core.options import Option, Options, Setting, declarations
 from psynorm.text.decoding import read_text
 from psynorm.text.languages import CHINESE, ENGLISH, Language, language_of_segmenter
 from psynorm.text.segmenters import SEGMENTERS, SegmenterSpec
 from psynorm.text.segmenters.user_words import read_user_words
 
 Sources = PathLike | Sequence[PathLike] | Mapping[str, PathLike] | None
+LoadedModel = tuple[Any, Any]  # a transformers model and its tokenizer
+LOADED = "<loaded in Python>"  # stands for a LoadedModel wherever a model's source is named
+CausalSources = Sources | LoadedModel | Mapping[str, PathLike | LoadedModel]
 
 
 class Preset(NamedTuple):
@@ -33,8 +36,10 @@ PRESETS = {
 }
 BUNDLED_NAMES = ("starter_gpt2", "wiki_words", "wiki_chars")
 DTYPES = ("float32", "bfloat16")
+LM = Setting(
+    "[LABEL=]MODEL", "A causal model: a hub NAME[@REVISION], a folder, or none.", repeats=True
+)
 
-_LISTS = ("lm", "ngram", "masked_lm", "classifier", "frequency", "norms")
 _LABELLED = re.compile(r"([^\W\d][\w.-]*)=(.+)")
 
 
@@ -97,14 +102,7 @@ class ModelOptions(SegmenterOptions):
 
     help_heading = "Models"
 
-    lm: Annotated[
-        Sources,
-        Setting(
-            "[LABEL=]MODEL",
-            "A causal model: a hub NAME[@REVISION], a folder, or none.",
-            repeats=True,
-        ),
-    ] = None
+    lm: Annotated[CausalSources, LM] = None
     ngram: Annotated[
         Sources,
         Setting("[LABEL=]PATH", "An ARPA file, a KenLM binary, a folder, or none.", repeats=True),
@@ -155,23 +153,49 @@ class ModelOptions(SegmenterOptions):
             labelled[label] = str(BUNDLED / source) if bundled else os.path.expanduser(source)  # noqa: PTH111
         return labelled
 
+    @property
+    def loaded(self) -> dict[str, LoadedModel]:
+        """The causal models that were given as objects, by their labels."""
+        by_label: Mapping[str, Any] = self.lm if isinstance(self.lm, Mapping) else {"lm": self.lm}
+        return {label: each for label, each in by_label.items() if _is_loaded(each)}
+
+    def loads_the_same_as(self, other: "ModelOptions") -> bool:
+        return self.settings() == other.settings() and self.loaded == other.loaded
+
     def settings(self) -> dict[str, Any]:
-        """The options that differ from their defaults, and the preset, as TOML can hold them."""
+        """What a normed file records: the preset, and each setting that was changed."""
         chosen: dict[str, Any] = {"preset": self.preset}
-        for option in fields(ModelOptions):
-            value = getattr(self, option.name)
-            # Trust is not passed on with a file: whoever repeats the run gives it again.
-            if value != option.default and option.name != "trust_remote_code":
-                chosen[option.name] = as_list(value) if option.name in _LISTS else str(value)
+        declared = {each.name: each.option for each in declarations(ModelOptions)}
+        for field in fields(ModelOptions):
+            option, value = declared[field.name], getattr(self, field.name)
+            if isinstance(option, Setting) and value != field.default:
+                chosen[field.name] = as_list(value) if option.repeats else str(value)
         return chosen
 
 
-def as_list(sources: Sources) -> list[str]:
+def as_list(sources: CausalSources) -> list[str]:
+    """Write each source as the command line takes it: SOURCE, or LABEL=SOURCE."""
     if isinstance(sources, Mapping):
-        return [f"{label}={os.fspath(source)}" for label, source in sources.items()]
-    if isinstance(sources, str | os.PathLike):
-        return [os.fspath(sources)]
-    return [os.fspath(source) for source in sources or ()]
+        return [f"{label}={_as_text(source)}" for label, source in sources.items()]
+    if isinstance(sources, Iterable) and not (isinstance(sources, str) or _is_loaded(sources)):
+        return [_as_text(source) for source in sources]
+    return [] if sources is None else [_as_text(sources)]
+
+
+def _is_loaded(source: Any) -> bool:
+    is_pair = isinstance(source, tuple | list) and len(source) == 2
+    return is_pair and any(callable(part) for part in source)  # a name or a path is not callable
+
+
+def _as_text(source: Any) -> str:
+    if _is_loaded(source):
+        return LOADED
+    if not isinstance(source, str | os.PathLike):
+        raise PsynormError(
+            f"A model or table cannot be given as {type(source).__name__}. Give its name or path. "
+            "A loaded causal model needs its tokenizer, as in lm=(model, tokenizer)."
+        )
+    return os.fspath(source)
 
 
 def _same_label(label: str) -> PsynormError:

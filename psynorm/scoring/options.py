@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from psynorm.core.errors import PsynormError
 from psynorm.core.options import Options, Setting
 
+BEAM = 256  # how many unfinished words the search for likely next words follows at each step
 PER_NAT = {"bits": 1 / math.log(2), "nats": 1.0, "log10": 1 / math.log(10)}
 
 

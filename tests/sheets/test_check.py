@@ -4,15 +4,11 @@ import runpy
 import shlex
 import subprocess
 import sys
-from dataclasses import fields
 
-import click
 import pandas as pd
 import pytest
 
 import psynorm
-from psynorm.sheets import Layout
-from psynorm.tasks.shared.click_layout_options import layout_options
 from tests.sheets.samples import EXAMPLES, read, text_file
 
 
@@ -56,13 +52,6 @@ def test_check_imports_no_model():
         [sys.executable, "-c", code, EXAMPLES / "chinese_2x2.xlsx"], text=True
     )
     assert not {"torch", "transformers", "hanlp", "rjieba", "kenlm"} & set(modules.split())
-
-
-def test_every_layout_field_is_an_option():
-    command = click.command()(layout_options(lambda **options: options))
-    defaults = command.main([], standalone_mode=False)
-    assert set(defaults) == {field.name for field in fields(Layout)} - {"paired"}
-    assert Layout(**defaults) == Layout()
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,6 @@ import numpy as np
 from psynorm.scoring.prediction.readers import LONGEST_WORD, Ids, NextTokenReader
 from psynorm.scoring.prediction.spelling import Speller
 
-BEAM = 256
 _NEGLIGIBLE = 1e-8  # a path below this is forgotten
 _NOT_WORTH_A_STEP = 1e-6  # a path below this is not followed, but counts as unfinished
 _DISTRIBUTIONS_AT_ONCE = 256

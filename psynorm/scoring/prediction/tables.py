@@ -9,9 +9,9 @@ import pandas as pd
 
 from psynorm.core.progress import progress_bar
 from psynorm.models.protocol import END_EXPECTED_ABOVE, Flag
-from psynorm.scoring.options import PER_NAT, RunOptions
+from psynorm.scoring.options import BEAM, PER_NAT, RunOptions
 from psynorm.scoring.prediction.readers import NextTokenReader
-from psynorm.scoring.prediction.search import BEAM, Query, highest
+from psynorm.scoring.prediction.search import Query, highest
 from psynorm.scoring.prediction.words import WordFinder, open_model
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.text.script import traditional

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
-from typing import Any
 
 import pandas as pd
 
 from psynorm import sheets
 from psynorm.core.errors import PsynormError
+from psynorm.core.options import takes
 from psynorm.core.problems import DesignKind, Problem, ScoringKind, problem_frame
 from psynorm.design.build import find_design
 from psynorm.design.checks import cell_findings, with_cell
@@ -17,7 +17,7 @@ from psynorm.design.latin_square import list_count, rotation_notes
 from psynorm.design.structure import Design, DesignColumns
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.stats import wording
-from psynorm.tasks.shared.config import layout_of
+from psynorm.tasks.check.options import CheckOptions
 from psynorm.tasks.shared.number_problems import number_problems
 from psynorm.tasks.shared.sources import with_text_listed
 
@@ -29,8 +29,8 @@ _SEVERITIES = ("error", "warning", "note")
 
 
 @dataclass(repr=False)
-class Check:
-    """Print it, or leave it as a notebook cell's value. `tables` has one entry a sheet."""
+class SheetPreview:
+    """How each sheet will be read. Print it, or leave it as the value of a notebook cell."""
 
     tables: list[sheets.StimulusTable]
 
@@ -57,12 +57,18 @@ class Check:
         return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
 
 
-def check(source: Any, **options: Any) -> Check:
-    """Read a path, a DataFrame or a list as `score` would, given the same options.
+@takes(CheckOptions)
+def check(options: CheckOptions) -> SheetPreview:
+    """Read stimuli as `score` would with the same options, and list their problems.
 
-    Those that are not about the layout, such as `preset`, are ignored.
+    No model is loaded. The options that are not about the layout, such as `preset`, are ignored.
+
+    Example:
+        >>> psynorm.check(["他买了/一把/【雨伞】。"]).sentences["text"].tolist()
+        ['他买了 | 一把 | [[雨伞]]。']
     """
-    return Check(sheets.read(with_text_listed(source), *layout_of(options)))
+    source = with_text_listed(options.source)
+    return SheetPreview(sheets.read(source, options.only(sheets.Layout), options.place))
 
 
 def _lines(table: sheets.StimulusTable) -> Iterator[str]:

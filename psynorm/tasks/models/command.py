@@ -1,30 +1,30 @@
 """psynorm models"""
 
+from typing import Any
+
 import click
 
 import psynorm
-from psynorm.core.commands import REFUSED
+from psynorm.core.commands import REFUSED, command
+from psynorm.tasks.models.options import ModelsCommandOptions
 
 
-@click.command("models")
-@click.option("--preset", metavar="NAME", help="Only this preset: chinese, starter or english.")
-@click.option("--download", is_flag=True, help="Fetch the preset's models (default: chinese).")
-@click.option("--verify", is_flag=True, help="Check the models against published values.")
-@click.option("--device", metavar="NAME", default="auto", help="For --verify.")
-def command(preset: str | None, download: bool, verify: bool, device: str) -> int:
+@command(ModelsCommandOptions)
+def models(**keywords: Any) -> int:
     """List the presets' models, download them, or check their numbers.
 
     \b
     Example:
       psynorm models --preset chinese --download --verify
     """
-    for model in psynorm.list_models(preset, download).itertuples():
+    options = ModelsCommandOptions.from_keywords(keywords)
+    for model in psynorm.list_models(options.preset, options.download).itertuples():
         state = "on this machine" if model.present else "not downloaded"
         click.echo(f"{model.preset:9}{model.part:14}{model.model:36}{state}")
-    if not verify:
+    if not options.verify:
         return 0
     click.echo()
-    checks = psynorm.verify_models(preset, device)
+    checks = psynorm.verify_models(options.preset, options.device)
     for check in checks.itertuples():
         about = f"{check.column} of {check.text}, from {check.source}"
         click.echo(f"{check.preset:9}{check.status:9}{about}: {check.found}")

@@ -6,28 +6,44 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from psynorm.core.options import takes
 from psynorm.models import hub
 from psynorm.models.presets import BUNDLED_NAMES, PRESETS, ModelOptions
 from psynorm.models.reference_values import REFERENCES, Reference
+from psynorm.tasks.models.options import ListModelsOptions, VerifyModelsOptions
 from psynorm.tasks.score.run import Scorer
 from psynorm.tasks.shared.loading import fetch_models
 from psynorm.text import hanlp_hub
 
 
-def list_models(preset: str | None = None, download: bool = False) -> pd.DataFrame:
-    """A row for each model of each preset. `download` fetches `preset`'s, or the default's."""
-    if download:
+@takes(ListModelsOptions)
+def list_models(options: ListModelsOptions) -> pd.DataFrame:
+    """Return a row for each model of each preset, which says whether it is on this machine.
+
+    Example:
+        >>> psynorm.list_models("starter")["present"].tolist()
+        [True, True, True, True]
+    """
+    preset = options.preset
+    if options.download:
         fetch_models(ModelOptions(preset=preset or ModelOptions.preset))
     rows = [(name, *part) for name in _chosen(preset) for part in _parts(ModelOptions(preset=name))]
     return pd.DataFrame(rows, columns=["preset", "part", "model", "present"])
 
 
-def verify_models(preset: str | None = None, device: str = "auto") -> pd.DataFrame:
-    """Check `preset`, or every preset that is on this machine, against published values."""
+@takes(VerifyModelsOptions)
+def verify_models(options: VerifyModelsOptions) -> pd.DataFrame:
+    """Check one preset, or every preset that is on this machine, against published values.
+
+    Example:
+        >>> set(psynorm.verify_models("starter")["status"])
+        {'ok'}
+    """
+    preset = options.preset
     rows = []
     for name in _chosen(preset):
         present = preset or list_models(name)["present"].all()
-        scorer = Scorer(preset=name, device=device) if present else None
+        scorer = Scorer(preset=name, device=options.device) if present else None
         for reference in (each for each in REFERENCES if each.preset == name):
             outcome = _check(scorer, reference) if scorer else ("not run", "not downloaded")
             rows.append((name, reference.source, reference.text, reference.column, *outcome))
@@ -35,7 +51,7 @@ def verify_models(preset: str | None = None, device: str = "auto") -> pd.DataFra
 
 
 def _chosen(preset: str | None) -> list[str]:
-    return [ModelOptions(preset=preset).preset] if preset else list(PRESETS)
+    return [preset] if preset else list(PRESETS)
 
 
 def _parts(options: ModelOptions) -> Iterator[tuple[str, str, bool]]:

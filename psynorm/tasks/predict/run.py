@@ -1,7 +1,7 @@
 """The likeliest next tokens and whole next words, after a text or in each target's place."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,10 @@ import regex
 
 from psynorm import sheets
 from psynorm.core.errors import PsynormError
-from psynorm.core.files import PathLike
+from psynorm.core.options import takes
 from psynorm.core.tables import THEIR_SUFFIX, giving_way
 from psynorm.models.presets import read_word_list
 from psynorm.scoring.options import PER_NAT
-from psynorm.scoring.prediction.search import BEAM
 from psynorm.scoring.prediction.tables import (
     Prediction,
     PredictionSettings,
@@ -28,16 +27,14 @@ from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets.reading.marks import CLOZE_BLANK
 from psynorm.stats.wording import counted
-from psynorm.tasks.score.run import Scorer, read_stimuli
-from psynorm.tasks.shared.config import Options, sort_options
+from psynorm.tasks.predict.options import Lexicon, PredictOptions
+from psynorm.tasks.score.run import read_stimuli
 from psynorm.tasks.shared.loading import load_toolkit
+from psynorm.tasks.shared.plan import ScoringPlan, plan_scoring
 from psynorm.tasks.shared.result import files_behind
 from psynorm.tasks.shared.sources import with_text_listed
-from psynorm.tasks.shared.study import TableSet, require_count
+from psynorm.tasks.shared.study import TableSet
 
-Lexicon = PathLike | Collection[str] | None
-
-_MOST = {"--top": 10_000, "--beam": 20_000}
 _EMPTY_TARGET = regex.compile(r"【\s*】|\[\[\s*\]\]")
 _OUR_COLUMNS = ("row", "text", "target", "model", "rank", "word", "token", "constraint", "flags")
 
@@ -51,44 +48,37 @@ class Predictions(TableSet):
     shown = ("summary",)
 
 
-def predict(
-    source: Any,
-    top: int = 10,
-    *,
-    lexicon: Lexicon = None,
-    beam: int = BEAM,
-    output: PathLike | None = None,
-    scorer: Scorer | None = None,
-    **options: Any,
-) -> Predictions:
-    """Predict from a text, a list of texts, a DataFrame or a file.
+@takes(PredictOptions)
+def predict(options: PredictOptions) -> Predictions:
+    """List the likeliest whole next words and next tokens, as a model's cloze task.
 
-    The place is the target's or a blank's; where no row has either, it is the end of the text.
+    It predicts in place of each row's target or blank (___). If no row has either, it predicts
+    after the end of each text.
 
-    lexicon  the words to choose among: a file with one a line, or the words themselves
-    beam     how many unfinished words to follow at each step
-    scorer   models that are loaded already
-    options  the model and layout options of `score`, with `unit` and `no_bos`
+    Example:
+        >>> found = psynorm.predict("他买了一把___", top=3, preset="starter", ngram="none")
+        >>> found.words["rank"].tolist()
+        [1, 2, 3]
     """
-    for option, value in (("--top", top), ("--beam", beam)):
-        if require_count(value, option, 1) > _MOST[option]:
-            raise PsynormError(f"{option} cannot be {value}. Use {_MOST[option]:,} at most.")
-    chosen = scorer.resolve(**options) if scorer else sort_options(options)
-    if not (chosen.models.sources("lm") or chosen.models.sources("ngram")):
+    scorer, output = options.scorer, options.output
+    plan = scorer.plan(options) if scorer else plan_scoring(options)
+    if not (plan.models.sources("lm") or plan.models.sources("ngram")):
         raise PsynormError("predict needs a model. Give one with --lm or --ngram.")
-    search = PredictionSettings(top, not chosen.run.no_bos, read_lexicon(lexicon), beam)
-    source = with_text_listed(source)
-    inputs = [*files_behind(source), *files_behind(lexicon), *chosen.inputs]
+    search = PredictionSettings(
+        options.top, not plan.run.no_bos, read_lexicon(options.lexicon), options.beam
+    )
+    source = with_text_listed(options.source)
+    inputs = [*files_behind(source), *files_behind(options.lexicon), *plan.inputs]
     if output:
         sheets.check_output(output, inputs)
-    keys, stimuli, notes = _read(source, chosen)
+    keys, stimuli, notes = _read(source, plan)
 
-    toolkit = scorer.toolkit if scorer else load_toolkit(chosen.models)
+    toolkit = scorer.toolkit if scorer else load_toolkit(plan.models)
     places = _places(stimuli, toolkit)
     if skipped := len(stimuli) - len(places):
         notes.append(f"Left out, having no text or no target: {counted(skipped, 'row')}.")
     found = predict_after(places["text"].tolist(), toolkit, search)
-    predictions = _tabulate(keys.join(places, how="inner"), found, chosen.run.unit, notes)
+    predictions = _tabulate(keys.join(places, how="inner"), found, plan.run.unit, notes)
     return predictions.deliver(output, inputs)
 
 
@@ -102,13 +92,13 @@ def read_lexicon(lexicon: Lexicon) -> tuple[str, ...] | None:
     return words
 
 
-def _read(source: Any, options: Options) -> tuple[pd.DataFrame, list[Stimulus], list[str]]:
+def _read(source: Any, plan: ScoringPlan) -> tuple[pd.DataFrame, list[Stimulus], list[str]]:
     """The columns that name each row, its stimulus, and what to say about the reading."""
     if isinstance(source, list) and source == [""]:
         return pd.DataFrame({"row": [1]}), [Stimulus("__")], []
     if isinstance(source, list | tuple):
         source = [_EMPTY_TARGET.sub("__", s) if isinstance(s, str) else s for s in source]
-    table, *others = read_stimuli(source, options, blanks=True)
+    table, *others = read_stimuli(source, plan, blanks=True)
     if others:
         raise PsynormError("predict takes one sheet. Name it with --sheet.")
     labels = table.frame[table.layout.label_columns].reset_index(drop=True)

@@ -13,14 +13,16 @@ from psynorm.scoring.meaning import pair_similarity
 from psynorm.scoring.scores import KEY, Scores
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets import StimulusTable
-from psynorm.tasks.shared.config import Options
 from psynorm.tasks.shared.edits import with_checksums
+from psynorm.tasks.shared.plan import ScoringPlan
 from psynorm.tasks.shared.result import Result
 from psynorm.tasks.shared.sheet_problems import all_problems
 from psynorm.text.typography import tidy
 
 
-def assemble(table: StimulusTable, scores: Scores, toolkit: Toolkit, options: Options) -> Result:
+def assemble(
+    table: StimulusTable, scores: Scores, toolkit: Toolkit, options: ScoringPlan
+) -> Result:
     """`scores` are those of `table.stimuli`, in order."""
     rows = np.array(table.rows, np.int64)
     keys = table.layout.label_columns
@@ -85,7 +87,7 @@ def _with_keys(ours: pd.DataFrame, rows: np.ndarray, keys: pd.DataFrame) -> pd.D
     return ours
 
 
-def _scoring_problems(scores: Scores, toolkit: Toolkit, options: Options) -> pd.DataFrame:
+def _scoring_problems(scores: Scores, toolkit: Toolkit, options: ScoringPlan) -> pd.DataFrame:
     """List the problems of the whole table, and then those of each stimulus."""
     misfits = fit.misfit_problems(scores.tables, toolkit)
     preset = PRESETS[options.models.preset]

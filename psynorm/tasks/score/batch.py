@@ -5,25 +5,26 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from psynorm import sheets
-from psynorm.core.errors import PsynormError, require_choice
+from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike, writable_folder
+from psynorm.core.options import takes
 from psynorm.core.tables import TABLE_NAMES
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.scores import Scores
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.tasks.score.assemble import assemble
 from psynorm.tasks.score.dask_cluster import score_on_cluster
+from psynorm.tasks.score.options import ScoreFilesOptions
 from psynorm.tasks.score.run import read_stimuli
-from psynorm.tasks.shared.config import Options, sort_options, with_config
 from psynorm.tasks.shared.loading import load_toolkit
+from psynorm.tasks.shared.plan import ScoringPlan, plan_scoring
 from psynorm.tasks.shared.result import Result
+from psynorm.tasks.shared.scoring_options import OutputOptions
 
-FORMATS = ("xlsx", "csv", "tsv", "parquet")
 _SIDE_TABLES = [name for name in TABLE_NAMES if name != "sentences"]
 
 
@@ -41,7 +42,7 @@ class Outcome:
 
     @contextmanager
     def catching(self) -> Iterator[None]:
-        """One bad file does not stop the others."""
+        """Keep a refusal in `error`, so that one bad file does not stop the others."""
         try:
             yield
         except PsynormError as error:
@@ -53,12 +54,12 @@ class Outcome:
         scores: Scores,
         places: np.ndarray,
         toolkit: Toolkit,
-        options: Options,
+        plan: ScoringPlan,
     ) -> None:
-        """`places` says where in `scores` each stimulus of the tables lies, end to end."""
+        """Write the output. `places` says where in `scores` each of the tables' stimuli is."""
         ends = np.cumsum([len(table.stimuli) for table in tables])
         self.results = [
-            assemble(table, scores.select(chosen), toolkit, options)
+            assemble(table, scores.select(chosen), toolkit, plan)
             for table, chosen in zip(tables, np.split(places, ends[:-1]), strict=True)
         ]
         for result in self.results:
@@ -69,46 +70,51 @@ class Outcome:
         self.notes = [choice for table in tables for choice in table.choices] + written.notes
 
 
-def score_files(inputs: PathLike | Sequence[PathLike], **options: Any) -> list[Outcome]:
+@takes(ScoreFilesOptions)
+def score_files(options: ScoreFilesOptions) -> list[Outcome]:
     """Score files and folders, and write each one's output, as `psynorm score` does.
 
     A file that is refused has the reason in its outcome's `error`.
+
+    Example:
+        >>> files = ["stimuli/chinese_2x2.csv"]
+        >>> [outcome] = psynorm.score_files(files, output="normed", preset="starter", lm="none")
+        >>> outcome.error, outcome.output.name
+        (None, 'chinese_2x2.normed.csv')
     """
-    keywords = with_config(options, for_files=True)
-    scheduler = keywords.pop("scheduler", None)
-    outcomes, chosen = plan_run(inputs, keywords)
+    return score_and_write(options)
+
+
+def score_and_write(options: ScoreFilesOptions) -> list[Outcome]:
+    plan = plan_scoring(options)
+    outcomes = plan_outputs(options.inputs, options, plan)
     read: list[tuple[Outcome, list[sheets.StimulusTable]]] = []
     for outcome in outcomes:
         if not outcome.error:
             with outcome.catching():
-                read.append((outcome, read_stimuli(outcome.path, chosen)))
+                read.append((outcome, read_stimuli(outcome.path, plan)))
     if not read:
         return outcomes
 
-    toolkit = load_toolkit(chosen.models)
+    toolkit = load_toolkit(plan.models)
     stimuli = [each for _, tables in read for table in tables for each in table.stimuli]
-    if scheduler:
-        scores = score_on_cluster(stimuli, chosen, scheduler)
+    if options.scheduler:
+        scores = score_on_cluster(stimuli, plan, options.scheduler)
     else:
-        scores = score_stimuli(stimuli, toolkit, chosen.run)
+        scores = score_stimuli(stimuli, toolkit, plan.run)
     start = 0
     for outcome, tables in read:
         places = np.arange(start, start := start + sum(len(table.stimuli) for table in tables))
         with outcome.catching():
-            outcome.write(tables, scores, places, toolkit, chosen)
+            outcome.write(tables, scores, places, toolkit, plan)
     return outcomes
 
 
-def plan_run(
-    inputs: PathLike | Sequence[PathLike], keywords: dict[str, Any]
-) -> tuple[list[Outcome], Options]:
-    """Each input file with its output, and the other options. No file is read yet."""
-    keywords = dict(keywords)
-    output, suffix = keywords.pop("output", None), keywords.pop("format", None)
-    keywords.pop("watch", None)  # a config's: it chooses between score_files and watch
-    options = sort_options(keywords)
-    if suffix:
-        require_choice("--format", suffix, FORMATS)
+def plan_outputs(
+    inputs: PathLike | Sequence[PathLike], options: OutputOptions, plan: ScoringPlan
+) -> list[Outcome]:
+    """Choose each input file's output, and check that it may be written. No file is read yet."""
+    output = options.output
     given = [Path(each) for each in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
     paths = list({path.resolve(): path for each in given for path in _files_in(each)}.values())
     if output and Path(output).suffix and not Path(output).is_dir():
@@ -117,14 +123,14 @@ def plan_run(
         outcomes = [Outcome(paths[0], Path(output))]
     else:
         outcomes = _default_outputs(
-            paths, writable_folder(Path(output)) if output else None, suffix
+            paths, writable_folder(Path(output)) if output else None, options.format
         )
-    read = [*(path.absolute() for path in paths), *options.inputs]
+    read = [*(path.absolute() for path in paths), *plan.inputs]
     for outcome in outcomes:
         outcome.inputs = read
         with outcome.catching():
             sheets.check_output(outcome.output, read, _SIDE_TABLES)
-    return outcomes, options
+    return outcomes
 
 
 def _files_in(path: Path) -> list[Path]:

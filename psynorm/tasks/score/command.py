@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import psynorm
-from psynorm.core.commands import REFUSED
-from psynorm.tasks.shared.click_layout_options import layout_options
-from psynorm.tasks.shared.click_model_options import given, measure_options, model_options
+from psynorm.core.commands import REFUSED, command
+from psynorm.core.errors import PsynormError
+from psynorm.tasks.score.options import ScoreCommandOptions
 
 if TYPE_CHECKING:
     from psynorm.tasks.score.batch import Outcome
@@ -15,19 +15,8 @@ if TYPE_CHECKING:
 _PROBLEMS_SHOWN = 3
 
 
-@click.command("score")
-@click.argument("inputs", metavar="IN...", nargs=-1, required=True)
-@click.option("-o", "--output", metavar="OUT", help="A file or a folder. Default: IN.normed.xlsx.")
-@click.option("--format", metavar="NAME", help="Without a file in -o: xlsx, csv, tsv or parquet.")
-@click.option("--config", metavar="FILE", help="Options from a TOML file or a normed file.")
-@click.option(
-    "--watch", is_flag=True, default=None, help="Score the changed rows again on each save."
-)
-@click.option("--scheduler", metavar="ADDRESS", help="Score on this Dask cluster.")
-@layout_options
-@model_options
-@measure_options
-def command(inputs: tuple[str, ...], **options: Any) -> int:
+@command(ScoreCommandOptions)
+def score(**keywords: Any) -> int:
     """Add surprisal, entropy, frequency and more to sheets or folders of stimuli.
 
     \b
@@ -35,14 +24,17 @@ def command(inputs: tuple[str, ...], **options: Any) -> int:
       psynorm score stimuli/chinese_2x2.xlsx --preset starter
       psynorm score lists/ --text Sentence --item Item --by A,B -o normed/
     """
-    from psynorm.tasks.shared.config import with_config
+    from psynorm.tasks.score.batch import score_and_write
 
-    keywords = with_config(given(options), for_files=True)
-    if keywords.get("watch"):
-        for outcome in psynorm.watch(inputs, **keywords):
+    options = ScoreCommandOptions.from_keywords(keywords)  # --watch may come from --config
+    if options.watch:
+        if options.scheduler:
+            raise PsynormError("--watch runs on this machine. Leave out --scheduler.")
+        typed = {k: v for k, v in keywords.items() if k not in ("inputs", "watch")}
+        for outcome in psynorm.watch(keywords["inputs"], **typed):
             _summarise(outcome)
             click.echo(f"Watching {outcome.path}. Stop with Ctrl+C.")
-    outcomes = psynorm.score_files(inputs, **keywords)
+    outcomes = score_and_write(options)
     for outcome in outcomes:
         _summarise(outcome)
     refused = [str(outcome.path) for outcome in outcomes if outcome.error]

@@ -4,75 +4,96 @@ from typing import Any
 
 from psynorm import sheets
 from psynorm.core.errors import PsynormError
+from psynorm.core.options import method_takes, takes
+from psynorm.models.presets import ModelOptions
 from psynorm.scoring.fit import require_script
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.tasks.score.assemble import assemble
-from psynorm.tasks.shared.config import Options, model_keywords, sort_options, with_config
+from psynorm.tasks.score.options import ScoreOptions, ScorerOptions
 from psynorm.tasks.shared.loading import load_toolkit
+from psynorm.tasks.shared.plan import ScoringPlan, plan_scoring
 from psynorm.tasks.shared.result import Result, files_behind
+from psynorm.tasks.shared.scoring_options import ConfigOption
 from psynorm.tasks.shared.sources import with_text_listed
 from psynorm.text.languages import language_for
+
+
+@takes(ScoreOptions)
+def score(options: ScoreOptions) -> Result:
+    """Add surprisal, entropy, frequency and more to stimuli.
+
+    This loads the models on each call. For several calls, make a `Scorer`.
+
+    Example:
+        >>> result = psynorm.score("他买了一把【雨伞】。", preset="starter")
+        >>> result.sentences["target_text"].tolist()
+        ['雨伞']
+    """
+    plan = plan_scoring(options)
+    table = _read_one(options.source, plan)  # first, so that a slip costs no wait for the models
+    return _score(table, load_toolkit(plan.models), plan)
 
 
 class Scorer:
     """Loads the models once, for any number of calls to `score`.
 
-    Takes the options of `psynorm score` as keywords. Those that are not about models, such as
-    `unit` or `text`, become the defaults of each call.
+    Example:
+        >>> scorer = psynorm.Scorer(preset="starter", unit="nats")
+        >>> len(scorer.score(["他买了一把雨伞。", "他买了一双袜子。"]).sentences)
+        2
     """
 
-    def __init__(self, **options: Any) -> None:
-        self._keywords = with_config(options)
-        self.options = sort_options(self._keywords).models
+    options: ModelOptions
+    toolkit: Toolkit
+
+    @method_takes(ScorerOptions)
+    def __init__(self, options: ScorerOptions) -> None:
+        """Options that are not about models, such as `unit`, become the defaults of each call.
+
+        A transformers model that is already loaded may be given with its tokenizer, as in
+        `Scorer(model, tokenizer, preset="english")`. psynorm scores with a copy of it.
+        """
+        self._defaults = options
+        self.options = plan_scoring(options).models
         self.toolkit = load_toolkit(self.options)
 
-    def score(self, source: Any, **options: Any) -> Result:
-        """Score a file, a DataFrame, a list of sentences or one sentence."""
-        chosen = self.resolve(**options)
-        return _score(_read_one(source, chosen), self.toolkit, chosen)
+    @method_takes(ScoreOptions)
+    def score(self, options: ScoreOptions) -> Result:
+        """The same as `psynorm.score`, with this Scorer's models."""
+        plan = self.plan(options)
+        return _score(_read_one(options.source, plan), self.toolkit, plan)
 
-    def resolve(self, **options: Any) -> Options:
-        """A call's options over this Scorer's own."""
-        given = with_config(options)
-        chosen = sort_options(self._keywords | given)
-        if chosen.models.settings() != self.options.settings():
-            names = ", ".join(model_keywords(given))
+    def plan(self, options: ConfigOption) -> ScoringPlan:
+        """Put a call's options over this Scorer's own. They may not ask for other models."""
+        plan = plan_scoring(self._defaults, options)
+        if not plan.models.loads_the_same_as(self.options):
+            names = ", ".join(options.given_of(ModelOptions))
             raise PsynormError(f"This Scorer's models are loaded. Give {names} to a new Scorer.")
-        return chosen
+        return plan
 
     def __repr__(self) -> str:
         return f"<Scorer: {', '.join([self.options.segmenter_name, *self.toolkit.models])}>"
 
 
-def score(source: Any, **options: Any) -> Result:
-    """Score a file, a DataFrame, a list or one sentence, with the options of `psynorm score`.
-
-    This loads the models on each call. For several calls, make a `Scorer`.
-    """
-    chosen = sort_options(options)
-    table = _read_one(source, chosen)  # first, so that a slip costs no wait for the models
-    return _score(table, load_toolkit(chosen.models), chosen)
-
-
 def read_stimuli(
-    source: Any, options: Options, *, blanks: bool = False
+    source: Any, plan: ScoringPlan, *, blanks: bool = False
 ) -> list[sheets.StimulusTable]:
-    tables = sheets.read(source, options.layout, options.place, blanks=blanks)
+    tables = sheets.read(source, plan.layout, plan.place, blanks=blanks)
     for table in tables:
-        require_script(table.stimuli, language_for(options.models.language_code), table.name)
+        require_script(table.stimuli, language_for(plan.models.language_code), table.name)
     return tables
 
 
-def _read_one(source: Any, options: Options) -> sheets.StimulusTable:
-    table, *others = read_stimuli(with_text_listed(source), options)
+def _read_one(source: Any, plan: ScoringPlan) -> sheets.StimulusTable:
+    table, *others = read_stimuli(with_text_listed(source), plan)
     if others:
         raise PsynormError("score takes one sheet. Name it, or use psynorm.score_files for all.")
     return table
 
 
-def _score(table: sheets.StimulusTable, toolkit: Toolkit, options: Options) -> Result:
-    scores = score_stimuli(table.stimuli, toolkit, options.run)
-    result = assemble(table, scores, toolkit, options)
-    result.inputs = [*files_behind(table.origin.book and table.origin.book.path), *options.inputs]
+def _score(table: sheets.StimulusTable, toolkit: Toolkit, plan: ScoringPlan) -> Result:
+    scores = score_stimuli(table.stimuli, toolkit, plan.run)
+    result = assemble(table, scores, toolkit, plan)
+    result.inputs = [*files_behind(table.origin.book and table.origin.book.path), *plan.inputs]
     return result

@@ -4,11 +4,12 @@ from pathlib import Path
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import BUNDLED
+from psynorm.core.options import flag
 from psynorm.lexicon.frequency import CorpusCounts, WordfreqList, wordfreq_covers
 from psynorm.models import hub
 from psynorm.models.causal import load_causal
 from psynorm.models.manifest import read_manifest
-from psynorm.models.presets import ModelOptions, as_list
+from psynorm.models.presets import LOADED, ModelOptions, as_list
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.text.languages import CHINESE, language_for
 from psynorm.text.segmenters import load_segmenter
@@ -23,8 +24,15 @@ def fetch_models(options: ModelOptions) -> None:
                 "Give an ARPA file, a KenLM binary, or a folder from train-ngram."
             )
     for option in ("lm", "masked_lm", "classifier"):
-        for source in options.sources(option).values():
-            hub.locate(source, options.trust_remote_code)
+        for label, source in options.sources(option).items():
+            if source != LOADED:
+                hub.locate(source, options.trust_remote_code)
+            elif label not in options.loaded:
+                raise PsynormError(
+                    f"The model {label} was loaded in Python, so psynorm cannot load it itself. "
+                    f"Give its name or folder with {flag(option)}. In Python, a causal model may "
+                    f"also be given as lm={{{label!r}: (model, tokenizer)}}."
+                )
     if (spec := options.segmenter_spec()).name == "hanlp":
         from psynorm.text import hanlp_hub
 
@@ -68,7 +76,13 @@ def _load_models(toolkit: Toolkit, options: ModelOptions) -> None:
         toolkit.ngrams[label] = load_ngram(Path(source), lambda: toolkit.segmenter, options.device)
     running = options.device, options.dtype, options.trust_remote_code
     for label, source in options.sources("lm").items():
-        toolkit.causal[label] = load_causal(source, *running)
+        if source == LOADED:
+            from psynorm.models.causal.loaded import copy_causal
+
+            network, tokenizer = options.loaded[label]
+            toolkit.causal[label] = copy_causal(network, tokenizer, options.device, options.dtype)
+        else:
+            toolkit.causal[label] = load_causal(source, *running)
     for label, source in options.sources("masked_lm").items():
         from psynorm.models.masked import MaskedModel
 

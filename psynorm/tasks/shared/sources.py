@@ -1,11 +1,15 @@
 """Tell a sentence from the name of a file, where a function takes either."""
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 import regex
 
-from psynorm import sheets
+from psynorm.core.files import PathLike
+
+# A file, one sentence, or anything that holds sentences: a list, a Series or a DataFrame.
+Stimuli = PathLike | Iterable[Any]
 
 _FILE_NAME = regex.compile(
     r"""\S+\.[A-Za-z]{2,7}                   # items.xslx
@@ -16,7 +20,9 @@ _FILE_NAME = regex.compile(
 
 
 def is_text(source: Any) -> bool:
-    """False for a misspelt file name too, which must be refused and not scored as a sentence."""
+    """Whether `source` is a sentence. A misspelt file name is not: it must be refused as a file."""
+    from psynorm import sheets  # here, because --help imports this module
+
     if not isinstance(source, str) or os.path.exists(source):  # noqa: PTH110 (takes any string)
         return False
     suffix = os.path.splitext(source)[1].lower()  # noqa: PTH122

@@ -9,32 +9,31 @@ import pandas as pd
 
 from psynorm.core.errors import PsynormError, require_choice
 from psynorm.core.files import PathLike
+from psynorm.core.options import takes
 from psynorm.lexicon.word_list import common_words
 from psynorm.models.presets import ModelOptions
 from psynorm.scoring.options import RunOptions
-from psynorm.tasks.predict.run import Lexicon, read_lexicon
+from psynorm.tasks.predict.run import read_lexicon
 from psynorm.tasks.score.run import Scorer
-from psynorm.tasks.shared.config import model_files, model_keywords, recorded_options
+from psynorm.tasks.shared.config import recorded_options
+from psynorm.tasks.shared.plan import model_files
 from psynorm.tasks.shared.result import Result, files_behind
 from psynorm.tasks.shared.study import (
-    Names,
-    Source,
     Study,
     TableSet,
     checked_output,
     listed,
     open_study,
-    require_count,
 )
 from psynorm.tasks.suggest.balance import balance_table
 from psynorm.tasks.suggest.item import Item, replace_target
+from psynorm.tasks.suggest.options import SuggestOptions
 from psynorm.tasks.suggest.search import MOST_SCREENED, Finder, Slot
 from psynorm.tasks.suggest.wishes import Matching, read_matching
 from psynorm.text.languages import fold
 from psynorm.text.script import without_outer_punctuation
 from psynorm.text.typography import tidy
 
-_MOST = 200
 _SAME_MODEL = 0.1  # bfloat16 on another device moves a surprisal by a few hundredths
 
 
@@ -51,44 +50,32 @@ class Suggestions(TableSet):
         return self.result.save(path) if self.result else super().save(path)
 
 
-def suggest(
-    source: Source,
-    item: str | int,
-    *,
-    condition: str | None = None,
-    surprisal: Names | float = None,
-    model: str | None = None,
-    match: Names = None,
-    like: str | None = None,
-    lexicon: Lexicon = None,
-    top: int = 10,
-    use: str | int | None = None,
-    output: PathLike | None = None,
-    scorer: Scorer | None = None,
-    item_column: str | None = None,
-    by: Names = None,
-    fillers: Names = None,
-    sheet: str | None = None,
-    **models: Any,
-) -> Suggestions:
-    """Suggest words for an item's targets. Rows that share a target get the same new word.
+@takes(SuggestOptions)
+def suggest(options: SuggestOptions) -> Suggestions:
+    """Suggest targets that keep the lexical match and reach a wanted surprisal in context.
 
-    condition  replace only this condition's target
-    surprisal  12, "10:14", ":8", "15:" or "CONDITION=12"; by default that of the other items
-    model      the label of the model whose surprisal counts; by default the first
-    match      changes to the usual "pos,length:0,strokes:2,zipf:0.3", such as "strokes:any"
-    like       the word to match, or its condition; by default the word that is replaced
-    use        a word, or a suggestion's rank, to put in place
-    scorer     models that are loaded already; by default those that scored the file are loaded
+    The rows of the item that share a target get the same new word. The models that scored the
+    stimuli are loaded again, unless `scorer` or the model options give others.
+
+    Example:
+        >>> result = psynorm.score("stimuli/chinese_2x2.csv", preset="starter", lm="none")
+        >>> found = psynorm.suggest(result, item=1, condition="unexpected", surprisal="14:", top=2)
+        >>> found.words["rank"].unique().tolist()  # rank 0 is the present target
+        [0, 1, 2]
     """
-    if require_count(top, "--top", 1) > _MOST:
-        raise PsynormError(f"--top cannot be {top}. Use {_MOST} at most.")
-    path = checked_output(output, source)
-    study = open_study(source, item=item_column, by=by, fillers=fillers, sheet=sheet)
+    source, item, use, surprisal = options.source, options.item, options.use, options.surprisal
+    path = checked_output(options.output, source)
+    study = open_study(
+        source,
+        item=options.item_column,
+        by=options.by,
+        fillers=options.fillers,
+        sheet=options.sheet,
+    )
     tables = study.require_scores()
     wishes = listed(str(surprisal) if isinstance(surprisal, int | float) else surprisal)
-    chosen = Item(study, item, _label(study, model))
-    slots = chosen.slots(condition, wishes, like)
+    chosen = Item(study, item, _label(study, options.model))
+    slots = chosen.slots(options.condition, wishes, options.like)
     if use is not None and len(slots) > 1:
         raise PsynormError(
             f"Item {item} has the targets {', '.join(slot.word for slot in slots)}. "
@@ -96,10 +83,10 @@ def suggest(
         )
     if use is not None and not _is_rank(use):
         chosen.require_distinct(slots[0], _typed_word(str(use), slots[0]))
-    matching = read_matching(listed(match), chosen.lexical_measures)
-    words = read_lexicon(lexicon)
+    matching = read_matching(listed(options.match), chosen.lexical_measures)
+    words = read_lexicon(options.lexicon)
 
-    scorer = _scorer(scorer, tables.settings, models)
+    scorer = _scorer(options.scorer, tables.settings, options.given_of(ModelOptions))
     toolkit = scorer.toolkit
     require_choice("--model", chosen.label, [*toolkit.causal, *toolkit.ngrams])
     run = RunOptions(**recorded_options(tables.settings, RunOptions))
@@ -111,13 +98,13 @@ def suggest(
         _require_same_model(finder, slot, chosen)
         if use is None or _is_rank(use):
             pool = words or common_words(toolkit.language)
-            found = _search(finder, slot, pool, matching, top, chosen, notes)
+            found = _search(finder, slot, pool, matching, options.top, chosen, notes)
         else:
             found = [_typed_word(str(use), slot)]
         parts.append(_tables(finder.score(slot, [slot.word, *found]), slot, chosen, matching))
     listing, balance = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
     suggestions = Suggestions(notes, listing, balance)
-    inputs = [*files_behind(source), *files_behind(lexicon), *model_files(scorer.options)]
+    inputs = [*files_behind(source), *files_behind(options.lexicon), *model_files(scorer.options)]
     if use is not None:
         word = _word_of_rank(int(use), found) if _is_rank(use) else found[0]
         suggestions.result = replace_target(chosen, slots[0], word, toolkit, run, notes)
@@ -138,15 +125,13 @@ def _label(study: Study, model: str | None) -> str:
 
 
 def _scorer(scorer: Scorer | None, settings: dict[str, Any], models: dict[str, Any]) -> Scorer:
-    if others := [name for name in models if name not in model_keywords(models)]:
-        raise PsynormError(f"suggest has no option {others[0]}. See psynorm suggest --help.")
     if scorer and models:
         raise PsynormError(f"Give a scorer or {', '.join(models)}, not both.")
     return scorer or Scorer(**recorded_options(settings, ModelOptions, models) | models)
 
 
 def _require_same_model(finder: Finder, slot: Slot, item: Item) -> None:
-    """Otherwise new words would be set beside numbers from another model."""
+    """Refuse a model that no longer gives the file's numbers: new words could not be compared."""
     now = finder.score(slot, [slot.word])["surprisal"].droplevel("word")
     gaps = (now - item.surprisal[now.index]).abs()
     if gaps.max() > _SAME_MODEL:
