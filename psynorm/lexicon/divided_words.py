@@ -3,11 +3,9 @@
 This goes by word frequencies and not by the segmenter, so that `check` can warn without a model.
 """
 
-from collections.abc import Callable
-from functools import cache
-
 import regex
 
+from psynorm.lexicon.frequency import word_shares
 from psynorm.lexicon.stopwords import stop_word_test
 from psynorm.text.languages import CHINESE
 from psynorm.text.script import simplified
@@ -35,7 +33,7 @@ def divided_word(text: str, target: Span) -> str | None:
 
 def _likeliest_words(text: str) -> list[Span]:
     """Cut the text so that the product of its words' frequencies is largest."""
-    shares = _word_shares()
+    shares = word_shares(CHINESE)
     best: list[tuple[float, list[Span]]] = [(1.0, [])]  # best[n] cuts text[:n]
     for end in range(1, len(text) + 1):
         probability, start = max(
@@ -48,21 +46,9 @@ def _likeliest_words(text: str) -> list[Span]:
 
 def _is_one_word(left: str, right: str) -> bool:
     """Tell a word from a phrase that wordfreq also lists, such as 弹钢琴 'play the piano'."""
-    whole, *halves = (_word_shares().get(part, 0) for part in (left + right, left, right))
+    whole, *halves = (word_shares(CHINESE).get(part, 0) for part in (left + right, left, right))
     if whole < _RARE or _STARTS_WITH_NUMERAL.match(left):
         return False
     if whole > min(halves):
         return True  # one half is rarely found alone
-    return len(left + right) == 2 and not any(map(_function_word_test(), (left, right)))
-
-
-@cache
-def _word_shares() -> dict[str, float]:
-    import wordfreq
-
-    return wordfreq.get_frequency_dict(CHINESE.code)
-
-
-@cache
-def _function_word_test() -> Callable[[str], bool]:
-    return stop_word_test(CHINESE)
+    return len(left + right) == 2 and not any(map(stop_word_test(CHINESE), (left, right)))

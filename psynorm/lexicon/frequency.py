@@ -30,9 +30,7 @@ class WordfreqList:
     """The frequencies in wordfreq's list. We avoid its `zipf_frequency`, which rates non-words."""
 
     def __init__(self, language: Language) -> None:
-        import wordfreq
-
-        self._shares = wordfreq.get_frequency_dict(language.code)
+        self._shares = word_shares(language)
         self._language = language
         self.card = Card(
             f"wordfreq ({language})",
@@ -48,6 +46,13 @@ class WordfreqList:
             for word in words
         ]
         return np.log10(np.array(shares, float)) + 9
+
+
+def word_shares(language: Language) -> dict[str, float]:
+    """Map each of wordfreq's words to its share of all tokens, commonest first."""
+    import wordfreq
+
+    return wordfreq.get_frequency_dict(language.code)
 
 
 def wordfreq_covers(language: Language) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from psynorm.core.errors import PsynormError, require_extra
 from psynorm.text.languages import CHINESE, Language
@@ -10,6 +11,7 @@ from psynorm.text.languages import CHINESE, Language
 _BOUND_MORPHEME = re.compile(r"-[ㄱ-ㆎ가-힣]")
 
 
+@cache
 def stop_word_test(language: Language) -> Callable[[str], bool]:
     """Return a function that tells whether a word is a stop word of the language."""
     is_listed = listed_word_test(language.stop_words.split() or _published(language), language)

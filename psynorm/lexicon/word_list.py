@@ -5,7 +5,7 @@ from functools import cache
 import regex
 
 from psynorm.core.errors import PsynormError
-from psynorm.lexicon.frequency import wordfreq_covers
+from psynorm.lexicon.frequency import word_shares, wordfreq_covers
 from psynorm.text.languages import Language
 from psynorm.text.script import UNSPACED
 
@@ -18,13 +18,11 @@ _SPACED_WORD = regex.compile(r"[\p{L}\p{M}]+")
 @cache
 def common_words(language: Language) -> tuple[str, ...]:
     """List wordfreq's words for the language, commonest first, without numbers or symbols."""
-    import wordfreq
-
     if not wordfreq_covers(language):
         raise PsynormError(
             f"There is no word list for the language {language}. "
             "Give one to psynorm predict or suggest, with --lexicon FILE."
         )
     is_word = (_UNSPACED_WORD if "Han" in language.scripts else _SPACED_WORD).fullmatch
-    shares = wordfreq.get_frequency_dict(language.code)
+    shares = word_shares(language)
     return tuple(word for word, share in shares.items() if share >= _LEAST_SHARE and is_word(word))

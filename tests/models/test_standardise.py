@@ -25,7 +25,7 @@ def last_against_the_rest(model, language, texts, size):
     return [cosine(each[-size:].mean(0), each[:-size].mean(0)) for each in by_text]
 
 
-@pytest.mark.parametrize("language", ["zh", None])
+@pytest.mark.parametrize("language", ["zh", "de"])
 def test_a_related_word_is_nearer_to_its_context(model, language):
     # The hospital's doctor and nurse look after the patient / the volcano.
     texts = ["医院的医生和护士照顾病人", "医院的医生和护士照顾火山"]
