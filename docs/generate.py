@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from psynorm.cli import COMMANDS, cli
-from psynorm.scoring.columns import COLUMNS, PLACES
+from psynorm.core.columns import PLACES
+from psynorm.measures import all_measures
 
 NOTICE = "<!-- Made by docs/generate.py. Edit the code, and run that. -->"
 
@@ -16,19 +17,19 @@ def columns_page():
         "# Columns\n",
         "`M` is a model's label, and `U` the unit: `bits`, `nats` or `log10`. Missing is empty,",
         "never 0. [What the numbers mean](measures.md) has the formulas.\n",
-        "| Column | Tables | Unit | Meaning |",
-        "|---|---|---|---|",
+        "| Column | Tables and places | Unit | Meaning | Source |",
+        "|---|---|---|---|---|",
     ]
-    for column in COLUMNS:
-        tables = column.tables.replace(" ", ", ") or "sentences, after `target_`"
-        meaning = column.meaning.replace("|", "\\|")
-        lines.append(f"| `{column.name}` | {tables} | {column.unit} | {meaning} |")
+    for measure in all_measures():
+        meaning = measure.meaning.replace("|", "\\|")
+        cells = [f"`{measure.pattern.name}`", ", ".join(measure.fills), measure.unit, meaning]
+        lines.append(f"| {' | '.join([*cells, measure.credit])} |")
     lines += [
-        "\nWith a target, `sentences` also has the target's word measures, and the text and",
-        "surprisal of its neighbours, under these prefixes, as in `target_zipf`.\n",
+        "\nWith a target, `sentences` also has each measure's values at the places that are listed",
+        "for it. The place comes first in the name, as in `target_zipf`.\n",
         "| Prefix | Meaning |",
         "|---|---|",
-        *(f"| `{prefix}` | {meaning} |" for prefix, meaning in PLACES.items()),
+        *(f"| `{prefix}_` | {meaning} |" for prefix, meaning in PLACES.items()),
         "\n`--norms` adds its own columns to `words` and to the target. `words` and `regions` also",
         "repeat your item and condition columns, with `_user` after a name that is one of ours.",
         "In `sentences` your columns keep their names, and ours takes `_psynorm` if they clash.",

@@ -1,14 +1,15 @@
 """The numbers on which conditions can be compared: our columns, and the user's own."""
 
 import difflib
-import re
 from collections.abc import Collection
 from functools import cached_property
 
 import pandas as pd
 
+from psynorm.core.columns import NORM, TARGET, Column
 from psynorm.core.errors import PsynormError
 from psynorm.core.tables import Tables, stimulus_columns
+from psynorm.measures import measure_of
 from psynorm.text.headers import (
     is_label_header,
 )
@@ -17,19 +18,15 @@ from psynorm.text.numbers import Doubt, NumberColumn, read_numbers
 # Two rows' values for the same words may differ by this much, through rounding in the model.
 MODEL_PRECISION = 1e-3
 
-_POSITIONS = ("row", "sentence_index", "target_start", "target_end")
-_MEAN_SURPRISAL = re.compile(r"(.+)_mean_((?:pseudo_)?surprisal_(?:bits|nats|log10))")
-_SHORT_NAME = re.compile(r"((?:target|pre1|spill1|spill2)_)?((?:mean_)?(?:surprisal|entropy))")
-_TARGET_LEXICAL = {
-    "target_zipf": "Target frequency (Zipf)",
-    "target_n_chars": "Target length (characters)",
-    "target_strokes": "Target strokes",
-}
-_SENTENCE_LEXICAL = {
-    "mean_zipf": "Mean word frequency (Zipf)",
-    "n_words": "Sentence length (words)",
-    "n_chars": "Sentence length (characters)",
-}
+SURPRISALS = ("surprisal", "pseudo_surprisal")
+
+_POSITIONS = ("row", "sentence_index", "start", "end")  # numbers, but not measures
+# What conditions are usually matched on, with targets and without them.
+_MATCHED_TARGETS = [
+    *(Column(measure, place=TARGET) for measure in ("zipf", "n_chars", "strokes")),
+    Column("n_chars"),
+]
+_MATCHED_SENTENCES = [Column("mean_zipf"), Column("n_words"), Column("n_chars")]
 
 
 class Measures:
@@ -47,24 +44,27 @@ class Measures:
         theirs = scored.user_columns if scored else table.columns
         labels = {*design_columns, *(stimulus_columns(scored.settings) if scored else ())}
         self._theirs = [name for name in theirs if name not in labels]
-        # From each of our documented names to the column that holds it.
-        self._ours = {
-            name: stored
-            for name, stored in zip(
-                scored.scores if scored else (), table.columns[len(theirs) :], strict=True
-            )
-            if name not in _POSITIONS and table[stored].dtype.kind in "if" and table[stored].count()
-        }
-        # Each model's label, and its column in the tables of words and regions.
+        # Each of our columns of numbers, and its name in the table, which may have a suffix.
+        self._ours: dict[Column, str] = {}
+        if scored:
+            for name, stored in zip(scored.scores, table.columns[len(theirs) :], strict=True):
+                # A column that the user has added to a result has no record, as a norm has none.
+                column = scored.columns.get(name, Column(NORM, detail=name))
+                has_numbers = table[stored].dtype.kind in "if" and table[stored].count()
+                if has_numbers and column.measure not in _POSITIONS:
+                    self._ours[column] = stored
+        self._columns = {stored: column for column, stored in self._ours.items()}
+        # Each model's label, and its surprisal (or pseudo-surprisal) in `words` and `regions`.
         self.models = {
-            found[1]: f"{found[1]}_{found[2]}"
-            for name in self._ours
-            if (found := _MEAN_SURPRISAL.fullmatch(name))
+            column.model: column._replace(measure=measure)
+            for column in self._ours
+            for measure in SURPRISALS
+            if column.measure == f"mean_{measure}"
         }
         self.unit = scored.settings.get("unit", "bits") if scored else "bits"
 
     def __getitem__(self, name: str) -> pd.Series:
-        if name in self._ours.values():
+        if name in self._columns:
             return self._table[name].astype(float)
         return self._usable[name]
 
@@ -74,26 +74,23 @@ class Measures:
 
     @property
     def headline(self) -> list[str]:
-        """What a paper's table of materials would hold."""
+        """The measures that a paper's table of materials would show."""
         return [*self.surprisal.values(), *self.lexical, *self.own]
 
     @property
     def surprisal(self) -> dict[str, str]:
         """Each model's column: the target's surprisal, or else the mean over words."""
-        names = {
-            model: f"target_{column}"
-            if self._has_targets
-            else f"{model}_mean{column[len(model) :]}"
-            for model, column in self.models.items()
-        }
-        return {model: self._ours[name] for model, name in names.items() if name in self._ours}
+        columns = [
+            each.at(TARGET) if self._has_targets else each._replace(measure=f"mean_{each.measure}")
+            for each in self.models.values()
+        ]
+        return {column.model: self._ours[column] for column in columns if column in self._ours}
 
     @property
     def lexical(self) -> list[str]:
-        """What conditions are usually matched on."""
-        return self._present(
-            [*_TARGET_LEXICAL, "n_chars"] if self._has_targets else _SENTENCE_LEXICAL
-        )
+        """The measures on which conditions are usually matched."""
+        usual = _MATCHED_TARGETS if self._has_targets else _MATCHED_SENTENCES
+        return [self._ours[column] for column in usual if column in self._ours]
 
     @property
     def own(self) -> list[str]:
@@ -115,32 +112,31 @@ class Measures:
         return [doubts[0].message(self._source) for doubts in self.doubts.values()]
 
     def precision(self, name: str) -> float:
-        """Differences no larger than this are no differences."""
-        if name in self._ours.values() and any(f"{model}_" in name for model in self.models):
-            return MODEL_PRECISION * (self[name].min() if name.endswith("_perplexity") else 1)
+        """Return the largest difference in this measure that may be mere rounding."""
+        column = self._columns.get(name)
+        if column and column.model in self.models:
+            return MODEL_PRECISION * (self[name].min() if column.measure == "perplexity" else 1)
         return 1e-12 * self[name].abs().max()
 
     def label(self, name: str) -> str:
         """A column's name as a paper would print it."""
-        labels = _TARGET_LEXICAL | _SENTENCE_LEXICAL
-        for model in self.models:
-            ending = f", {model} ({self.unit})"
-            for kind in ("surprisal", "pseudo_surprisal", "entropy"):
-                text = kind.replace("_", "-") + ending
-                labels[f"target_{model}_{kind}_{self.unit}"] = f"Target {text}"
-                labels[f"{model}_mean_{kind}_{self.unit}"] = f"Mean word {text}"
-            labels[f"{model}_surprisal_{self.unit}"] = f"Sentence surprisal{ending}"
-        return next((labels[ours] for ours in labels if self._ours.get(ours) == name), name)
+        column = self._columns.get(name)
+        measure = column and measure_of(column)
+        if not (column and measure and measure.label and column.place in ("", TARGET)):
+            return name
+        label = measure.label.format(of="Target" if column.place else "Sentence")
+        model = f", {column.model}" if column.model else ""
+        return label + model + (f" ({column.unit})" if column.unit else "")
 
     def find(self, name: str, option: str) -> str:
         """The measure that a user means. `target_surprisal` is that of the first model."""
         known = list(self._table.columns)
         wanted = name.strip()
-        if wanted not in known and self.models and (short := _SHORT_NAME.fullmatch(wanted)):
-            wanted = f"{short[1] or ''}{next(iter(self.models))}_{short[2]}_{self.unit}"
+        if wanted not in known:
+            wanted = self._short_names.get(wanted, wanted)
         if wanted not in known:
             wanted = next((each for each in known if each.lower() == wanted.lower()), wanted)
-        if wanted in self._usable or wanted in self._ours.values():
+        if wanted in self._usable or wanted in self._columns:
             return wanted
         if wanted in self._typed and (doubts := self._typed[wanted].doubts):
             raise PsynormError(doubts[0].message(self._source))
@@ -152,10 +148,17 @@ class Measures:
 
     @property
     def _has_targets(self) -> bool:
-        return "target_n_chars" in self._ours
+        return Column("n_chars", place=TARGET) in self._ours
 
-    def _present(self, names: Collection[str]) -> list[str]:
-        return [self._ours[name] for name in names if name in self._ours]
+    @property
+    def _short_names(self) -> dict[str, str]:
+        """The first model's columns, under names that leave out the model and the unit."""
+        first = next(iter(self.models), None)
+        return {
+            column._replace(model="", unit="").name: stored
+            for column, stored in self._ours.items()
+            if column.model == first
+        }
 
     @cached_property
     def _typed(self) -> dict[str, NumberColumn]:

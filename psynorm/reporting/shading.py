@@ -1,6 +1,5 @@
 """Sentences as words to be shaded by their surprisal, for the page, the notebook and the plot."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from psynorm.core.tables import Tables
+from psynorm.design.measures import SURPRISALS
 
 _DARKEST_RGB = (240, 128, 60)  # black text is still easy to read on it
-_SURPRISAL = re.compile(r"(.+?)(?<!_onset)(?<!_bounded)_(?:pseudo_)?surprisal_(bits|nats|log10)")
 
 
 class Word(NamedTuple):
@@ -32,11 +31,12 @@ class Scale(NamedTuple):
     model: str
     column: str
     unit: str
+    measure: str  # surprisal or pseudo_surprisal
     darkest: float  # so that a few extreme words do not make all the others pale
 
     @property
     def label(self) -> str:
-        kind = "Pseudo-surprisal" if "_pseudo_surprisal_" in self.column else "Surprisal"
+        kind = self.measure.replace("_", "-").capitalize()
         return f"{kind}, {self.model} ({self.unit})"
 
     def colour(self, value: float) -> str:
@@ -45,16 +45,14 @@ class Scale(NamedTuple):
 
 
 def scales(tables: Tables) -> list[Scale]:
-    found = filter(None, map(_SURPRISAL.fullmatch, tables.words.columns))
-    return [
-        Scale(
-            name[1],
-            name[0],
-            name[2],
-            float(np.ceil(np.fmax(tables.words[name[0]].quantile(0.98), 1))),
-        )
-        for name in found
-    ]
+    """A scale for each model, in the order of the columns."""
+    found = []
+    for name in tables.words:
+        column = tables.columns.get(name)
+        if column and column.measure in SURPRISALS:
+            darkest = float(np.ceil(np.fmax(tables.words[name].quantile(0.98), 1)))
+            found.append(Scale(column.model, name, column.unit, column.measure, darkest))
+    return found
 
 
 def shaded_sentences(

@@ -12,27 +12,45 @@ from typing import Any
 import pandas as pd
 
 from psynorm import __version__
+from psynorm.core.columns import PLACES, Column
 from psynorm.core.provenance import Card
-from psynorm.scoring.columns import explain
+from psynorm.scoring.measure import INFORMATION, Measure
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.toolkit import Toolkit
 
 
 def about_table(
-    toolkit: Toolkit, options: RunOptions, settings: dict[str, Any], columns: Iterable[str]
+    toolkit: Toolkit, options: RunOptions, settings: dict[str, Any], columns: Iterable[Column]
 ) -> pd.DataFrame:
+    measures = {
+        column: next(measure for measure in toolkit.measures if measure.describes(column))
+        for column in columns
+    }
+    used = list(dict.fromkeys(measures.values()))
     rows = [
         ("summary", "signature", _signature(toolkit, options)),
-        ("summary", "methods", _methods(toolkit, options)),
+        ("summary", "methods", _methods(toolkit, options, used)),
         *(("versions", name, number) for name, number in _versions(bool(toolkit.neural)).items()),
     ]
     for label, card in toolkit.cards.items():
         names = {"unit": "tag set" if label == "segmenter" else "token unit"}
         rows += [(label, names.get(k, k), value) for k, value in asdict(card).items() if value]
     rows += [("settings", k, json.dumps(v, ensure_ascii=False)) for k, v in settings.items()]
-    labels = [*toolkit.models, *toolkit.classifiers, "embeddings"]
-    rows += [("columns", *each) for each in explain(columns, labels, options.unit).items()]
+    rows += [("sources", each.name, each.credit) for each in used if each.credit]
+    rows += [("columns", column.name, _meaning(column, each)) for column, each in measures.items()]
     return pd.DataFrame(rows, columns=["section", "name", "value"], dtype="str")
+
+
+def cite_all(sources: Iterable[Any]) -> str:
+    """Name some models or word lists for a paper: "A (its citation), B and C"."""
+    names = [_cited(source.card) for source in sources]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _meaning(column: Column, measure: Measure) -> str:
+    place = f"{PLACES[column.place]}. " if column.place else ""
+    unit = column.unit if measure.unit == INFORMATION else measure.unit
+    return place + measure.meaning + (f" ({unit})" if unit else "")
 
 
 @cache
@@ -50,37 +68,19 @@ def _signature(toolkit: Toolkit, options: RunOptions) -> str:
     return "|".join([*parts, f"dtype:{toolkit.dtype}"])
 
 
-def _methods(toolkit: Toolkit, options: RunOptions) -> str:
+def _methods(toolkit: Toolkit, options: RunOptions, used: list[Measure]) -> str:
     tagger = toolkit.segmenter.card
     sentences = [
         f"The stimuli were normed with psynorm {__version__}.",
         f"Words were segmented{' and tagged' if tagger.unit else ''} with {_cited(tagger)}.",
     ]
-    models = [_cited(model.card) for model in toolkit.causal.values()]
-    models += [_cited(model.card) for model in toolkit.ngrams.values()]
-    if models:
-        start = (
-            "No start token was used, so first words have no value"
-            if options.no_bos
-            else "The first word was conditioned on the model's start token"
-        )
-        sentences += [
-            f"Surprisal (Hale 2001; Levy 2008) and next-token entropy, in {options.unit}, "
-            f"were computed with {_listed(models)}.",
-            "A word's surprisal is the sum over its tokens, given all earlier text, context "
-            f"included. {start}, and no end token was counted.",
-        ]
-    if toolkit.ngrams:
-        sentences.append("The n-gram models were queried with KenLM (Heafield 2011).")
-    if masked := [_cited(model.card) for model in toolkit.masked.values()]:
-        sentences.append(
-            f"Pseudo-surprisal was computed with {_listed(masked)}, masking each token and the "
-            "rest of its word (Kauf and Ivanova 2023)."
-        )
-    if lists := [_cited(source.card) for source in toolkit.word_frequencies.values()]:
-        sentences.append(
-            f"Word frequencies are Zipf values (van Heuven et al. 2014) from {_listed(lists)}."
-        )
+    # A paper describes the language models before the word measures.
+    for measure in sorted(used, key=lambda each: not each.per_model):
+        if measure.methods:
+            sentences += measure.methods(toolkit, options)
+        elif measure.credit:
+            meaning = measure.meaning[0].lower() + measure.meaning[1:]
+            sentences.append(f"The measure {measure.name} ({meaning}) is from {measure.credit}.")
     return " ".join(sentences)
 
 
@@ -88,7 +88,3 @@ def _cited(card: Card) -> str:
     name, _, aside = card.name.removesuffix(")").partition(" (")
     notes = "; ".join(filter(None, [aside, card.details, card.citation]))
     return f"{name} ({notes})" if notes else card.name
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

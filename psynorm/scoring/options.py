@@ -24,7 +24,8 @@ class RunOptions(SurprisalOptions):
     help_heading = "Measures"
 
     vectors: Annotated[
-        str | None, Setting("", "Save hidden states.", choices=("words", "tokens"))
+        str | None,
+        Setting("", "Save hidden states.", choices=("words", "tokens", "target", "sentences")),
     ] = None
     layer: Annotated[
         int | str, Setting("N|all", "The layer for --vectors: 0 is the embeddings, -1 the last.")

@@ -1,23 +1,24 @@
 """Stimuli -> words -> values on tokens -> values on words and runs of words -> tables."""
 
 from collections.abc import Sequence
-from functools import cache
-from itertools import pairwise
+from functools import partial
+from itertools import chain, pairwise
 
 import numpy as np
 
+from psynorm.core.columns import by_name
 from psynorm.core.progress import progress_bar
 from psynorm.models.protocol import Request
 from psynorm.scoring import tabulate
-from psynorm.scoring.lexical import lexical_columns
-from psynorm.scoring.meaning import Similarity, exported_vectors, wanted_layers
-from psynorm.scoring.measures import Measures
+from psynorm.scoring.batch import Batch, ModelValues, Words
+from psynorm.scoring.measure import look_up_words
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.problems import lacked_words, problem_table
 from psynorm.scoring.scores import Scores, gather
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.scoring.units import Units
+from psynorm.scoring.vectors import exported_vectors, wanted_layers
 
 _BATCH_CHARACTERS = 200_000  # bounds the working memory; the tables are all that is kept
 
@@ -34,27 +35,32 @@ def score_stimuli(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOpt
 
 
 def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptions) -> Scores:
+    """Segment the stimuli, run each model, and compute each of `toolkit.measures`."""
     units = Units(stimuli, toolkit.segmenter)
+    batch = Batch(units, toolkit, options)
     passages = units.passages()
-    lexical = cache(lambda: lexical_columns(units.text, units.pos, toolkit))
-    measures = []
+    look_up = partial(_look_up_words, batch)  # a model on a GPU calls this while it waits
     for label, model in toolkit.models.items():
-        layers = wanted_layers(label, toolkit, options)
-        request = Request(not options.no_bos, toolkit.language.spaced, layers, meanwhile=lexical)
-        tokens = model.score(passages, request)
-        measures.append(Measures(label, tokens, units, options.unit, label in toolkit.masked))
-    similarity = Similarity(units, measures, toolkit, options)
-    words = tabulate.word_table(units, lexical(), measures, similarity)
-    sentences = tabulate.sentence_table(units, measures, similarity, words, toolkit, options)
-    tables = {
-        "sentences": sentences,
-        "words": words,
-        "regions": tabulate.region_table(units, measures),
-        "tokens": tabulate.token_table(measures, options.unit),
-        "problems": problem_table(units, measures, sentences, toolkit),
-        "lacked_words": lacked_words(units, measures),
+        layers = wanted_layers(label, batch)
+        request = Request(not options.no_bos, toolkit.language.spaced, layers, meanwhile=look_up)
+        batch.models.append(ModelValues(label, model.score(passages, request), units))
+    look_up()
+    columns = {
+        "sentences": tabulate.sentence_columns(batch),
+        "words": tabulate.word_columns(batch),
+        "regions": tabulate.region_columns(batch),
+        "tokens": tabulate.token_columns(batch),
     }
-    return Scores(tables, exported_vectors(units, measures, toolkit, options))
+    tables = {name: tabulate.as_frame(each) for name, each in columns.items()}
+    tables["problems"] = problem_table(units, batch.models, tables["sentences"], toolkit)
+    tables["lacked_words"] = lacked_words(units, batch.models)
+    return Scores(tables, exported_vectors(batch), by_name(chain(*columns.values())))
+
+
+def _look_up_words(batch: Batch) -> None:
+    if not batch.word_values:
+        words = Words(batch.units.text, batch.units.tags)
+        batch.word_values = look_up_words(words, batch.toolkit)
 
 
 def plan_batches(

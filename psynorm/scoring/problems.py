@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from psynorm.core.columns import Column
 from psynorm.core.problems import Problem, ScoringKind, problem_frame
 from psynorm.models.protocol import Flag
-from psynorm.scoring.measures import Measures
+from psynorm.scoring.batch import ModelValues
 from psynorm.scoring.scores import KEY
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.scoring.units import Units
@@ -15,7 +16,7 @@ from psynorm.text.script import is_punctuation
 
 
 def problem_table(
-    units: Units, measures: Sequence[Measures], sentences: pd.DataFrame, toolkit: Toolkit
+    units: Units, measures: Sequence[ModelValues], sentences: pd.DataFrame, toolkit: Toolkit
 ) -> pd.DataFrame:
     """List the problems of a batch, by stimulus. Their cells are added once the sheet is known."""
     found = [*_text_problems(units, toolkit), *_target_problems(units)]
@@ -26,7 +27,7 @@ def problem_table(
     return table.sort_values(KEY, kind="stable", ignore_index=True)
 
 
-def lacked_words(units: Units, models: Sequence[Measures]) -> pd.DataFrame:
+def lacked_words(units: Units, models: Sequence[ModelValues]) -> pd.DataFrame:
     """Count the words of each stimulus that each model lacks, with a column for each model."""
     size = len(units.stimuli)
     counts = {KEY: np.arange(size)}
@@ -74,7 +75,7 @@ def _target_problems(units: Units) -> Iterator[Problem]:
         )
 
 
-def _model_problems(model: Measures, units: Units) -> Iterator[Problem]:
+def _model_problems(model: ModelValues, units: Units) -> Iterator[Problem]:
     def flagged(flag: Flag, unless: int = 0) -> Iterator[tuple[int, str]]:
         at = np.flatnonzero(model.words.flags & (flag | unless) == flag)
         return zip(units.sentence[at], units.text[at], strict=True)
@@ -140,7 +141,7 @@ def _norm_problems(units: Units, toolkit: Toolkit) -> Iterator[Problem]:
 
 def _classifier_problems(sentences: pd.DataFrame, toolkit: Toolkit) -> Iterator[Problem]:
     for label, classifier in toolkit.classifiers.items():
-        unread = sentences[f"{label}_p_{classifier.classes[0]}"].isna()
+        unread = sentences[Column("p", label, detail=str(classifier.classes[0])).name].isna()
         for i in np.flatnonzero(unread & sentences["scored_text"].notna()).tolist():
             yield Problem(
                 ScoringKind.NOT_CLASSIFIED,

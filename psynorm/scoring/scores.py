@@ -3,20 +3,21 @@
 import ctypes
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from psynorm.core.columns import Column
 from psynorm.core.ragged import expand, ranges_of, starts_of
 
 KEY = "sentence_index"
 
 
 class Vectors(NamedTuple):
-    stimulus: np.ndarray  # the owner of each row
+    stimulus: np.ndarray  # the stimulus to which each row of `values` belongs
     values: np.ndarray
 
 
@@ -26,20 +27,21 @@ class Scores:
 
     tables: dict[str, pd.DataFrame]  # sentences, words, regions, tokens, problems
     vectors: dict[str, Vectors] = field(default_factory=dict)
+    columns: dict[str, Column] = field(default_factory=dict)  # of all the tables, by name
 
     def __len__(self) -> int:
         return len(self.tables["sentences"])
 
     def select(self, chosen: np.ndarray) -> "Scores":
-        """The scores of these stimuli, in this order, repeats and all."""
+        """Return the scores of the chosen stimuli, in that order. A stimulus may be repeated."""
         tables = {name: table.copy(deep=False) for name, table in self.tables.items()}
-        return gather([Scores(tables, self.vectors)], chosen)
+        return gather([replace(self, tables=tables)], chosen)
 
 
 def gather(parts: Sequence[Scores], chosen: np.ndarray) -> Scores:
-    """Select from the parts as if they lay end to end.
+    """Join the scores of several batches, and keep the chosen stimuli, in that order.
 
-    This uses them up, a column at a time, so that a large run never holds its tables twice.
+    This empties the parts a column at a time, so that a large run never holds its tables twice.
     """
     if len(parts) == 1 and np.array_equal(chosen, np.arange(len(parts[0]))):
         return parts[0]
@@ -50,7 +52,7 @@ def gather(parts: Sequence[Scores], chosen: np.ndarray) -> Scores:
         first, stop = ranges_of(shifted, chosen)
         return expand(first, stop), np.repeat(np.arange(len(chosen)), stop - first)
 
-    whole = Scores({})
+    whole = Scores({}, {}, {name: each for part in parts for name, each in part.columns.items()})
     for name in parts[0].tables:
         tables = [part.tables[name] for part in parts]
         # Only a part with targets has their columns.
@@ -79,7 +81,7 @@ def _take(tables: Sequence[pd.DataFrame], empty: pd.Series, rows: np.ndarray) ->
 
 
 def _return_freed_memory() -> None:
-    """Arrow and glibc keep freed blocks for themselves: at 100,000 sentences, nearly a gigabyte."""
+    """Make Arrow and glibc give back freed memory: nearly a gigabyte at 100,000 sentences."""
     pa.default_memory_pool().release_unused()
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
         libc.malloc_trim(0)

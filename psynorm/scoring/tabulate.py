@@ -1,168 +1,138 @@
-"""Lay the measures of a batch out as tables."""
+"""Lay a batch out as tables: the columns that say where each row is, and then its measures."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
+from psynorm.core.columns import NEIGHBOURS, TARGET, Column
 from psynorm.core.ragged import expand, take_or
-from psynorm.models.protocol import Flag
-from psynorm.scoring.lexical import lexical_columns
-from psynorm.scoring.meaning import Similarity
-from psynorm.scoring.measures import Measures, flag_texts, mean_over_words
-from psynorm.scoring.options import RunOptions
-from psynorm.scoring.prediction.tables import prediction_columns
+from psynorm.scoring.batch import Batch, ModelValues, Spans
+from psynorm.scoring.measure import Columns, measure_spans
+from psynorm.scoring.options import PER_NAT
 from psynorm.scoring.scores import KEY
-from psynorm.scoring.toolkit import Toolkit
-from psynorm.scoring.units import NEIGHBOURS, Runs, Units
-
-Columns = dict[str, Any]
+from psynorm.scoring.units import Units
 
 
-def word_table(
-    units: Units, lexical: Columns, measures: Sequence[Measures], similarity: Similarity
-) -> pd.DataFrame:
+def as_frame(columns: Columns) -> pd.DataFrame:
+    return pd.DataFrame({column.name: values for column, values in columns.items()}, copy=False)
+
+
+def word_columns(batch: Batch) -> Columns:
+    units = batch.units
     count = len(units.start)
     region = np.full(count, -1)
     region[expand(units.regions.first, units.regions.stop)] = np.repeat(
         np.arange(len(units.region_sentence)), units.regions.stop - units.regions.first
     )
-    columns: Columns = {
+    position = {
         KEY: units.sentence,
         "word_index": np.arange(count) - units.sentences.first[units.sentence] + 1,
         "word": units.text,
         "start": units.start - units.text_start[units.sentence],
         "end": units.end - units.text_start[units.sentence],
-        "pos": pd.array(units.pos, "str"),
+        "pos": units.tags,
         "region": _region_names(units).take(region, allow_fill=True),
         "target_offset": _target_offsets(units),
         "is_punct": units.is_punct,
-        **lexical,
     }
-    for model in measures:
-        columns |= model.of_words()
-    flags = {each.label: each.words.flags for each in measures}
-    flags |= {label: each | flags.get(label, 0) for label, each in similarity.flags.items()}
-    columns |= similarity.of_words | {"flags": flag_texts(flags, count)}
-    return pd.DataFrame(columns, copy=False)
+    return _with_measures(position, Spans(batch, "words"))
 
 
-def region_table(units: Units, measures: Sequence[Measures]) -> pd.DataFrame:
-    columns: Columns = {
+def region_columns(batch: Batch) -> Columns:
+    units = batch.units
+    position = {
         KEY: units.region_sentence,
         "region": _region_names(units),
         "text": units.text_of(units.regions),
         "typed_text": pd.array([text for s in units.stimuli for text in s.typed_regions], "str"),
-        "n_words": _whole_numbers(units.regions.total(~units.is_punct)),
     }
-    for model in measures:
-        columns |= model.of_regions()
-    return pd.DataFrame(columns, copy=False)
+    return _with_measures(position, Spans(batch, "regions", units.regions))
 
 
-def sentence_table(
-    units: Units,
-    measures: Sequence[Measures],
-    similarity: Similarity,
-    words: pd.DataFrame,
-    toolkit: Toolkit,
-    options: RunOptions,
-) -> pd.DataFrame:
-    sentences = units.sentences
-    zipf = mean_over_words(words["zipf"].to_numpy(), units)
-    columns: Columns = {
+def sentence_columns(batch: Batch) -> Columns:
+    """The sentence's own columns and, if there are targets, those of each place."""
+    units = batch.units
+    texts = {
         KEY: np.arange(len(units.stimuli)),
         "scored_text": pd.array([each.text or None for each in units.stimuli], "str"),
         "typed_text": pd.array([each.typed or each.text or None for each in units.stimuli], "str"),
-        "words": _joined(words["word"], sentences),
-        "pos": _joined(words["pos"], sentences),
-        "n_words": _whole_numbers(sentences.total(~units.is_punct)),
-        "n_chars": _whole_numbers(sentences.total(words["n_chars"].to_numpy() * ~units.is_punct)),
-        "mean_zipf": zipf.mean,
+        "words": units.sentences.joined(units.text),
+        "pos": units.sentences.joined(units.tags),
     }
-    flags = {"zipf": np.where(zipf.omits, Flag.MEAN_OMITS_EMPTY, 0)}
-    for model in measures:
-        of_sentences, flags[model.label] = model.of_sentences()
-        columns |= of_sentences
-    columns["flags"] = flag_texts(flags, len(units.stimuli))
-    columns |= _class_probabilities(units, toolkit)
-    if any(each.target or each.candidates for each in units.stimuli):
-        columns |= _target_columns(units, measures, similarity, words, toolkit, options)
-    return pd.DataFrame(columns, copy=False)
-
-
-def token_table(measures: Sequence[Measures], unit: str) -> pd.DataFrame:
-    tables = [each.token_table() for each in measures]
-    types = {KEY: int, "token": "str", "start": int, "end": int}
-    types |= {f"surprisal_{unit}": float, f"entropy_{unit}": float}
-    heading = pd.DataFrame({name: pd.Series(dtype=kind) for name, kind in types.items()})
-    table = pd.concat([heading, *tables], ignore_index=True)
-    model = np.repeat(np.arange(len(tables)), [len(each) for each in tables])
-    labels = pd.Index([each.label for each in measures], dtype="str")
-    table.insert(1, "model", pd.Categorical.from_codes(model, labels))
-    if len(tables) > 1:
-        table = table.sort_values(KEY, kind="stable", ignore_index=True)
-    return table
-
-
-def _class_probabilities(units: Units, toolkit: Toolkit) -> Columns:
-    texts = pd.Series([each.text for each in units.stimuli])
-    typed = texts.index[texts != ""]
-    columns: Columns = {}
-    for label, classifier in toolkit.classifiers.items():
-        table = classifier.probabilities(texts[typed].tolist()).set_axis(typed).reindex(texts.index)
-        columns |= {f"{label}_p_{name}": each.to_numpy(float) for name, each in table.items()}
-    return columns
-
-
-def _target_columns(
-    units: Units,
-    measures: Sequence[Measures],
-    similarity: Similarity,
-    words: pd.DataFrame,
-    toolkit: Toolkit,
-    options: RunOptions,
-) -> Columns:
-    targets, found = units.targets, units.targets.exists
-    # A final region such as 马车。 has the length and frequency of 马车.
-    bare = units.without_outer_punctuation(targets)
-    pos = _joined(words["pos"], bare)
-    columns: Columns = {
-        "text": units.text_of(targets),
-        "start": _whole_numbers(
-            take_or(words["start"].to_numpy(float), targets.first, found, np.nan)
-        ),
-        "end": _whole_numbers(
-            take_or(words["end"].to_numpy(float), targets.stop - 1, found, np.nan)
-        ),
-        "pos": pos,
-        "n_words": _whole_numbers(targets.total(~units.is_punct)),
-        **lexical_columns(units.text_of(bare), pos.to_numpy(object, na_value=None), toolkit),
-    }
-    for model in measures:
-        columns |= model.of_words(targets)
-    columns |= similarity.of_targets
-    if options.predictions:
-        columns |= _predictions(units, columns["start"], toolkit, options)
-    columns = {f"target_{name}": values for name, values in columns.items()}
+    columns = _with_measures(texts, Spans(batch, "sentences", units.sentences))
+    if not any(each.target or each.candidates for each in units.stimuli):
+        return columns
+    by_place = {TARGET: _target_columns(batch)}
     for place, distance in NEIGHBOURS.items():
         runs = units.neighbour(distance)
-        columns[f"{place}_text"] = units.text_of(runs)
-        for model in measures:
-            columns |= {f"{place}_{name}": each for name, each in model.of_neighbours(runs).items()}
+        by_place[place] = _with_measures({"text": units.text_of(runs)}, Spans(batch, place, runs))
+    for place, found in by_place.items():
+        columns |= {column.at(place): values for column, values in found.items()}
     return columns
 
 
-def _predictions(units: Units, starts: Any, toolkit: Toolkit, options: RunOptions) -> Columns:
-    prefixes = [
-        None if start is pd.NA else each.context + each.text[:start]
-        for each, start in zip(units.stimuli, starts, strict=True)
-    ]
-    table = prediction_columns(prefixes, toolkit, options)
-    return {str(name): values.array for name, values in table.items()}
+def token_columns(batch: Batch) -> Columns:
+    """Every model's tokens, sentence by sentence."""
+    unit = batch.options.unit
+    surprisal, entropy, pseudo = (
+        Column(measure, unit=unit) for measure in ("surprisal", "entropy", "pseudo_surprisal")
+    )
+    types = {KEY: int, "token": "str", "start": int, "end": int}
+    types |= {surprisal.name: float, entropy.name: float}
+    heading = pd.DataFrame({name: pd.Series(dtype=kind) for name, kind in types.items()})
+    tables = []
+    for model in batch.models:
+        nats = {surprisal: model.by_token.surprisal, entropy: model.by_token.entropy}
+        if model.label in batch.toolkit.masked:
+            nats = {pseudo: model.by_token.surprisal}
+        scaled = {column.name: values * PER_NAT[unit] for column, values in nats.items()}
+        tables.append(pd.DataFrame(_token_positions(model, batch.units) | scaled, copy=False))
+    table = pd.concat([heading, *tables], ignore_index=True)
+    codes = np.repeat(np.arange(len(tables)), [len(each) for each in tables])
+    labels = pd.Index([each.label for each in batch.models], dtype="str")
+    table.insert(1, "model", pd.Categorical.from_codes(codes, labels))
+    if len(tables) > 1:
+        table = table.sort_values(KEY, kind="stable", ignore_index=True)
+    with_unit = {column.name: column for column in (surprisal, entropy, pseudo)}
+    return {with_unit.get(name, Column(name)): table[name] for name in table.columns}
+
+
+def _with_measures(leading: dict[str, Any], spans: Spans) -> Columns:
+    return {Column(name): values for name, values in leading.items()} | measure_spans(spans)
+
+
+def _target_columns(batch: Batch) -> Columns:
+    units, targets = batch.units, batch.units.targets
+
+    def offset(edges: np.ndarray, word: np.ndarray) -> Any:
+        in_batch = take_or(edges, word, targets.exists, 0)
+        return pd.arrays.IntegerArray(in_batch - units.text_start, ~targets.exists)
+
+    position = {
+        "text": units.text_of(targets),
+        "start": offset(units.start, targets.first),
+        "end": offset(units.end, targets.stop - 1),
+        "pos": units.without_outer_punctuation(targets).joined(units.tags),
+    }
+    return _with_measures(position, Spans(batch, TARGET, targets))
+
+
+def _token_positions(model: ModelValues, units: Units) -> dict[str, Any]:
+    tokens, chosen = model.tokens, model.token_index
+    passage = tokens.passage[chosen]
+    text_start = units.text_start[passage]
+    start, end = (
+        np.maximum(offsets[chosen] + units.passage_start[passage], text_start)
+        for offsets in (tokens.start, tokens.end)
+    )
+    text = pd.Series(units.slices(start, end))
+    return {
+        KEY: passage,
+        "token": text.mask(tokens.start[chosen] == tokens.end[chosen], tokens.end_token),
+        "start": start - text_start,
+        "end": end - text_start,
+    }
 
 
 def _target_offsets(units: Units) -> Any:
@@ -177,15 +147,3 @@ def _target_offsets(units: Units) -> Any:
 
 def _region_names(units: Units) -> Any:
     return pd.array([region.name for each in units.stimuli for region in each.regions], "str")
-
-
-def _whole_numbers(values: np.ndarray) -> Any:
-    return pd.arrays.IntegerArray(np.nan_to_num(values).astype(np.int64), np.isnan(values))
-
-
-def _joined(texts: pd.Series, runs: Runs) -> Any:
-    """Each run's texts with spaces between them. Empty if any of them is."""
-    chosen = pa.chunked_array(pa.array(texts.take(expand(runs.first, runs.stop)))).combine_chunks()
-    offsets = np.append(0, np.cumsum(runs.stop - runs.first))
-    lists = pa.LargeListArray.from_arrays(offsets, chosen, mask=pa.array(~runs.exists))
-    return pd.array(pc.binary_join(lists, pa.scalar(" ", chosen.type)), "str")

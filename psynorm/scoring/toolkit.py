@@ -14,6 +14,8 @@ from psynorm.text.segmenters import Segmenter
 if TYPE_CHECKING:
     import pandas as pd
 
+    from psynorm.scoring.measure import Measure
+
 
 class WordTable(Protocol):
     @property
@@ -26,7 +28,7 @@ class WordTable(Protocol):
 
 @dataclass
 class Toolkit:
-    """Dictionaries are keyed by label, which starts the names of their columns."""
+    """The models, word lists and measures of a run. Each dict of models is keyed by label."""
 
     language: Language
     segmenter: Segmenter
@@ -41,6 +43,7 @@ class Toolkit:
     character_frequencies: Frequencies | None = None
     norms: list[WordTable] = field(default_factory=list)
     embeddings: Any = None
+    measures: "tuple[Measure, ...]" = ()  # those to compute, in the order of their columns
 
     @property
     def models(self) -> dict[str, LanguageModel]:

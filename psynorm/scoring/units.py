@@ -11,15 +11,14 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from psynorm.core.ragged import reduce_ranges, starts_of, take_or
+from psynorm.core.ragged import expand, reduce_ranges, starts_of, take_or
 from psynorm.models.protocol import Passage
 from psynorm.scoring.segmentation import segment
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.text.script import is_punctuation
 from psynorm.text.segmenters import Segmenter
-
-NEIGHBOURS = {"pre1": -1, "spill1": 1, "spill2": 2}
 
 
 @dataclass
@@ -36,8 +35,18 @@ class Runs:
     def total(self, values: np.ndarray) -> np.ndarray:
         return reduce_ranges(np.add, values.astype(float), self.first, self.stop, np.nan)
 
+    def joined(self, texts: pd.api.extensions.ExtensionArray) -> pd.api.extensions.ExtensionArray:
+        """Join each run's texts with spaces. The result is missing if any of its texts is."""
+        chosen = pa.chunked_array(pa.array(texts.take(expand(self.first, self.stop))))
+        offsets = np.append(0, np.cumsum(self.stop - self.first))
+        missing = pa.array(~self.exists)
+        lists = pa.LargeListArray.from_arrays(offsets, chosen.combine_chunks(), mask=missing)
+        return pd.array(pc.binary_join(lists, pa.scalar(" ", chosen.type)), "str")
+
 
 class Units:
+    """The words of a batch, as parallel arrays: `start`, `end`, `text`, `sentence` and so on."""
+
     def __init__(self, stimuli: Sequence[Stimulus], segmenter: Segmenter) -> None:
         self.stimuli = stimuli
         self._segmenter = segmenter
@@ -55,7 +64,7 @@ class Units:
         self.start, self.end = edges.reshape(-1, 2).T + self.text_start[self.sentence]
 
     def with_context(self) -> "tuple[Units, np.ndarray]":
-        """These units with the contexts' words too, and which of those words are not context."""
+        """Return units that hold the contexts' words too, and a mask of the scored words."""
         if not any(each.context for each in self.stimuli):
             return self, np.ones(len(self.start), bool)
         before = self._segmenter.cut([each.context for each in self.stimuli])
@@ -94,6 +103,11 @@ class Units:
         return list(chain.from_iterable(tags))
 
     @cached_property
+    def tags(self) -> pd.api.extensions.ExtensionArray:
+        """`pos` as a column."""
+        return pd.array(self.pos, "str")
+
+    @cached_property
     def is_punct(self) -> np.ndarray:
         codes, distinct = pd.factorize(self.text)
         return np.array([is_punctuation(word) for word in distinct.tolist()], bool)[codes]
@@ -109,7 +123,7 @@ class Units:
 
     @cached_property
     def targets(self) -> Runs:
-        """One a stimulus."""
+        """Each stimulus's target, or an empty run if it has none."""
         spans = [target or (0, 0) for target in self._targets]
         return self._runs(spans, np.arange(len(spans)))
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from psynorm.core.progress import progress_bar
 from psynorm.models.protocol import END_EXPECTED_ABOVE, Flag
-from psynorm.scoring.options import BEAM, PER_NAT, RunOptions
+from psynorm.scoring.options import BEAM, PER_NAT
 from psynorm.scoring.prediction.readers import NextTokenReader
 from psynorm.scoring.prediction.search import Query, highest
 from psynorm.scoring.prediction.words import WordFinder, open_model
@@ -61,21 +61,6 @@ def predict_after(
                 bar.update()
             predictions[label] = [found[text.rstrip()] for text in texts]
     return predictions
-
-
-def prediction_columns(
-    prefixes: Sequence[str | None], toolkit: Toolkit, options: RunOptions
-) -> pd.DataFrame:
-    """Make the columns of `score --predictions` from the text before each target, if any."""
-    rows = [i for i, prefix in enumerate(prefixes) if prefix is not None]
-    texts = [prefix for prefix in prefixes if prefix is not None]
-    found = predict_after(
-        texts, toolkit, PredictionSettings(options.predictions, not options.no_bos)
-    )
-    tables = [
-        summarise(each, options.unit).add_prefix(f"{label}_") for label, each in found.items()
-    ]
-    return pd.concat(tables, axis=1).set_axis(rows).reindex(range(len(prefixes)))
 
 
 def summarise(predictions: Sequence[Prediction], unit: str) -> pd.DataFrame:

@@ -1,11 +1,10 @@
 """Find the columns that an earlier run added, so that scoring again replaces them."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from psynorm.core.tables import OUR_SUFFIX
-from psynorm.scoring.columns import COLUMNS, PLACES
+from psynorm.measures.names import looks_like_ours
 from psynorm.sheets.grid import Grid
 from psynorm.sheets.normed.again import record_of
 from psynorm.sheets.normed.record import Record
@@ -13,8 +12,6 @@ from psynorm.sheets.reading.books import Book, Workbook, refusing_damage
 from psynorm.sheets.xlsx.formulas import WHOLE_SHEET, Area, dependents
 
 _HEADER_DEPTH = 200
-_NAMES = "|".join(re.sub("M|U|CLASS", ".+", column.name) for column in COLUMNS)
-_OUR_NAME = re.compile(f"(?:{'|'.join(PLACES)})?(?:{_NAMES})(?:{OUR_SUFFIX})*")
 
 
 class Earlier(NamedTuple):
@@ -72,7 +69,7 @@ def our_columns(header: Sequence[str]) -> dict[str, int]:
     if "scored_text" not in header or "sentence_index" not in header:
         return {}
     block = range(header.index("scored_text"), header.index("sentence_index") + 1)
-    return {header[at]: at for at in block if _OUR_NAME.fullmatch(header[at])}
+    return {header[at]: at for at in block if looks_like_ours(header[at].split(OUR_SUFFIX)[0])}
 
 
 def blank_columns(grid: Grid, earlier: Earlier) -> None:

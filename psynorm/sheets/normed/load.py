@@ -11,6 +11,7 @@ import polars as pl
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
 from psynorm.core.tables import TABLE_NAMES, Tables, label_columns
+from psynorm.measures.names import recognise
 from psynorm.sheets.grid import Grid, address, as_text
 from psynorm.sheets.normed.earlier import blank_columns, find_earlier
 from psynorm.sheets.normed.format_1_problems import with_kinds
@@ -90,7 +91,12 @@ def _tables(frames: dict[str, pd.DataFrame], record: Record, path: Path) -> Tabl
     theirs = [name for name in sentences if name not in ours]
     frames["sentences"] = sentences = sentences[theirs + ours]
     trim_labels(sentences, label_columns(settings))
-    return Tables(**frames, user_columns=theirs, settings=settings, vectors=_vectors(record, path))
+    tables = Tables(
+        **frames, user_columns=theirs, settings=settings, vectors=_vectors(record, path)
+    )
+    about = tables.about
+    tables.columns = recognise(about["name"][about["section"] == "columns"], set(about["section"]))
+    return tables
 
 
 def _not_ours(path: Path, reason: str = "") -> PsynormError:

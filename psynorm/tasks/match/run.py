@@ -121,5 +121,6 @@ def _subset(tables: Tables, kept: pd.Series, study: Study, notes: list[str]) -> 
         problems=problems[row.isna() | row.isin(scores["row"])].reset_index(drop=True),
         about=pd.concat([tables.about, how], ignore_index=True),
         user_columns=tables.user_columns,
+        columns=tables.columns,
         settings=settings,
     )

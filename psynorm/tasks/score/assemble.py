@@ -1,15 +1,18 @@
 """Put a sheet's scores beside the user's own columns, with its problems and its about table."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
+from psynorm.core.columns import Column, by_name
 from psynorm.core.problems import Problem, ScoringKind, problem_frame
 from psynorm.core.tables import THEIR_SUFFIX, beside, giving_way
+from psynorm.measures.similarity import pair_similarity
 from psynorm.models.presets import PRESETS
 from psynorm.scoring import fit
 from psynorm.scoring.about import about_table
 from psynorm.scoring.coverage import coverage_problems
-from psynorm.scoring.meaning import pair_similarity
 from psynorm.scoring.scores import KEY, Scores
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets import StimulusTable
@@ -27,7 +30,7 @@ def assemble(
     rows = np.array(table.rows, np.int64)
     keys = table.layout.label_columns
     scores = _without_needless_typed_text(table, scores)
-    ours = _sentence_columns(table, scores.tables["sentences"], toolkit)
+    ours, columns = _sentence_columns(table, scores, toolkit)
     ours = ours.drop(columns=KEY).assign(row=rows, **{KEY: ours[KEY] + 1})
     words, regions, tokens = (
         _with_keys(scores.tables[name], rows, table.frame[copied])
@@ -39,16 +42,18 @@ def assemble(
     settings |= {"item": ""} if table.asked.item == ("none",) else {}
     settings |= {"by": []} if table.asked.by == ("none",) else {}
     named = [*ours, *scores.tables["words"], *scores.tables["regions"], *tokens]
+    columns = {name: columns[name] for name in named}
     result = Result(
         beside(table.frame, ours),
         words,
         regions,
         tokens,
         problems=pd.DataFrame(),
-        about=about_table(toolkit, options.run, settings, dict.fromkeys(named)),
+        about=about_table(toolkit, options.run, settings, columns.values()),
         user_columns=list(table.frame.columns),
         settings=settings,
         vectors={label: each.values for label, each in scores.vectors.items()},
+        columns=columns,
         source=table,
     )
     result.about = with_checksums(result)
@@ -62,19 +67,26 @@ def _without_needless_typed_text(table: StimulusTable, scores: Scores) -> Scores
     if any(each.typed for each in table.stimuli):
         return scores
     tables = {n: t.drop(columns="typed_text", errors="ignore") for n, t in scores.tables.items()}
-    return Scores(tables, scores.vectors)
+    return replace(scores, tables=tables)
 
 
-def _sentence_columns(table: StimulusTable, ours: pd.DataFrame, toolkit: Toolkit) -> pd.DataFrame:
-    if "target_text" in ours and not any(s.target or s.candidates for s in table.stimuli):
-        ours = ours.loc[:, :"target_text"].iloc[:, :-1]  # another file of the batch had targets
+def _sentence_columns(
+    table: StimulusTable, scores: Scores, toolkit: Toolkit
+) -> tuple[pd.DataFrame, dict[str, Column]]:
+    """Return our columns of `sentences` for this sheet, and the `Column`s of every table."""
+    ours, columns = scores.tables["sentences"], scores.columns | by_name([Column("row")])
+    if not any(each.target or each.candidates for each in table.stimuli):
+        # Another file that was scored in the same batch may have had targets.
+        ours = ours[[name for name in ours if not columns[name].place]]
     if table.layout.pair:
         first, second = (
             [tidy(text).text for text in table.frame[name].astype("str").fillna("")]
             for name in table.layout.pair
         )
-        ours = ours.assign(**pair_similarity(first, second, toolkit))
-    return ours
+        pairs = pair_similarity(first, second, toolkit)
+        ours = ours.assign(**{column.name: values for column, values in pairs.items()})
+        columns |= by_name(pairs)
+    return ours, columns
 
 
 def _with_keys(ours: pd.DataFrame, rows: np.ndarray, keys: pd.DataFrame) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.files import BUNDLED
 from psynorm.core.options import flag
 from psynorm.lexicon.frequency import CorpusCounts, WordfreqList, wordfreq_covers
+from psynorm.measures import measures_for
 from psynorm.models import hub
 from psynorm.models.causal import load_causal
 from psynorm.models.manifest import read_manifest
@@ -56,6 +57,7 @@ def load_toolkit(options: ModelOptions) -> Toolkit:
     spec = options.segmenter_spec()
     segmenter = load_segmenter(spec, options.device)
     toolkit = Toolkit(language, segmenter, spec.name, options.dtype, spec.user_words)
+    toolkit.measures = measures_for(language)
     toolkit.norms, toolkit.character_frequencies = list(norms), by_unit.get("char")
     _load_models(toolkit, options)
     if "word" in by_unit or wordfreq_covers(language):

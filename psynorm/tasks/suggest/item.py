@@ -12,6 +12,8 @@ from psynorm.core.problems import Cell, problem_frame, without_design_problems
 from psynorm.core.tables import Tables
 from psynorm.design.checks import design_problems
 from psynorm.design.structure import as_text
+from psynorm.measures import measure_of
+from psynorm.scoring.measure import WordMeasure
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.scores import KEY, Scores
@@ -61,10 +63,12 @@ class Item:
     @property
     def lexical_measures(self) -> list[str]:
         """The numbers that a word has out of context: length, frequency, the user's norms."""
-        models = tuple(f"{label}_" for label in self.study.measures.models)
-        names = self.tables.words.select_dtypes("number").columns.drop(["start", "end"])
-        ours = self.tables.scores
-        return [name for name in names if f"target_{name}" in ours and not name.startswith(models)]
+        columns, words = self.tables.columns, self.tables.words.select_dtypes("number")
+        return [
+            name
+            for name in words
+            if name in columns and isinstance(measure_of(columns[name]), WordMeasure)
+        ]
 
     @cached_property
     def usual_tag(self) -> str | None:
@@ -151,7 +155,7 @@ def replace_target(
     old, rows = item.tables, list(slot.stimuli)
     stimuli = [with_word(stimulus, word) for stimulus in slot.stimuli.values()]
     scores = score_stimuli(stimuli, toolkit, replace(run, vectors=None))
-    pairs = [name for name in old.scores if name.endswith("_pair_similarity")]
+    pairs = [name for name, column in old.columns.items() if column.measure == "pair_similarity"]
     if lacking := old.scores.columns.difference(
         [*scores.tables["sentences"], "row", *pairs]
     ).tolist():

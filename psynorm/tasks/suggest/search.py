@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 import regex
 
-from psynorm.scoring.lexical import lexical_columns
+from psynorm.core.columns import TARGET, Column
+from psynorm.scoring.batch import Words
+from psynorm.scoring.measure import look_up_words
 from psynorm.scoring.options import PER_NAT, RunOptions
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.stimulus import Stimulus
+from psynorm.scoring.tabulate import as_frame
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.tasks.suggest.edit import article_before, bare_target, suits, with_word
 from psynorm.tasks.suggest.wishes import Matching, Wanted
@@ -51,7 +54,7 @@ class Finder:
             embeddings=None,
         )
         self._run = RunOptions(unit=run.unit, no_bos=run.no_bos)
-        self._surprisal = f"{label}_surprisal_{run.unit}"
+        self._surprisal = Column("surprisal", label, unit=run.unit)
         self._per_bit = PER_NAT[run.unit] / PER_NAT["bits"]
 
     def matches(
@@ -98,8 +101,8 @@ class Finder:
         """By word and row: the target's columns, `surprisal`, and that of the `rest`."""
         stimuli = [with_word(each, word) for word in words for each in slot.stimuli.values()]
         table = score_stimuli(stimuli, self._toolkit, self._run).tables["sentences"]
-        surprisal = table[f"target_{self._surprisal}"]
-        table = table.assign(surprisal=surprisal, rest=table[self._surprisal] - surprisal)
+        surprisal = table[self._surprisal.at(TARGET).name]
+        table = table.assign(surprisal=surprisal, rest=table[self._surprisal.name] - surprisal)
         return table.set_axis(
             pd.MultiIndex.from_product([words, slot.stimuli], names=["word", "row"])
         )
@@ -113,7 +116,7 @@ class Finder:
                 stimuli.append(Stimulus(word, before, words=((0, len(word)),)))
         plain = replace(self._toolkit, word_frequencies={}, norms=[])
         table = score_stimuli(stimuli, plain, self._run).tables["sentences"]
-        values = table[self._surprisal].to_numpy().reshape(len(words), -1)
+        values = table[self._surprisal.name].to_numpy().reshape(len(words), -1)
         return pd.DataFrame(values, words, list(slot.stimuli))
 
     def _cost(self, slot: Slot, surprisal: pd.DataFrame, distance: pd.Series) -> pd.Series:
@@ -153,7 +156,7 @@ class Finder:
 
     def _describe(self, words: list[str]) -> pd.DataFrame:
         texts = pd.array(words, "str")
-        return pd.DataFrame(lexical_columns(texts, [None] * len(words), self._toolkit), texts)
+        return as_frame(look_up_words(Words(texts), self._toolkit)).set_axis(texts)
 
     def _tags(self, words: list[str]) -> list[str | None]:
         # Alone, because in the target's place a tagger calls almost anything what fits there.

@@ -1,0 +1,24 @@
+"""Length, in words and in characters."""
+
+import pandas as pd
+
+from psynorm.scoring.measure import Measure, WordMeasure
+
+N_WORDS = Measure(
+    name="n_words",
+    meaning="Its words, less punctuation",
+    label="{of} length (words)",
+    unit="words",
+    fills=("sentences", "regions", "target"),
+    rank=10,
+    compute=lambda spans: pd.array(spans.runs.total(~spans.batch.units.is_punct), "Int64"),
+)
+N_CHARS = WordMeasure(
+    name="n_chars",
+    meaning="Its length, less spaces and the punctuation around words",
+    label="{of} length (characters)",
+    unit="characters",
+    fills=("sentences", "words", "target"),
+    rank=11,
+    compute=lambda words, _: pd.array([len(word.replace(" ", "")) for word in words], "Int64"),
+)
