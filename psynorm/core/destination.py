@@ -29,7 +29,7 @@ Writers = Mapping[Path, Callable[[Path], object]]  # each file, and the function
 
 
 def check_files(paths: Iterable[Path], inputs: Collection[PathLike] = ()) -> None:
-    """Refuse an output that must not or cannot be written. Its main file comes first."""
+    """Refuse an output that must not, or cannot, be written. `paths` starts with its main file."""
     main, *sides = paths
     for path in (main, *sides):
         with _refusing_errors(path):
@@ -39,7 +39,8 @@ def check_files(paths: Iterable[Path], inputs: Collection[PathLike] = ()) -> Non
             else:
                 tempfile.TemporaryFile(dir=path.parent).close()
     present = [side for side in sides if side.exists()]
-    # An output from another computer has no fingerprints here, but most of its files are there.
+    # An output copied from another computer has no fingerprints here. If most of its side files are
+    # present, take them for one earlier output and not for the user's own files.
     if main.exists() and not _fingerprints(main) and len(present) > len(sides) / 2:
         return
     if foreign := next((side for side in present if not _fingerprints(side)), None):
@@ -57,7 +58,7 @@ def refuse_input(path: Path, inputs: Iterable[PathLike]) -> None:
 
 
 def write_files(writers: Writers, inputs: Collection[PathLike] = ()) -> None:
-    """Write all the files of an output, or none, and delete what is left of an earlier one."""
+    """Write all the files of an output, or none. Then delete the files that it no longer has."""
     main = next(iter(writers))
     check_files(writers, inputs)
     left_over = {
@@ -81,7 +82,7 @@ def write_files(writers: Writers, inputs: Collection[PathLike] = ()) -> None:
 
 
 def back_up_if_edited(replacements: Mapping[Path, Path]) -> None:
-    """Copy an output that holds anything of the user's to x.backup-1.csv and so on.
+    """Copy an output to x.backup-1.csv and so on, if any of its files holds the user's work.
 
     All its files are copied, so that the backup can be loaded as the output could.
     `replacements` gives, for each file, the new one that is about to take its place.
@@ -105,9 +106,9 @@ def back_up_if_edited(replacements: Mapping[Path, Path]) -> None:
 
 
 def remember(paths: list[Path], edited: bool = False) -> None:
-    """Note that psynorm has just written these files, as one output.
+    """Record the fingerprints of files that psynorm has just written as one output.
 
-    `edited` is for tables that the user changed in Python, which count as their work.
+    Pass `edited` if the user changed the tables in Python: the files then count as their work.
     """
     with suppress(OSError, PsynormError):  # without a cache, the next run makes a backup
         fingerprints = {path.name: "edited" if edited else content_hash([path]) for path in paths}
@@ -118,7 +119,7 @@ def remember(paths: list[Path], edited: bool = False) -> None:
 
 
 def _fingerprints(path: Path) -> dict[str, str]:
-    """The hash of the file as psynorm last wrote it, and of any side files, by name."""
+    """Return the hashes of the file and its side files as psynorm last wrote them, by name."""
     try:
         return json.loads(_note_file(path).read_bytes())
     except (OSError, ValueError, PsynormError):
@@ -144,7 +145,7 @@ def _is_input(path: Path, inputs: Iterable[PathLike]) -> bool:
 
 
 def _announce(message: str) -> None:
-    """Printed here, so that no command and no notebook call can leave it out."""
+    """Print the message directly, so that no command or notebook call can leave it out."""
     print(message, file=sys.stderr)
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def choose_device(name: str | None) -> "torch.device":
-    """The named device or, for auto, a CUDA or Apple GPU where there is one."""
+    """Return the named device. "auto" picks a CUDA or Apple GPU if there is one, else the CPU."""
     import torch
 
     if name in (None, "auto"):
@@ -28,13 +28,13 @@ def choose_device(name: str | None) -> "torch.device":
 
 
 def batch_tokens(device: "torch.device") -> int:
-    """Enough tokens to keep the device busy, and on a CPU few enough to stay in its cache."""
+    """Return the tokens per batch: enough to keep a GPU busy, or few enough for a CPU's cache."""
     return {"cpu": 1024, "cuda": 16384}.get(device.type, 4096)
 
 
 @contextmanager
 def full_precision() -> Iterator[None]:
-    """No gradients and no TF32, whatever the caller's notebook has set."""
+    """Run without gradients and in true float32, even if the user's notebook has enabled TF32."""
     import torch
 
     backends = [torch.backends.cuda.matmul, torch.backends.mkldnn.matmul]  # type: ignore[attr-defined]
@@ -54,7 +54,7 @@ def full_precision() -> Iterator[None]:
 
 
 def to_device(array: np.ndarray, device: "torch.device") -> "torch.Tensor":
-    """On CUDA this does not wait, so the next batch is planned while the last one runs."""
+    """Copy an array to the device. On CUDA this returns at once, so the CPU can keep working."""
     import torch
 
     if device.type == "cuda":
@@ -63,9 +63,9 @@ def to_device(array: np.ndarray, device: "torch.device") -> "torch.Tensor":
 
 
 def run_shrinking(run: Callable[[slice], None], costs: np.ndarray, budget: int) -> int:
-    """Run slices that each cost about `budget`, halving it when the device runs out of memory.
+    """Call `run` on consecutive slices of items whose `costs` add up to about `budget`.
 
-    Returns the budget that worked.
+    The budget is halved whenever the device runs out of memory. Returns the one that worked.
     """
     spent = np.append(0, np.cumsum(costs))
     start = 0
@@ -98,6 +98,9 @@ def run_padded(run: Callable[[np.ndarray], None], lengths: np.ndarray, budget: i
 
 
 def padded_costs(lengths: np.ndarray, budget: int) -> np.ndarray:
-    """Costs for descending lengths, raised at each drop so that batches hold little padding."""
+    """Return the cost of each row for `run_shrinking`, given lengths in descending order.
+
+    A row much shorter than the one before costs extra, so it tends to start a new batch.
+    """
     drop = np.append(0, 1 - lengths[1:] / lengths[:-1])[: len(lengths)]
     return lengths + (2 * budget * drop).astype(np.int64)

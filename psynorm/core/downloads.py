@@ -13,7 +13,8 @@ from psynorm.core.files import writable_folder
 from psynorm.core.progress import progress_bar
 
 CONNECT_SECONDS = 4
-# How long to wait for data on each try in a row that brings none. Any progress starts this afresh.
+# Seconds to wait for data on the first try, the second, and so on. A try that brings any new data
+# resets the count.
 WAIT_SECONDS = (8, 15, 30, 30, 30)
 # A host that has never answered is probably blocked, and the user should hear that soon.
 TRIES_IF_UNANSWERED = 2
@@ -22,13 +23,13 @@ _BUSY_STATUSES = (408, 429, 500, 502, 503, 504)
 
 
 class DownloadError(PsynormError):
-    """The message gives the address and the cause. A caller adds what the file was for."""
+    """A failed download. The message gives the address and cause; callers add the purpose."""
 
 
 def download(url: str, path: Path) -> None:
-    """Save `url` as `path`, unless `path` is there already. It appears only when it is whole.
+    """Save `url` as `path`, unless `path` exists. The file appears only once it is complete.
 
-    The bytes collect in a file beside it, from which the next try, or the next run, goes on.
+    Until then the bytes collect in a hidden file beside it, so an interrupted download resumes.
     """
     writable_folder(path.parent, f"It is where {url} is saved.")
     with FileLock(path.with_name(f".{path.name}.lock")):
@@ -112,7 +113,7 @@ class _Transfer:
 
 
 def _extent(response: requests.Response) -> tuple[int, int | None]:
-    """Where in the file the response begins, and the size of the whole file if it is stated."""
+    """Return the offset at which the response begins, and the whole file's size if stated."""
     part = re.fullmatch(r"bytes (\d+)-\d+/(\d+)", response.headers.get("Content-Range", ""))
     if part and response.status_code == 206:
         return int(part[1]), int(part[2])

@@ -41,7 +41,7 @@ def require_extra(module: str, extra: str) -> None:
 
 
 def first_line(error: BaseException) -> str:
-    """A library's error, cut to fit in one of our messages."""
+    """Return the first line of a library's error, shortened to fit in one of our messages."""
     lines = str(error).strip().splitlines()
     return (lines[0][:240] if lines else type(error).__name__).rstrip(". ")
 

@@ -20,7 +20,7 @@ BUNDLED = (_PACKAGE if (_PACKAGE / "lm_models").is_dir() else _PACKAGE.parent) /
 
 
 def cache_folder() -> Path:
-    """The home of derived files, all of which can be deleted and made again."""
+    """Return the folder for derived files, all of which can be deleted and made again."""
     folder = Path(os.environ.get("PSYNORM_CACHE") or platformdirs.user_cache_dir("psynorm"))
     return writable_folder(folder, "Set PSYNORM_CACHE to a folder that you can write to.")
 
@@ -37,7 +37,7 @@ def writable_folder(folder: Path, fix: str = "Choose another -o.") -> Path:
 
 
 def content_hash(paths: Iterable[Path]) -> str:
-    """SHA-256 of the files' bytes, end to end."""
+    """Return the SHA-256 of the files' contents, joined in order."""
     digest = hashlib.sha256()
     for path in paths:
         with path.open("rb") as file:

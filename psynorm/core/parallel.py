@@ -53,7 +53,7 @@ def run_tasks(
 
 
 def core_count() -> int:
-    """The cores that this process may use: in a container or a SLURM job, not all that exist."""
+    """Count the cores that this process may use. A container or SLURM job may not get them all."""
     import loky
 
     return loky.cpu_count()
@@ -96,7 +96,10 @@ def _on_this_machine(
 
 
 def _start_worker(lifeline: Connection) -> None:
-    """A killed run must leave no workers behind. Its end of the pipe closes however it ends."""
+    """Make a worker exit when its parent does, even if the parent is killed.
+
+    The parent holds the other end of `lifeline`, which the system closes however the parent ends.
+    """
 
     def watch() -> None:
         with suppress(EOFError, OSError):
@@ -104,7 +107,7 @@ def _start_worker(lifeline: Connection) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
-    tqdm.set_lock(threading.RLock())  # its own lock would be reported as leaked at the end
+    tqdm.set_lock(threading.RLock())  # tqdm's default lock would be reported as leaked
     threading.Thread(target=watch, daemon=True).start()
 
 
@@ -142,7 +145,7 @@ def _on_cluster(
 
 
 def _require_scheduler(address: str) -> None:
-    """Dask's own client waits for ever on a port where something else listens."""
+    """Refuse an address with no scheduler. Dask's client would wait on it for ever."""
     import asyncio
 
     import distributed

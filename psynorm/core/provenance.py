@@ -10,4 +10,4 @@ class Card:
     licence: str = "not stated"
     unit: str = ""  # the token unit of a model, the tag set of a tagger
     citation: str = ""
-    details: str = ""  # anything else that changes how the numbers read, such as corpus size
+    details: str = ""  # anything else that affects the numbers, such as corpus size

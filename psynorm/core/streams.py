@@ -26,7 +26,7 @@ _ENCODINGS = (
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    """Unpack as the suffix says. Whatever goes wrong while the file is read becomes a refusal."""
+    """Open a file, decompressing .gz, .bz2 or .xz. A failed read becomes a `PsynormError`."""
     try:
         with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
             yield file
@@ -40,7 +40,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
-    """The same as text, in the encoding that the start of the file shows."""
+    """Open a file as `open_bytes` does, but as text. The encoding is detected if not given."""
     if encoding is None:
         with open_bytes(path) as file:
             encoding = _sample_encoding(file.read(_SAMPLE))
@@ -64,7 +64,7 @@ def cut_short(path: Path) -> PsynormError:
 
 
 def read_blocks(text: IO[str], path: Path) -> Iterator[str]:
-    """Many whole lines at a time. Each block ends in a newline."""
+    """Yield the text in large blocks of whole lines. Each block ends in a newline."""
     while block := text.read(BLOCK):
         rest = text.readline(LONGEST_LINE)
         if len(rest) == LONGEST_LINE:
@@ -77,12 +77,12 @@ def read_blocks(text: IO[str], path: Path) -> Iterator[str]:
 
 @lru_cache(maxsize=1)
 def _sample_encoding(sample: bytes) -> str | None:
-    """A file is often opened several times running: to find its format, and then to read it."""
+    """Cache the detection: a file is often opened to find its format, then again to read it."""
     return detect_encoding(sample)
 
 
 def detect_encoding(data: bytes) -> str | None:
-    """None if the bytes are not text."""
+    """Return the name of the bytes' encoding, or None if they are not text."""
     import chardet
 
     return chardet.detect(

@@ -11,7 +11,7 @@ from unittest.mock import patch
 from psynorm.core.errors import PsynormError, first_line, unobtainable
 
 _HUB = "https://huggingface.co"
-# A cut download resumes after its last whole block. The client's own blocks are 10 MB.
+# An interrupted download resumes after its last whole block, and the client's are 10 MB.
 _BLOCK_BYTES = 1 << 18
 _DISK_ERRORS = (errno.ENOSPC, errno.EACCES, errno.EROFS, errno.ENOTDIR)
 
@@ -46,7 +46,7 @@ def using_hub(name: str, kind: Literal["model", "dataset"] = "model") -> Iterato
 
 
 def http_status(error: BaseException) -> int | None:
-    """The server's answer behind one of the client's errors, or None if there was no answer."""
+    """Return the HTTP status behind one of the client's errors, or None if nothing answered."""
     for each in (error, error.__cause__):
         if (response := getattr(each, "response", None)) is not None:
             return response.status_code

@@ -40,7 +40,7 @@ class HubModel(NamedTuple):
 
 
 def cached(model: HubModel, with_code: bool = False) -> Path | None:
-    """The model's folder in the hub's cache, if it has every file that loading it reads."""
+    """Return the model's folder in the hub's cache, or None if any file that it needs is absent."""
     folder = _snapshot(model)
     if not folder or not weight_files(folder):
         return None
@@ -53,7 +53,7 @@ def cached(model: HubModel, with_code: bool = False) -> Path | None:
 
 
 def download(model: HubModel, with_code: bool = False) -> Path:
-    """Fetch what the cache lacks. A model that is partly there is completed at the same commit."""
+    """Fetch the files that the cache lacks. A partial download is finished at the same commit."""
     from huggingface_hub import hf_hub_download
 
     started = _snapshot(model)
@@ -72,7 +72,7 @@ def download(model: HubModel, with_code: bool = False) -> Path:
         if not weight_files(folder):
             wanted += _weights_among(files)
         _write(_listing(folder), json.dumps(files))
-        # Every file is asked for by commit, so the client does not note what the branch stood for.
+        # We ask for files by commit, so the client does not record which commit the branch is at.
         if model.revision != info.sha:
             _write(model.cache / "refs" / model.revision, info.sha)
         for file in wanted:
@@ -81,7 +81,7 @@ def download(model: HubModel, with_code: bool = False) -> Path:
 
 
 def weight_files(folder: Path) -> list[Path]:
-    """The files that hold a model's weights, or none if any of them is missing."""
+    """List the files that hold a model's weights. The list is empty if any is missing."""
     for name in _WEIGHTS:
         files = [folder / name]
         if (index := folder / f"{name}.index.json").is_file():
@@ -93,7 +93,7 @@ def weight_files(folder: Path) -> list[Path]:
 
 
 def _snapshot(model: HubModel) -> Path | None:
-    """The cache's folder for the revision, whether or not it is complete."""
+    """Return the cache's folder for the revision, whether or not it is complete."""
     reference = model.cache / "refs" / model.revision
     commit = reference.read_text("ascii").strip() if reference.is_file() else model.revision
     folders = (model.cache / "snapshots").glob(f"{commit}*") if _COMMIT.fullmatch(commit) else ()
@@ -101,12 +101,12 @@ def _snapshot(model: HubModel) -> Path | None:
 
 
 def _listing(snapshot: Path) -> Path:
-    """Where psynorm notes the names of a commit's files, to tell offline which are missing."""
+    """Return the path of our list of a commit's files, which shows offline if any is missing."""
     return snapshot.parents[1] / "psynorm" / f"{snapshot.name}.json"
 
 
 def _looks_complete(snapshot: Path, with_code: bool) -> bool:
-    """Judge a folder that another program filled, and so has no listing."""
+    """Guess whether a model is complete when another program fetched it, leaving no listing."""
     configs = [snapshot / "config.json", snapshot / "tokenizer_config.json"]
     known_absent = snapshot.parents[1] / ".no_exist" / snapshot.name / "tokenizer_config.json"
     if known_absent.exists():
@@ -134,7 +134,7 @@ def _weights_among(files: list[str]) -> list[str]:
 
 
 def _model_info(name: str, revision: str) -> Any:
-    """The client retries the download of a file, but not this first question."""
+    """Ask the hub about a model, with retries. The client itself retries only downloads."""
     from huggingface_hub import model_info
 
     *first_waits, last_wait = downloads.WAIT_SECONDS[: downloads.TRIES_IF_UNANSWERED]

@@ -12,7 +12,8 @@ import torch
 from torch import nn
 from transformers.pytorch_utils import Conv1D
 
-# These call their linear layers. Others may reach for the layers' weights, which a swap removes.
+# Architectures that only ever call their linear layers. Others may read a layer's `weight`
+# directly, which our replacement layers do not have.
 _ARCHITECTURES = (
     *("gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3"),
     *("bert", "distilbert", "electra", "roberta", "xlm-roberta"),
@@ -21,7 +22,7 @@ _TANH_GELUS = ("NewGELUActivation", "GELUTanh", "FastGELUActivation")
 
 
 class _PrepackedLinear(nn.Module):
-    """Through operators that PyTorch does not promise to keep: the fastest way."""
+    """The fastest linear layer. It uses private operators that PyTorch may remove."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None, gelu: bool) -> None:
         super().__init__()
@@ -36,7 +37,7 @@ class _PrepackedLinear(nn.Module):
 
 
 class _PublicLinear(nn.Module):
-    """The same kernel through the public tensor layout, at the cost of two copies."""
+    """The fallback: the same oneDNN kernel through the public API, which costs two copies."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None, gelu: bool) -> None:
         super().__init__()
@@ -64,11 +65,12 @@ def swap_layers(network: nn.Module) -> None:
     weight = next(network.parameters())
     on_cpu = weight.device.type == "cpu" and weight.dtype == torch.float32
     kernel = next(filter(_works, KERNELS), None) if on_cpu else None
-    # glibc keeps freed memory up to twice the largest block that it has freed (of at most 32 MB).
-    # With less, each layer's output is faulted in afresh, which costs up to a quarter of a product.
+    # Allocate and free one large block. glibc then keeps freed memory for reuse (up to twice that
+    # block, which must be under 32 MB). Otherwise every layer's output needs fresh pages from the
+    # system, which adds up to a quarter to the time of a matrix product.
     torch.empty(31 << 20, dtype=torch.uint8)
     for parent in list(network.modules()):
-        # GPT-2 spells its GELU out in six passes over memory.
+        # GPT-2 computes GELU in six separate steps; one fused step is faster.
         gelu = type(getattr(parent, "act", None)).__name__ in _TANH_GELUS
         fused = gelu and kernel is not None and hasattr(parent, "c_fc")
         if gelu:

@@ -61,7 +61,7 @@ class MaskedModel:
         first, stop = encoded.groups
         length = encoded.lengths[encoded.passage]
         text_start = starts_of(encoded.lengths)[encoded.passage]
-        # Each token is read in the window that has it nearest to the middle.
+        # In a text that is too long for the model, each token gets a window centred on it.
         size = np.minimum(length, self.window)
         tokens = np.arange(len(length))
         start = np.clip(tokens - self.window // 2, text_start, text_start + length - size)
@@ -70,7 +70,7 @@ class MaskedModel:
             surprisal = self._pseudo_surprisal(encoded, start, size, _word_stops(encoded, passages))
         flags = encoded.flags | np.where(length > self.window, Flag.WINDOWED, 0)
         nothing = np.full(len(first), np.nan)
-        # There is no chain rule here, so the parts of a token across two words have no values.
+        # Pseudo-surprisal has no chain rule, so a token that spans two words cannot be divided.
         cut_group, cut_offset = cuts_inside_tokens(passages, *encoded.group_spans())
         scores = TokenScores(
             *encoded.group_spans(),
@@ -111,7 +111,7 @@ class MaskedModel:
     def _states(
         self, encoded: Encoded, start: np.ndarray, size: np.ndarray, layers: Sequence[int]
     ) -> np.ndarray:
-        """Hidden states with nothing masked. Tokens that share a window share a pass."""
+        """Return hidden states with nothing masked. Each distinct window is run once."""
         states = np.empty((len(start), len(layers), self._width), np.float32)
         _, first_token, window_of = np.unique(start, return_index=True, return_inverse=True)
 
@@ -135,7 +135,7 @@ class MaskedModel:
         mask_from: np.ndarray,
         mask_stop: np.ndarray,
     ) -> dict[str, torch.Tensor]:
-        """One padded row a window: [CLS], its tokens with a range masked, [SEP]."""
+        """Build a padded row for each window: [CLS], its tokens with one range masked, [SEP]."""
         opening, closing, mask = self._specials
         column = np.arange(size.max() + 2)
         token = start[:, None] + column - 1
@@ -151,7 +151,7 @@ class MaskedModel:
 
 
 def _word_stops(encoded: Encoded, passages: Sequence[Passage]) -> np.ndarray:
-    """For each token, the index just past the last token of its word."""
+    """Return, for each token, the index just past the last token of its word."""
     stops = []
     for passage, first, length in zip(
         passages, starts_of(encoded.lengths), encoded.lengths, strict=True

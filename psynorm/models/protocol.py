@@ -1,7 +1,8 @@
 """What every language model is given, and what it returns.
 
-A model scores its own tokens. It never sees words, regions or marks: only the text, and the
-offsets at which a token would have to be divided. Values are in nats, and missing is NaN.
+A model scores its own tokens, and knows nothing of regions or marks. It gets the text and its
+"cuts": the offsets where words end, so that it can divide a token that spans two words. Values
+are in nats, and a missing value is NaN.
 """
 
 from collections.abc import Callable, Sequence
@@ -61,7 +62,7 @@ def _no_indices() -> np.ndarray:
 
 @dataclass
 class Splits:
-    """One entry for each cut that falls strictly inside a token, in text order."""
+    """How to divide the tokens that span two words. One entry for each cut inside a token."""
 
     token: np.ndarray = field(default_factory=_no_indices)  # index into the TokenScores
     offset: np.ndarray = field(default_factory=_no_indices)
@@ -71,7 +72,7 @@ class Splits:
 
 @dataclass
 class TokenScores:
-    """Parallel arrays, one entry a token, ordered by passage and then by offset.
+    """A model's results as parallel arrays, one entry a token, by passage and then by offset.
 
     Tokens do not overlap, and cover the context too. A passage's end token, if the model has
     one, comes last, with the only empty span: start == end == len(text).
@@ -89,7 +90,8 @@ class TokenScores:
     flags: np.ndarray
     end_token: str = ""  # its spelling, such as </s>
     splits: Splits = field(default_factory=Splits)
-    # Space-marking tokenizers: log P(the next token starts a word), before and after the token.
+    # For tokenizers that attach a space to the next word, as GPT-2's does: the log probability that
+    # a new word starts, just before the token and just after it.
     boundary: np.ndarray | None = None
     boundary_after: np.ndarray | None = None
     vectors: np.ndarray | None = None  # tokens x requested layers x width
@@ -102,7 +104,7 @@ class TokenScores:
         surprisal: np.ndarray,
         entropy: np.ndarray,
     ) -> "TokenScores":
-        """These scores, with an end token after each of the given passages."""
+        """Return a copy of these scores with an end token added after each given passage."""
         at = np.searchsorted(self.passage, passage, side="right")
         given: dict[str, Any] = {"passage": passage, "start": offset, "end": offset, "flags": 0}
         given |= {"surprisal": surprisal, "entropy": entropy}

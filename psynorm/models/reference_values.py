@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Reference(NamedTuple):
-    """The values of one column for the last rows of a table, given one text."""
+    """Scoring `text` must give these `values` in the last rows of `column` of `table`."""
 
     preset: str
     source: str

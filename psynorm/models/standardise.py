@@ -1,4 +1,4 @@
-"""Hidden states made fit for cosines.
+"""Standardise a neural model's hidden states, so that cosines between them are informative.
 
 All of a model's raw states point much the same way: GPT-2's last layer gives butter and jam
 0.992, and butter and socks 0.991. So we read a lower layer, and z-score each dimension. The means
@@ -19,7 +19,7 @@ from psynorm.text.languages import Language
 from psynorm.text.script import is_punctuation, is_unspaced
 from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 
-DEPTH = 0.3  # of the way up the model's layers
+DEPTH = 0.3  # read the layer that is 30% of the way up the model
 _REFERENCE_TEXTS = Path(__file__).parent / "reference_text"
 _known: WeakKeyDictionary[Any, dict[tuple[Language, bool], "Standardiser"]] = WeakKeyDictionary()
 
@@ -36,12 +36,12 @@ class Standardiser:
         return cls(layer, directions.mean(axis=0), directions.std(axis=0) + 1e-8)
 
     def __call__(self, vectors: np.ndarray) -> np.ndarray:
-        """Unit length at both ends, as some models give one early token a huge state."""
+        """Z-score the vectors. They are normalised first, as some early tokens have huge states."""
         return _unit_length((_unit_length(vectors) - self.mean) / self.spread)
 
 
 def standardiser(model: Any, language: Language, alone: bool = False) -> Standardiser:
-    """The layer to request from a neural model, and the function for its word vectors.
+    """Return the model's standardiser for a language, fitting it on first use.
 
     `alone` is for words that were read with no sentence around them.
     """
@@ -55,7 +55,7 @@ def standardiser(model: Any, language: Language, alone: bool = False) -> Standar
 
 
 def vectors_alone(model: Any, words: Sequence[str], language: Language) -> np.ndarray:
-    """A standardised vector for each word or phrase, read by itself. NaN if it is unknown."""
+    """Return a standardised vector for each word, read with no context. NaN if it is unknown."""
     standardise = standardiser(model, language, alone=True)
     return standardise(_states_alone(model, words, standardise.layer))
 
@@ -74,7 +74,7 @@ def _sentences(language: Language) -> list[str]:
 
 
 def _reference(model: Any, language: Language) -> tuple[list[str], list[str]]:
-    """Our sentences and their words or, in another language, a sample of the model's tokens."""
+    """Return sentences and words to fit on: ours, or else a sample of the model's own tokens."""
     sentences, segmenter = _sentences(language), language.default_segmenter
     if sentences and segmenter and not lacks_language(model, language):
         terms = load_segmenter(SegmenterSpec(segmenter)).terms(sentences)
@@ -94,7 +94,7 @@ def _token_states(model: Any, texts: Sequence[str], layer: int) -> np.ndarray:
 
 
 def _states_alone(model: Any, words: Sequence[str], layer: int) -> np.ndarray:
-    """A dash goes first: the first token of a text has a state unlike any other's."""
+    """Read each word after a dash, because a text's first token has a very unusual state."""
     texts = [f"-{word}" if is_unspaced(word) else f"- {word}" for word in words]
     tokens, states = _read(model, texts, layer)
     of_word = (tokens.end > 1) & (tokens.end > tokens.start)

@@ -13,7 +13,7 @@ _ONLY_CLOSERS = regex.compile(rf"{_CLOSER}+")
 def closes_sentence(
     tokens: np.ndarray, firsts: np.ndarray, spell: Callable[[int], str]
 ) -> np.ndarray:
-    """True for each token that is a stop, or a closing quote or bracket that follows one.
+    """Return True for each token that is a stop, or a closing quote or bracket after one.
 
     `tokens` are the ids of texts laid end to end, and `firsts` are the places where they begin.
     """

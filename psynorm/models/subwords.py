@@ -1,4 +1,4 @@
-"""A neural model's tokenizer, seen as spans of the typed text."""
+"""Wrap a neural model's tokenizer, so that every token is a span of the text as it was typed."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -25,18 +25,21 @@ _STARTS_WORD = regex.compile(r"[\s\p{P}]")
 
 @dataclass
 class Encoded:
-    """Parallel arrays, one entry a token of the tokenizer, with no special tokens."""
+    """A batch's tokens as parallel arrays, without special tokens."""
 
     ids: np.ndarray
     passage: np.ndarray
     start: np.ndarray
     end: np.ndarray
     flags: np.ndarray
-    lengths: np.ndarray  # one a passage
+    lengths: np.ndarray  # the number of tokens in each passage
 
     @cached_property
     def groups(self) -> tuple[np.ndarray, np.ndarray]:
-        """The ranges of tokens that are reported as one, because they share a character."""
+        """The (first, stop) ranges of the tokens that are reported as one.
+
+        Most groups are a single token. The byte tokens that spell one hanzi form one group.
+        """
         opens = np.ones(len(self.ids), bool)
         opens[1:] = (self.start[1:] >= self.end[:-1]) | (self.passage[1:] != self.passage[:-1])
         edges = np.append(np.flatnonzero(opens), len(opens))
@@ -115,7 +118,7 @@ class Subwords:
 
     @cached_property
     def spellings(self) -> list[bytes]:
-        """Each token's bytes, by id. Special tokens have none."""
+        """Each token's bytes, indexed by its id. A special token has empty bytes."""
         vocabulary = self._backend.get_vocab()
         spellings = [b""] * (max(vocabulary.values()) + 1)
         spell = _from_byte_level if self._byte_level else _from_sentencepiece
@@ -139,11 +142,14 @@ class Subwords:
         return [self.spellings[i] for i in order], np.array(order)
 
     def sharing_head(self, token: int, tail_characters: int) -> np.ndarray:
-        """The ids of all tokens that begin as `token` does, up to its last few characters."""
+        """Return the ids of all tokens that begin like `token` without its last few characters.
+
+        For the token 吃了 and a tail of 1, these are 吃, 吃了, 吃饭 and so on.
+        """
         spelling = self.spellings[token]
         character_starts = [i for i, byte in enumerate(spelling) if byte & 0xC0 != 0x80]
         if not spelling or tail_characters > len(character_starts):
-            return np.array([token])  # unknown, or respelled: the first word bears it all
+            return np.array([token])  # cannot be divided, so the first word gets it all
         head = spelling[: character_starts[-tail_characters]]
         spellings, ids = self._alphabetical
         return ids[bisect_left(spellings, head) : bisect_left(spellings, head + b"\xff\xff")]
@@ -152,7 +158,10 @@ class Subwords:
 def with_opening(
     encoded: Encoded, opening: Sequence[int]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The passages' ids after their opening ids: ids, lengths, and where each token now stands."""
+    """Put the `opening` ids, such as a start token, before each passage's tokens.
+
+    Returns the new ids, the passages' new lengths, and the new index of each original token.
+    """
     lengths = encoded.lengths + len(opening)
     first = starts_of(lengths) + len(opening)
     place = expand(first, first + encoded.lengths)

@@ -26,7 +26,7 @@ _LINE_WIDTH = 64  # of a shaded sentence, in Latin letters
 
 @paper_style
 def distributions(by_item: Mapping[str, pd.DataFrame], means: Mapping[str, pd.DataFrame]) -> Figure:
-    """A panel a measure: a dot an item, and each condition's mean with its 95% interval."""
+    """Draw a panel per measure: a dot per item, and each condition's mean and 95% interval."""
     conditions = next(iter(by_item.values())).columns
     columns = {1: 1, 2: 2, 4: 2, 7: 4, 8: 4}.get(len(by_item), 3)
     rows = math.ceil(len(by_item) / columns)
@@ -62,7 +62,7 @@ def _dots(axes: Axes, by_item: pd.DataFrame, means: pd.DataFrame) -> None:
 
 @paper_style
 def profile(table: pd.DataFrame, axis: str, label: str) -> Figure:
-    """A line a condition through the mean at each place, with 95% intervals."""
+    """Draw a line per condition through its mean at each word or region, with 95% intervals."""
     places = list(table["place"].unique())
     conditions = table.groupby("condition", observed=True)
     figure = new_figure(_WIDTH, max(3, 0.19 * len(conditions)))
@@ -89,7 +89,7 @@ def profile(table: pd.DataFrame, axis: str, label: str) -> Figure:
 
 @paper_style
 def differences(pairs: pd.DataFrame) -> Figure:
-    """d with its 95% interval for each row of `pairs`, over the band of its equivalence bound."""
+    """Draw Cohen's d and its 95% interval for each pair, over its band of equivalence."""
     figure = new_figure(_WIDTH, 0.7 + 0.3 * len(pairs))
     axes = figure.subplots()
     y = np.arange(len(pairs))
@@ -113,7 +113,7 @@ def differences(pairs: pd.DataFrame) -> Figure:
 
 @paper_style
 def shaded_words(sentences: Sequence[Sentence], scale: Scale) -> Figure:
-    """Sentences whose words are shaded by the first of their values, which stands under each."""
+    """Draw sentences with each word shaded by the first model's surprisal, printed below it."""
     boxes, starts, y = [], [], 0.0
     for sentence in sentences:
         starts.append(y + 0.35)

@@ -1,4 +1,4 @@
-"""One look for every plot, and the ways in which a plot leaves: file, page or notebook."""
+"""The style that all plots share, and how to save one to a file, a web page or a notebook."""
 
 import base64
 import io
@@ -44,7 +44,7 @@ class _Plot(Figure):
 
 
 def new_figure(width: float, height: float) -> Figure:
-    """A blank figure, in inches. Call it inside a function marked `@paper_style`."""
+    """Make a blank figure, sized in inches. Call it inside a function marked `@paper_style`."""
     return _Plot(figsize=(width, height), layout="constrained")
 
 
@@ -78,13 +78,13 @@ def save_figure(figure: Figure, path: Path) -> None:
 
 
 def figure_writer(figure: Figure) -> Callable[[Path], object]:
-    """Writes a PNG (300 dpi), SVG or PDF that looks the same on a computer without our fonts."""
+    """Return a function that saves the figure as a PNG (300 dpi), SVG or PDF, by its suffix."""
     require_fonts(figure)
     return lambda path: path.write_bytes(_render(figure, path.suffix.lower()[1:], dpi=300))
 
 
 def data_url(figure: Figure) -> str:
-    """The figure as an <img> source. Its text stays text, so the reader's browser finds fonts."""
+    """Encode the figure as an SVG for an <img>. Its text is drawn with the browser's fonts."""
     with matplotlib.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         svg = _render(figure, "svg", dpi=150)
@@ -93,7 +93,7 @@ def data_url(figure: Figure) -> str:
 
 def _text_of(figure: Figure) -> str:
     for axes in figure.axes:
-        # Tick labels are made on demand.
+        # Matplotlib creates tick labels only when they are asked for.
         axes.get_xticklabels()
         axes.get_yticklabels()
     return "".join(text.get_text() for text in figure.findobj(Text))

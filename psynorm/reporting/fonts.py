@@ -19,7 +19,7 @@ _EAST_ASIAN = (
 
 
 def families_for(text: str) -> tuple[list[str], set[str]]:
-    """Font families that draw the text between them, and the characters that none can draw."""
+    """Return font families that together draw the text, and the characters that none can."""
     missing = _visible(text)
     families: list[str] = []
     for family in _installed_families():
@@ -39,7 +39,7 @@ def require_glyphs(text: str) -> None:
 
 
 def font_file(text: str) -> str:
-    """The file of one font that draws the whole text, for libraries that take just one."""
+    """Return the file of one font that draws the whole text, for libraries that take just one."""
     wanted = _visible(text)
     fewest_missing = wanted
     for family in _installed_families():
@@ -62,7 +62,7 @@ def _visible(text: str) -> set[str]:
 
 
 def _installed_families() -> Iterator[str]:
-    """The likeliest first, so that the rest are seldom opened."""
+    """Yield font families, the likeliest first, so that the rest seldom need to be opened."""
     for look_again in (False, True):
         if look_again:
             _register_new_fonts()

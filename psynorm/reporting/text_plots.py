@@ -18,7 +18,7 @@ _NAMED_SENTENCES = 40
 
 @paper_style
 def frequency_chart(counts: pd.Series) -> Figure:
-    """Bars for the commonest of `counts`, which is indexed by word."""
+    """Draw a bar for each of the commonest words. `counts` is indexed by word."""
     top = counts.nlargest(_BARS)
     figure = new_figure(5, 0.9 + 0.19 * len(top))
     axes = figure.subplots()
@@ -32,7 +32,7 @@ def frequency_chart(counts: pd.Series) -> Figure:
 
 @paper_style
 def word_cloud(counts: pd.Series, seed: int = 0) -> Figure:
-    """The commonest of `counts`, which is indexed by word, larger as they are commoner."""
+    """Draw the commonest words, sized by frequency. `counts` is indexed by word."""
     require_extra("wordcloud", "semantics")
     from wordcloud import WordCloud
 
@@ -59,7 +59,7 @@ def word_cloud(counts: pd.Series, seed: int = 0) -> Figure:
 def similarity_heat_map(
     cosines: np.ndarray, rows: Sequence[int], texts: Sequence[str], title: str
 ) -> Figure:
-    """Sentences against sentences. A few are named by their text; many, by their row alone."""
+    """Draw the cosine between every two sentences. Large sets are labelled by row number alone."""
     named = len(rows) <= _NAMED_SENTENCES
     figure = new_figure(8 if named else 6.4, 5.6)
     axes = figure.subplots()

@@ -9,7 +9,7 @@ from psynorm.reporting.figures import new_figure, paper_style
 
 @paper_style
 def training_curves(history: pd.DataFrame) -> Figure:
-    """Loss and accuracy by epoch. Curves that part mean that texts are being learnt by heart."""
+    """Plot loss and accuracy by epoch. A widening gap between the curves means overfitting."""
     figure = new_figure(7, 2.8)
     loss, accuracy = figure.subplots(1, 2)
     kept = history.loc[history["kept"], "epoch"].item()

@@ -23,8 +23,8 @@ from psynorm.training.options import BiLstmOptions
 
 _BATCH_TEXTS = 32
 _LEARNING_RATE, _WEIGHT_DECAY = 2e-3, 0.05
-_KEPT_SHARE, _NEVER_THINNED = 0.35, 24
-_LEAST_GAIN = 1e-3  # in validation loss
+_KEPT_SHARE, _NEVER_THINNED = 0.35, 24  # see _Trainer._thinned
+_LEAST_GAIN = 1e-3  # a smaller fall in validation loss does not count as an improvement
 
 
 class _Examples(NamedTuple):
@@ -38,7 +38,7 @@ class _Examples(NamedTuple):
 def train(
     texts: LabelledTexts, features: Features, settings: BiLstmOptions, device: str
 ) -> tuple[BiLSTM, pd.DataFrame, pd.DataFrame]:
-    """The network, each epoch's figures, and its answers for the validation texts."""
+    """Return the network, a table of each epoch's figures, and the validation predictions."""
     chosen_device = choose_device(device)
     _require_fit(features, texts.rows["prepared"])
     with _stored_sequences(features, texts.rows["prepared"].tolist()) as sequences:
@@ -53,11 +53,8 @@ def train(
         probabilities = np.exp(network.log_probabilities(validation.sequences))
     answers = texts.rows.loc[held, ["row", "text", "label"]].reset_index(drop=True)
     answers["predicted"] = classes[probabilities.argmax(axis=1)]
-    return (
-        network,
-        history,
-        answers.join(pd.DataFrame(probabilities, None, classes).add_prefix("p_")),
-    )
+    by_class = pd.DataFrame(probabilities, columns=classes).add_prefix("p_")
+    return network, history, answers.join(by_class)
 
 
 def _require_fit(features: Features, texts: pd.Series) -> None:
@@ -71,7 +68,7 @@ def _require_fit(features: Features, texts: pd.Series) -> None:
 
 @contextmanager
 def _stored_sequences(features: Features, texts: Sequence[str]) -> Iterator[list[np.ndarray]]:
-    """Each text's vectors, made once. They wait on disk, as they may not fit in memory."""
+    """Compute each text's vectors once, and keep them on disk: they may not fit in memory."""
     lengths: list[int] = []
     with tempfile.TemporaryFile() as file:
         try:
@@ -95,7 +92,7 @@ def _stored_sequences(features: Features, texts: Sequence[str]) -> Iterator[list
 def _fit(
     training: _Examples, validation: _Examples, settings: BiLstmOptions, device: torch.device
 ) -> tuple[BiLSTM, pd.DataFrame]:
-    """The network of the epoch with the lowest validation loss, and every epoch's figures."""
+    """Return the network from the epoch with the lowest validation loss, and all the figures."""
     history: list[dict[str, float]] = []
     best_epoch, best_loss = 0, np.inf
     with (
@@ -122,7 +119,7 @@ def _fit(
 
 @contextmanager
 def _one_thread() -> Iterator[None]:
-    """The steps are small: on a busy machine, threads would spend them waiting for each other."""
+    """Use one thread. Training steps are so small that threads mostly wait for each other."""
     before = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
@@ -168,19 +165,19 @@ class _Trainer:
         return _figures("training", answers, self._examples.labels)
 
     def _batches(self) -> list[np.ndarray]:
-        """Texts of about one length, so that little is padding; other ones in each epoch."""
+        """Group texts of similar length to limit padding, with noise so that epochs differ."""
         order = np.argsort(self._lengths * self._random.uniform(0.85, 1.15, len(self._lengths)))
         batches = np.array_split(order, -(-len(order) // self._batch_size))
         return [batches[i] for i in self._random.permutation(len(batches))]
 
     def _thinned(self, sequence: np.ndarray) -> np.ndarray:
-        """A long text loses some of its vectors, so that it cannot be learnt by heart."""
+        """Drop a random part of a long text's vectors, so that it cannot be learnt by heart."""
         kept = max(_NEVER_THINNED, round(len(sequence) * _KEPT_SHARE))
         return sequence[np.sort(self._random.permutation(len(sequence))[:kept])]
 
 
 def _figures(part: str, log_probabilities: np.ndarray, labels: np.ndarray) -> dict[str, float]:
-    """The loss is the mean of each class's, as in training."""
+    """Return loss and accuracy. Every class counts equally in the loss, as it does in training."""
     losses = -log_probabilities[np.arange(len(labels)), labels]
     return {
         f"{part}_loss": float(np.mean(np.bincount(labels, losses) / np.bincount(labels))),

@@ -48,7 +48,7 @@ class LabelledTexts:
         self.rows = self.rows[~which]
 
     def classes(self) -> list[str]:
-        """In order. A rare one is refused: it is most often a slip of the keyboard."""
+        """Return the sorted class names. A very rare label is refused, as it is usually a typo."""
         counts = self.rows["label"].value_counts()
         if not 2 <= len(counts) <= MOST_CLASSES:
             raise PsynormError(
@@ -65,7 +65,7 @@ class LabelledTexts:
         return sorted(counts.index)
 
     def choose_validation(self, settings: BiLstmOptions) -> np.ndarray:
-        """True for a share of each class, at least one text."""
+        """Mark the texts held out for validation: a share of each class, and at least one."""
         random = np.random.default_rng(settings.seed)
         held = np.zeros(len(self.rows), bool)
         for name in self.classes():
@@ -92,7 +92,7 @@ def _sameness(rows: pd.DataFrame) -> pd.Series:
 
 
 def _outvoted(rows: pd.DataFrame) -> pd.Series:
-    """True unless most copies of the row's text have the row's label."""
+    """Mark the rows whose label is not the majority label among copies of the same text."""
     text = _sameness(rows)
     copies = rows.groupby(text)["row"].transform("size")
     return rows.groupby([text, "label"])["row"].transform("size") <= copies / 2

@@ -11,7 +11,7 @@ from psynorm.models.manifest import Manifest, read_manifest
 
 SHARDS = "shards"
 RESERVED = ("</s>", "<s>", "<unk>")
-# Other spaces, such as U+3000, are tokens or parts of tokens, as they are to KenLM.
+# Only these separate tokens, as in KenLM. Other spaces, such as U+3000, can be part of a token.
 SEPARATORS = " \t\r\n\0"
 _TOKEN = re.compile(f"[^{SEPARATORS}]+")
 _HANZI = re.compile("[\u4e00-\u9fff]+")
@@ -19,13 +19,13 @@ _LONGEST_MEAN = 4  # Chinese words average under 2 characters
 
 
 def read_sentences(*sources: PathLike, encoding: str | None = None) -> Iterator[list[str]]:
-    """Stream the sentences of `prepare-corpus` folders, or of text files that are already cut."""
+    """Yield each sentence's tokens, from `prepare-corpus` folders or pre-segmented files."""
     for block in read_lines(*sources, encoding=encoding):
         yield from filter(None, map(_TOKEN.findall, block.split("\n")))
 
 
 def read_lines(*sources: PathLike, encoding: str | None = None) -> Iterator[str]:
-    """The same corpus, as blocks of whole lines."""
+    """Yield the text that `read_sentences` reads, in large blocks of whole lines."""
     for source in map(Path, sources):
         is_ours = corpus_manifest(source) is not None
         for path in corpus_files(source):
@@ -34,7 +34,7 @@ def read_lines(*sources: PathLike, encoding: str | None = None) -> Iterator[str]
 
 
 def corpus_manifest(source: Path) -> Manifest | None:
-    """How a `prepare-corpus` folder was prepared. None for anything else."""
+    """Return the manifest of a `prepare-corpus` folder, or None for any other source."""
     manifest = read_manifest(source) if source.is_dir() else None
     if manifest is None and finished_shards(source):
         raise PsynormError(
@@ -46,7 +46,7 @@ def corpus_manifest(source: Path) -> Manifest | None:
 
 
 def corpus_files(source: Path) -> list[Path]:
-    """A file, the shards of a prepared corpus, or all that a folder holds, in order."""
+    """List a source's files: the file itself, a prepared corpus's shards, or a folder's files."""
     if manifest := corpus_manifest(source):
         return [source / SHARDS / name for name in manifest.corpus["shards"]]
     if source.is_file():
@@ -68,14 +68,14 @@ def shard_name(index: int, digest: str) -> str:
 
 
 def finished_shards(folder: Path) -> list[Path]:
-    """Only files named as `shard_name` names them: the folder may hold others of the user's."""
+    """List the files named as `shard_name` names them. Any others may be the user's own."""
     return sorted(folder.glob(f"{SHARDS}/{'[0-9]' * 6}-{'[0-9a-f]' * 16}.txt"))
 
 
 def corpus_notes(
     sources: Sequence[Path], manifest: Manifest, resumed: int, encoding: str | None = None
 ) -> list[str]:
-    """What a user should hear about a corpus that has just been read."""
+    """Return notes for the user: the run was resumed, or the text looks unsegmented."""
     notes = [f"Resumed: {resumed} finished shards were used again."] if resumed else []
     sample = next(read_lines(*sources, encoding=encoding), "")[:20_000]
     runs = [len(run) for run in _HANZI.findall(sample)]

@@ -21,7 +21,7 @@ _SIZE = re.compile(r"(\d+(?:\.\d+)?) *([KMGT])(?:i?B)?", re.IGNORECASE)
 
 
 def prune_thresholds(prune: int | str | Sequence[int] | None, order: int) -> list[int]:
-    """One threshold for each length of n-gram. As in lmplz, the last one given is repeated."""
+    """Parse --prune into one threshold per order. As in lmplz, "0 1" means [0, 1, 1, ...]."""
     given = prune if isinstance(prune, Sequence) and not isinstance(prune, str) else [prune or 0]
     fields = " ".join(map(str, given)).replace(",", " ").split() or ["0"]
     thresholds = [int(field) for field in fields if re.fullmatch("[0-9]{1,9}", field)]
@@ -44,7 +44,7 @@ def memory_bytes(memory: int | str | None) -> int | None:
 def train(
     lines: Iterable[str], corpus: Manifest, prune: Sequence[int], space: Workspace, folder: Path
 ) -> Manifest:
-    """An earlier model in `folder` stays as it is until the new one is whole."""
+    """Write the model and its manifest. An earlier model stays until the new one is complete."""
     for abandoned in (*folder.glob(".*.partial.arpa"), *folder.glob(".*.partial.tsv")):
         abandoned.unlink()
     digest = hashlib.sha256()

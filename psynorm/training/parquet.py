@@ -11,13 +11,13 @@ _ROWS_AT_ONCE = 256
 
 
 def is_parquet(path: Path) -> bool:
-    """By its first bytes, or by its name: a damaged file must fail as Parquet, not as text."""
+    """Judge by the first bytes or the suffix, so that a damaged file is not read as text."""
     with open_bytes(path) as file:
         return file.read(5) == b"PAR1\x15" or path.suffix.lower() == ".parquet"
 
 
 def parquet_rows(path: Path, field: str) -> Iterator[tuple[dict[str, Any], int]]:
-    """Each row's `field`, `title` and `url`, with about how many bytes have been read."""
+    """Yield each row's `field`, `title` and `url`, with an estimate of the bytes read so far."""
     import pyarrow as pa
     from pyarrow import parquet
 

@@ -11,7 +11,7 @@ import regex
 from psynorm.text.preparation import sentence_spans
 from psynorm.training.variants import resolve_variants
 
-GAP = "\ufdd0"  # stands for text that we cannot know; no text may hold this code point
+GAP = "\ufdd0"  # marks text lost with a template; a code point that real text never has
 STOP = r"[\p{Sentence_Terminal}…][”’」』»\"')）\]]*"
 END_MATTER = regex.compile(
     r"references?|(foot)?notes|sources|bibliography|further reading|external links?|see also"
@@ -36,7 +36,7 @@ _FINAL_STOP = regex.compile(rf"(?<={STOP})")
 
 
 def article_paragraphs(text: str, script: str | None) -> Iterator[str]:
-    """The prose of an article in plain text, up to a heading such as References."""
+    """Yield the paragraphs of a plain-text article, up to a heading such as References."""
     lines = text.split("\n")
     headings = (n for n, line in enumerate(lines) if n and END_MATTER.fullmatch(line.strip()))
     return clean_paragraphs("\n".join(lines[: next(headings, None)]), script, _DEBRIS_OR_HOLE)

@@ -29,7 +29,7 @@ _ONE_AT_A_TIME = threading.Lock()  # a Dask worker's threads share one segmenter
 _BREAK = re.compile(r"</?(?:br|p|div|li)(?: [^<>=]*=[^<>]*| )?/?>", re.IGNORECASE)
 _TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|font|img)(?: [^<>=]*=[^<>]*| )?/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w+;")
-# Typed in a text, <s> is text.
+# A corpus may mention <s> literally. It is respelt, so that it is not taken for the start token.
 _RESERVED_TOKEN = re.compile(rf"(?<!\S)(?:{'|'.join(RESERVED)})(?!\S)")
 
 
@@ -43,7 +43,7 @@ class Recipe:
 
 
 class _Shard(NamedTuple):
-    """Carries its own text, so that a cluster's workers need no shared disk."""
+    """One task. It carries its own text, so that a cluster's workers need no shared disk."""
 
     name: str
     documents: list[Document]
@@ -61,7 +61,7 @@ def segment_corpus(
     scheduler: str | None,
     workers: int | None,
 ) -> tuple[list[str], int]:
-    """Write the shards that `folder` lacks. Return the names of all, and how many it had."""
+    """Write the shards that `folder` lacks. Return all their names, and how many were reused."""
     sizes: dict[str, int] = {}  # each shard's name, and its share of the input's bytes
     finished = {path.name for path in finished_shards(folder)}
 
@@ -92,7 +92,7 @@ def segment_corpus(
 
 
 def measure(folder: Path, names: Sequence[str]) -> dict[str, Any]:
-    """The size and hash of a segmented corpus."""
+    """Return a segmented corpus's token count, sentence count and hash."""
     digest, tokens, sentences = hashlib.sha256(), 0, 0
     for name in names:
         lines = (folder / SHARDS / name).read_bytes()
@@ -135,7 +135,7 @@ def _batches(documents: Iterable[tuple[Document, int]]) -> Iterator[tuple[list[D
 
 
 def _fingerprint(documents: list[Document], recipe: Recipe) -> str:
-    """A finished shard is used again only for the same text, prepared in the same way."""
+    """Hash a shard's text and recipe, so that it is reused only if neither has changed."""
     parts = [__version__, repr(recipe), *(part for document in documents for part in document)]
     return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()
 
@@ -160,7 +160,7 @@ def _segment(shard: _Shard) -> tuple[str, bytes]:
 
 
 def _without_html(text: str) -> str:
-    """Text gathered from the web keeps some of its tags and entities."""
+    """Remove the tags and entities that text gathered from the web often keeps."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub("", _BREAK.sub(" ", text)))
 
 

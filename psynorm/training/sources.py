@@ -35,7 +35,7 @@ class Document(NamedTuple):
 
 
 def detect_format(path: Path, encoding: str | None) -> str:
-    """What a file holds, by how it opens. Downloads are often renamed, or have no suffix."""
+    """Name a file's format from its first characters, since downloads are often renamed."""
     if is_parquet(path):
         return "Parquet"
     with open_text(path, encoding) as text:
@@ -43,7 +43,7 @@ def detect_format(path: Path, encoding: str | None) -> str:
     for name, opening in _OPENINGS.items():
         if re.match(opening, head):
             return name
-    # What is named as JSON but does not open as JSON must fail as JSON, not pass as prose.
+    # A file named .json that does not start like JSON must give an error, not be read as prose.
     return next(filter(None, map(_SUFFIXES.get, path.suffixes)), "text")
 
 
@@ -66,7 +66,7 @@ def read_documents(
 
 
 def end_to_end(streams: Iterable[Iterator[tuple[Document, int]]]) -> Iterator[tuple[Document, int]]:
-    """One stream after another, with the count of bytes running on."""
+    """Join streams of (document, bytes read), counting the bytes from the start of the first."""
     earlier = 0
     for stream in streams:
         position = 0
@@ -106,7 +106,7 @@ def _lines(text: IO[str], path: Path) -> Iterator[str]:
 
 
 def _dump_pages(text: IO[str], path: Path) -> Iterator[Document]:
-    """The latest text of each article: not talk pages, templates or redirects."""
+    """Yield the latest text of each article, skipping talk pages, templates and redirects."""
     early_ends = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN)
     try:
         events = ElementTree.iterparse(text, ("start", "end"))

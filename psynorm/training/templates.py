@@ -1,4 +1,4 @@
-"""What the commonest inline templates of Chinese and English Wikipedia show a reader."""
+"""The text that Wikipedia shows for common inline templates: {{lang|fr|oui}} shows "oui"."""
 
 import re
 from collections.abc import Callable
@@ -42,6 +42,6 @@ def template_text(template: Template, text_of: Callable[[Wikicode], str]) -> str
     for pattern, numbers in _SHOWN:
         if pattern.fullmatch(name):
             return next(filter(None, map(parameter, numbers)), GAP)
-    # A box, with its named fields, is no part of a sentence.
+    # An infobox has only named fields, and is not part of any sentence.
     is_box = template.params and not template.has(1)
     return "" if is_box or _NOTES.fullmatch(name) else GAP

@@ -66,7 +66,7 @@ class Wikipedia:
             )
 
     def usual_segmenter(self) -> str:
-        """For Chinese this is jieba, because HanLP would take days over the whole."""
+        """Name the default segmenter. Chinese gets jieba, because HanLP would take days."""
         if self.language.default_segmenter is None:
             raise PsynormError(
                 f"{PREFIX}{self.code} has no spaces between its words. "
@@ -95,7 +95,7 @@ class Wikipedia:
 
     @property
     def size(self) -> int | None:
-        """The bytes that will be read, which for a sample is not known beforehand."""
+        """The number of bytes to read, or None for a sample, where it is not known beforehand."""
         return None if self._most else sum(file.size for file in self._snapshot.files)
 
     def announce(self) -> None:
@@ -117,7 +117,7 @@ class Wikipedia:
         print(f"{self._title} is {whole}, in {count}. {plan}", file=sys.stderr, flush=True)
 
     def documents(self) -> Iterator[tuple[Document, int]]:
-        """Each article, with the bytes read so far. A file is fetched when its turn comes."""
+        """Yield each article with the bytes read so far, downloading each file when needed."""
         self.language = _WRITTEN_AS.get(self.code) or language_for(self.code)
         self._articles_read = 0
         files = (read_documents([self._fetch(file)], "text", None) for file in self._snapshot.files)
@@ -129,7 +129,7 @@ class Wikipedia:
         return self._folder / file.name.replace("/", ".")
 
     def _fetch(self, file: _File) -> Path:
-        """A copy that has been damaged on disk is downloaded again."""
+        """Return the file's local copy, downloading it if it is absent or damaged."""
         from huggingface_hub import hf_hub_url
 
         from psynorm.core.downloads import DownloadError, download
@@ -162,12 +162,12 @@ class Wikipedia:
 
     @property
     def name(self) -> str:
-        """The name for a methods section. Ask once the articles have been read."""
+        """The name for a methods section. It is final only once the articles have been read."""
         is_sample = self._articles_read == self._most
         return f"{self._title}, first {self._most:,} articles" if is_sample else self._title
 
     def record(self) -> dict[str, Any]:
-        """What was read, for the manifest."""
+        """Describe what was read, for the corpus's manifest."""
         return {
             "data_set": DATA_SET,
             "subset": f"{self._snapshot.date}.{self.code}",
@@ -177,7 +177,7 @@ class Wikipedia:
 
 
 def credit(records: list[dict[str, Any]]) -> str:
-    """The citation for a corpus with these `Wikipedia.record`s."""
+    """Write the citation for a corpus, from its `Wikipedia.record` entries."""
     return "; ".join(
         f"Wikimedia Foundation, {each['data_set']} {each['subset']} at {each['revision'][:12]}"
         for each in records

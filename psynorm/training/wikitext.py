@@ -19,7 +19,7 @@ _TEXT_TAGS = {
     *("ins", "kbd", "mark", "noinclude", "nowiki", "onlyinclude", "p", "q", "rb", "ruby", "s"),
     *("samp", "small", "span", "strong", "sub", "sup", "time", "u", "var"),
 }
-# Comments and footnotes are a third of a page, and the parser is the slow step.
+# Comments and footnotes are a third of a page. Removing them first speeds up the slow parser.
 _NOTES = regex.compile(
     r"<!--.*?(?:-->|$) | <ref\b[^<>]*/> | <ref\b[^<>]*> (?:[^<]++|<(?!/?ref\b))*+ </ref\s*>"
     r"| <ref\b[^\n]*",  # never closed
@@ -37,7 +37,7 @@ _OUTSIDE_SENTENCES = regex.compile(
     rf"^{GAP}[ {GAP}]*+(?![\p{{Ll}},，、])|{GAP}(?<={STOP}.){GAP}*|{GAP}(?<={STOP} .)[ {GAP}]*$",
     regex.MULTILINE,
 )
-# One line break within a paragraph shows as a space. Lists and tables go by the line.
+# MediaWiki shows a single line break as a space, except in lists and tables.
 _SOFT_BREAK = regex.compile(rf"^([^\n{_LIST_ITEM}!|].*)\n(?=[^\n{_LIST_ITEM}!|])", regex.MULTILINE)
 
 

@@ -18,14 +18,15 @@ CITATION = "Mikolov et al. (2013); Řehůřek and Sojka (2010)"
 
 _LONGEST_SENTENCE = 10_000  # gensim ignores whatever comes after
 _FIRST_TO_LAST_LETTER = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?")
-# Words above this share of the corpus are thinned out. In a small corpus that would be all of them.
+# word2vec skips some occurrences of words above this share of the corpus. In a small corpus every
+# word is above it, so the threshold is raised to at least this count.
 _THINNED_SHARE, _NEVER_THINNED_COUNT = 1e-4, 300
 
 
 def train_word2vec(
     sources: Sequence[Path], settings: Word2VecOptions, encoding: str | None = None
 ) -> tuple[Block, dict[str, Any]]:
-    """The words, commonest first, with their vectors; and a record of the training."""
+    """Return the words (commonest first) with their vectors, and a record of the training."""
     from gensim.models import Word2Vec
 
     model = Word2Vec(
@@ -47,7 +48,7 @@ def train_word2vec(
     model.build_vocab_from_freq(model.raw_vocab, corpus_count=n_sentences)
     with progress_bar("Training", n_words * settings.epochs, "words") as bar:
         model.train(_Sentences(sources, encoding, bar), total_words=n_words, epochs=settings.epochs)
-    # All skip-gram vectors lean one way. Without that, unrelated words have a cosine near 0.
+    # Skip-gram vectors share a common direction. Removing it puts unrelated words near cosine 0.
     centred = model.wv.vectors - model.wv.vectors.mean(axis=0)
     return (model.wv.index_to_key, centred), {**asdict(settings), "corpus_words": n_words}
 

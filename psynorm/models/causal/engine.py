@@ -36,7 +36,10 @@ def can_share_prefixes(config: Any) -> bool:
 
 @dataclass
 class Batch:
-    """The network's output for some of the sequences. Equal prefixes may share a node."""
+    """The network's output for some of the sequences.
+
+    A "node" is one position that the network computed. Sequences that begin alike may share nodes.
+    """
 
     tokens: np.ndarray  # indices into the ids given to `run`
     node: np.ndarray  # the node of each
@@ -77,7 +80,7 @@ class Engine:
             self.batch_tokens = run_shrinking(run_batch, cost, self.batch_tokens)
 
     def next_log_probs(self, sequences: Sequence[Sequence[int]]) -> torch.Tensor:
-        """Sequences x vocabulary, on the CPU: the distribution after each sequence."""
+        """Return a row of next-token log probabilities for each sequence, on the CPU."""
         lengths = np.array([len(each) for each in sequences])
         owner = np.full(lengths.sum(), -1)
         owner[np.cumsum(lengths) - 1] = np.arange(len(sequences))
@@ -94,7 +97,10 @@ class Engine:
     def _plan(
         self, ids: np.ndarray, first: np.ndarray, lengths: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """An order that wastes least work, and the tokens that each sequence adds to a batch."""
+        """Order the sequences so that batches waste little work. Also return each one's cost.
+
+        With shared prefixes the order is alphabetical; otherwise it is by length, to limit padding.
+        """
         filled = np.flatnonzero(lengths)
         if not self.shares_prefixes:
             order = filled[np.argsort(-lengths[filled], kind="stable")]
@@ -144,5 +150,5 @@ class Engine:
 
 
 def stack_layers(output: Any, layers: Sequence[int]) -> torch.Tensor:
-    """Positions x layers x width."""
+    """Return the chosen hidden states as one tensor of positions x layers x width."""
     return torch.stack([output.hidden_states[layer].flatten(0, 1) for layer in layers], 1).float()

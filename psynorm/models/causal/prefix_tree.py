@@ -1,4 +1,4 @@
-"""Run each distinct prefix once.
+"""Compute each distinct prefix once: "He ate rice" and "He ate soup" share "He ate".
 
 Sorted sequences are merged into a tree, whose nodes go through the network as one unpadded
 sequence. A node's position is its depth, and it attends to its ancestors alone.
@@ -18,7 +18,7 @@ ATTENTION_NAME = "psynorm_prefix_tree"
 
 
 def shared_lengths(ids: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """How many leading tokens each sequence has in common with the one before it."""
+    """Count the leading tokens that each sequence has in common with the one before it."""
     first = starts_of(lengths)
     depth = expand(np.zeros_like(lengths), lengths)
     length_before = np.repeat(np.append(0, lengths[:-1]), lengths)
@@ -31,11 +31,11 @@ def shared_lengths(ids: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 class Tree:
     """Nodes are numbered depth first, so a node's descendants follow it without a gap."""
 
-    ids: np.ndarray  # a node
-    depth: np.ndarray  # a node
-    subtree_stop: np.ndarray  # a node
-    origin: np.ndarray  # a node: the token that made it
-    node: np.ndarray  # a token of the sequences
+    ids: np.ndarray  # each node's token id
+    depth: np.ndarray  # each node's position in its sequence
+    subtree_stop: np.ndarray  # for each node, the number just past its last descendant
+    origin: np.ndarray  # for each node, the index of the input token that created it
+    node: np.ndarray  # for each input token, its node
 
     @classmethod
     def of(cls, ids: np.ndarray, lengths: np.ndarray) -> "Tree":
@@ -54,18 +54,21 @@ class Tree:
 
 @dataclass
 class Blocks:
-    """Attention in runs of nodes. A run needs only itself and its first node's ancestors."""
+    """Split attention into blocks of consecutive nodes, to avoid one huge square mask.
+
+    A block needs to attend only to its own nodes and to the ancestors of its first node.
+    """
 
     keys: torch.Tensor  # blocks x keys: node numbers
     mask: torch.Tensor  # blocks x 1 x queries x keys
 
     @classmethod
     def of(cls, tree: Tree, device: torch.device, dtype: torch.dtype) -> "Blocks | None":
-        """None for a tree with no branch, which plain causal attention serves."""
+        """Return None for a tree with no branches, where plain causal attention is enough."""
         count = len(tree.ids)
         if tree.depth[-1] == count - 1:
             return None
-        # Wider blocks for deeper trees, or the same ancestors are copied too many times.
+        # Each block copies its ancestors, so a deeper tree gets fewer and wider blocks.
         width = 24 * (1 + int(tree.depth.max()) // 72)
         heads = np.arange(0, count, width)
         steps = np.arange(-(-int(tree.depth[heads].max()) // 8) * 8)

@@ -14,24 +14,28 @@ from psynorm.models.protocol import Request
 
 @dataclass
 class Reading:
-    """One entry a token, about the distribution that follows that token."""
+    """For each token, figures from the distribution over the token that comes next."""
 
-    surprisal: np.ndarray  # of the token that does follow
+    windowed: np.ndarray  # True if the start of the text was outside the window
+    vectors: np.ndarray | None
+    surprisal: np.ndarray  # of the actual next token
     entropy: np.ndarray
     boundary: np.ndarray  # log P(one of the boundary ids)
     end_probability: np.ndarray  # of the end token; NaN if the model has none
-    windowed: np.ndarray
-    vectors: np.ndarray | None
-    subset_surprisal: np.ndarray  # one entry a subset
+    subset_surprisal: np.ndarray  # one entry for each of the `subsets` given to `read`
 
 
 def windows(length: int, size: int, opening: int) -> list[tuple[int, int, int]]:
-    """(start, first new token, stop) of each window. Later ones repeat `opening` tokens first."""
+    """Cover a long text with windows that overlap by half, as (start, first new token, stop).
+
+    Every window after the first leaves room for the `opening` tokens, which are repeated.
+    """
     found, stop = [(0, 0, min(length, size))], size
     context = -(-size // 2)
     while stop < length:
         start = stop - context
-        found.append((start, stop, stop := min(length, start + size - opening)))
+        first_new, stop = stop, min(length, start + size - opening)
+        found.append((start, first_new, stop))
     return found
 
 
@@ -49,17 +53,19 @@ def read(
     boundary_ids: np.ndarray | None,
     subsets: Sequence[tuple[int, np.ndarray]],
 ) -> Reading:
-    """Read the distribution after each of the `ids`.
+    """Run the network, and summarise the next-token distribution after each of the `ids`.
 
-    The end token is ruled out after the tokens where `cannot_end` is true. `subsets` are
-    (token, ids), ascending: the total probability of those ids after that token.
+    The end token is ruled out wherever `cannot_end` is true. Each of the `subsets`, in ascending
+    order, is (token index, vocabulary ids), and asks for the total probability of those ids next.
     """
     source, is_new, lengths, windowed = _slide(lengths, window, opening)
     device, layers = engine.device, request.layers
-    # Results stay on the device until the end: fetching them would stall it.
-    values = torch.full((4, len(ids)), torch.nan, device=device)
+    # Results stay on the device until the end, because each fetch would make a GPU wait.
+    surprisal, entropy, boundary, end_probability = torch.full(
+        (4, len(ids)), torch.nan, device=device
+    )
     subset_values = torch.empty(len(subsets), device=device)
-    scratch = torch.empty(0, device=device)  # reused: fresh pages cost more than a softmax
+    scratch = torch.empty(0, device=device)  # reused, as allocating costs more than a softmax
     subset_tokens = np.array([token for token, _ in subsets], np.int64)
     is_boundary = None
     if boundary_ids is not None:
@@ -88,38 +94,34 @@ def read(
             for i, at in zip(expand(first, stop), np.repeat(rows, stop - first), strict=True):
                 subset_values[i] = -log_probs[at, to_device(subsets[i][1], device)].logsumexp(0)
             at_rows, at_places = to_device(rows, device), to_device(places, device)
-            values[0, at_places] = -log_probs[at_rows, to_device(following[places], device)]
+            surprisal[at_places] = -log_probs[at_rows, to_device(following[places], device)]
             probs = torch.exp(log_probs, out=logits)
             if end_id is not None:
-                values[3, at_places] = probs[at_rows, end_id]
+                end_probability[at_places] = probs[at_rows, end_id]
             if is_boundary is not None:
-                values[2, at_places] = (probs @ is_boundary).log()[at_rows]
-            values[1, at_places] = -probs.mul_(log_probs).sum(-1)[at_rows]
+                boundary[at_places] = (probs @ is_boundary).log()[at_rows]
+            entropy[at_places] = -probs.mul_(log_probs).sum(-1)[at_rows]
             del logits, probs  # so that the next chunk can have their memory
         if vectors is not None and batch.states is not None:
             vectors[tokens] = batch.states.cpu().numpy()[node]
 
     engine.run(ids[source], lengths, use, layers)
     request.meanwhile()
-    surprisal, entropy, boundary, end_probability = values.cpu().numpy().astype(float)
-    return Reading(
-        surprisal,
-        entropy,
-        boundary,
-        end_probability,
-        windowed,
-        vectors,
-        subset_values.cpu().numpy().astype(float),
-    )
+    fetched = [
+        each.cpu().numpy().astype(float)
+        for each in (surprisal, entropy, boundary, end_probability, subset_values)
+    ]
+    return Reading(windowed, vectors, *fetched)
 
 
 def _slide(
     lengths: np.ndarray, size: int, opening: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Lay the windows end to end.
+    """Replace each text that is longer than `size` by overlapping windows, laid end to end.
 
-    Returns the token in each slot, whether the slot is where that token is read, the windows'
-    lengths, and whether each token is read without the start of its text.
+    Returns four arrays: the original token at each position; whether its values are taken there,
+    and not from an earlier window; each window's length; and, for each original token, whether its
+    window lacks the start of its text.
     """
     first = starts_of(lengths)
     kept = np.minimum(lengths, size)

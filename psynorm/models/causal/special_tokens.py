@@ -13,7 +13,7 @@ _DOCUMENT_SEPARATORS = ("<|endoftext|>", "<|end_of_text|>", "<eos>", "</s>")
 
 
 def start_and_end_ids(tokenizer: Any, config: Any) -> tuple[int | None, int | None]:
-    """The ids of the start token and the end token, each None if the model has no usable one.
+    """Return the ids of the start and end tokens. Each is None if there is no usable one.
 
     The tokenizer is believed before the config, whose ids are often left at GPT-2's. A token
     that was added to the tokenizer alone, and so has no embedding, cannot be used.
@@ -31,6 +31,5 @@ def start_and_end_ids(tokenizer: Any, config: Any) -> tuple[int | None, int | No
     if tokenizer.eos_token_id is not None:
         end = first_usable(tokenizer.eos_token_id, *map(added.get, _DOCUMENT_SEPARATORS))
     stated = getattr(config, "bos_token_id", None)
-    return first_usable(
-        tokenizer.bos_token_id, stated if stated in added.values() else None, end
-    ), end
+    start = first_usable(tokenizer.bos_token_id, stated if stated in added.values() else None, end)
+    return start, end

@@ -24,7 +24,7 @@ class Classifier(ABC):
     classes: list[str]
 
     def probabilities(self, texts: Sequence[str]) -> pd.DataFrame:
-        """A row a text and a column a class. A text that the model cannot read is all NaN."""
+        """Return a row per text and a column per class. An unreadable text's row is all NaN."""
         rows = [self._classify(chunk) for chunk in in_chunks(texts)]
         return pd.DataFrame(np.concatenate(rows) if rows else [], None, self.classes, float)
 
@@ -45,7 +45,10 @@ def load_classifier(source: PathLike, device: str = "auto") -> Classifier:
 
 
 def prepare_text(text: str, scripts: Collection[str]) -> str:
-    """The one spelling that training and scoring share. Empty for a script that was not learnt."""
+    """Normalise a text in the same way for training and for scoring.
+
+    Returns "" if the text is in none of the `scripts` that the classifier was trained on.
+    """
     text = tidy(text).text
     if main_script(text) not in scripts:
         return ""

@@ -26,14 +26,14 @@ class Features(Protocol):
     width: int
 
     def sequences(self, texts: Sequence[str]) -> list[np.ndarray]:
-        """Each text's vectors, in order. There are none for a text that cannot be read."""
+        """Return each text's vectors in order. A text that cannot be read has none."""
 
     def save(self, folder: Path) -> dict[str, Any]:
-        """Copy in all that is needed, and return the settings for `load_features`."""
+        """Copy the vectors or model into `folder`. Return the settings for `load_features`."""
 
 
 class StaticFeatures:
-    """One vector a word. Words that have none are passed over, if they are at most half."""
+    """One vector a word. Unknown words are skipped, but a text of mostly those is not read."""
 
     def __init__(self, vectors: StaticVectors, segmenter: SegmenterSpec) -> None:
         self._vectors, self._spec = vectors, segmenter

@@ -22,7 +22,8 @@ class BiLSTM(nn.Module):
         self.register_buffer("centre", torch.zeros(width))
         self.register_buffer("scale", torch.ones(width))
         self.narrow = nn.Sequential(nn.Linear(width, 2 * hidden), nn.ReLU(), nn.Dropout(_DROPOUT))
-        # Two LSTMs, each reading its padding last: PyTorch's packed sequences are far slower.
+        # Two one-way LSTMs, each of which meets the padding last. One bidirectional LSTM would need
+        # PyTorch's packed sequences, which are far slower.
         self.forwards = nn.LSTM(2 * hidden, hidden, batch_first=True)
         self.backwards = nn.LSTM(2 * hidden, hidden, batch_first=True)
         self.decide = nn.Sequential(nn.Dropout(_DROPOUT), nn.Linear(4 * hidden, n_classes))
@@ -34,7 +35,7 @@ class BiLSTM(nn.Module):
         self.scale.copy_(sample.std(0, correction=0) + 0.01 * sample.std() + 1e-9)
 
     def forward(self, sequences: Sequence[np.ndarray]) -> torch.Tensor:
-        """Logits, from the mean and the maximum of each direction's states."""
+        """Return logits, computed from the mean and the maximum of each direction's states."""
         device = self.centre.device
         lengths = torch.tensor([len(each) for each in sequences], device=device)[:, None]
         vectors = torch.from_numpy(np.concatenate(sequences)).to(device).float()
@@ -51,7 +52,7 @@ class BiLSTM(nn.Module):
         return self.decide(torch.cat([mean, states.masked_fill(~real, -1).amax(1)], -1))
 
     def log_probabilities(self, sequences: Sequence[np.ndarray]) -> np.ndarray:
-        """With dropout off. An empty sequence gets NaN."""
+        """Classify the sequences with dropout off. An empty sequence gets NaN."""
         self.eval()
         answers = np.full((len(sequences), self._n_classes), np.nan)
         with full_precision():

@@ -44,7 +44,7 @@ class TrainedClassifier(Classifier):
 
 
 def save_network(folder: Path, network: BiLSTM, features: Features) -> dict[str, Any]:
-    """Write both into `folder`, and return the settings that describe them."""
+    """Write the network and its features into `folder`. Return the settings for them."""
     weights = {name: tensor.cpu().clone() for name, tensor in network.state_dict().items()}
     (folder / _WEIGHTS).write_bytes(save(weights))
     return {"features": features.save(folder), "vectors": vars(features.card)}

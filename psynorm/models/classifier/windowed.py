@@ -14,12 +14,13 @@ from psynorm.models.subwords import Subwords
 from psynorm.text.script import is_punctuation
 
 _LONGEST_WINDOW = 2048
-# English BERT knows a few hundred hanzi, and would give any Chinese text a plausible answer.
+# A text is not classified if the model lacks more than this share of its tokens. English BERT knows
+# a few hundred hanzi, and would otherwise give any Chinese text a plausible answer.
 _MOST_FOREIGN = 1 / 3
 
 
 class WindowedNetwork:
-    """Build it inside `hub.loading`."""
+    """A network with its tokenizer. Create it inside `hub.loading`, which reports failures."""
 
     def __init__(self, network: Any, folder: Path, device: str, always_start: bool) -> None:
         config = network.config
@@ -40,7 +41,7 @@ class WindowedNetwork:
             self._batch_tokens = 1
 
     def read(self, texts: Sequence[str], output: str) -> list[list[tuple[int, torch.Tensor]]]:
-        """For each window of each text: its number of tokens, and the network's named output.
+        """Return, for each text, its windows as (number of tokens, the network's named output).
 
         A text that the model cannot read has no windows.
         """
@@ -79,7 +80,7 @@ class WindowedNetwork:
 
 
 def _special_tokens(tokenizer: Any) -> tuple[list[int], list[int]]:
-    """The ids that the tokenizer puts before and after a text."""
+    """Return the ids that the tokenizer puts before a text, and those that it puts after."""
     encoding = tokenizer("1", return_special_tokens_mask=True)
     typed = np.flatnonzero(np.array(encoding["special_tokens_mask"]) == 0)
     return encoding["input_ids"][: typed[0]], encoding["input_ids"][typed[-1] + 1 :]

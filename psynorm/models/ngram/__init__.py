@@ -1,15 +1,15 @@
 """Word and character n-grams: KenLM's surprisal, and entropy in closed form.
 
-model       loading, and the scoring of passages
-tokens      passages -> a stream of the model's words
-vocabulary  the words, and the splitting of those that it lacks
-unseen      a probability for a common character that it lacks
-arpa        ARPA text -> numbers
-indexing    those numbers -> a trie with entropies
-cache       that trie on disk, so that only the first use is slow
-trie        look-ups in that trie
-excerpt     the few n-grams that a batch needs, for KenLM to score
-binary      KenLM's own format
+model       loads a model and scores passages
+tokens      turns passages into a stream of word numbers
+vocabulary  numbers the words, and splits a word that the model lacks into pieces
+unseen      gives a probability to a common character that the model lacks
+arpa        parses ARPA text
+indexing    builds a trie of the n-grams, with the entropy after each context
+cache       keeps that trie on disk, so that only the first use is slow
+trie        looks n-grams up in that trie
+excerpt     scores with an ARPA model, by giving KenLM only the n-grams that a batch needs
+binary      scores with a model in KenLM's binary format
 """
 
 from psynorm.models.ngram.model import NgramModel, load_ngram

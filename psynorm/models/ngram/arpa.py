@@ -16,11 +16,11 @@ _BLOCK = 1 << 24
 _DATA = re.compile(r"^[ \t]*\\data\\[ \t]*$", re.MULTILINE)
 _COUNT = re.compile(r"ngram +(\d+) *= *(\d+)")
 _HEADING = re.compile(rb"\n\\(?:(\d+)-grams:|end\\)(?=\n)")
-_ROUNDING = 1e-3  # IRSTLM writes some certainties as slightly more than 1
+_ROUNDING = 1e-3  # IRSTLM writes some probabilities of 1 as slightly more than 1
 
 
 class ArpaError(Exception):
-    """What is wrong with the file, as a clause, and what the user can do about it."""
+    """A fault in the file. The message is a clause ("it lists no words"); `fix` is the advice."""
 
     def __init__(self, cause: str, fix: str = "Copy it again, or train it again.") -> None:
         super().__init__(cause)
@@ -28,7 +28,10 @@ class ArpaError(Exception):
 
 
 def read_ngrams(path: Path) -> Iterator[tuple[int, pl.DataFrame]]:
-    """Blocks of n-grams with their order, ascending: `log10`, a column a word, and `backoff`."""
+    """Yield (order, table of n-grams) in blocks, from the unigrams up.
+
+    A table of bigrams has the columns `log10`, `word0`, `word1` and `backoff`.
+    """
     sections = _sections(_blocks(path))
     _, header = next(sections)
     expected = _counts(header.decode())
@@ -59,7 +62,7 @@ def _counts(header: str) -> dict[int, int]:
 
 
 def _blocks(path: Path) -> Iterator[bytes]:
-    """Whole lines from \\data\\ on, as UTF-8 with single spaces. A block starts with a newline."""
+    """Yield the lines after \\data\\ in UTF-8 blocks, each of which starts with a newline."""
     with open_text(path) as file:
         block = file.read(_BLOCK)
         if not (start := _DATA.search(block)):
@@ -81,7 +84,7 @@ def _single_spaced(lines: bytes) -> bytes:
 
 
 def _sections(blocks: Iterator[bytes]) -> Iterator[tuple[int, bytes]]:
-    """Runs of lines with the order of their section, which is 0 for the header."""
+    """Split blocks at their headings. Yield (order, lines), where the header has order 0."""
     order = 0
     for block in blocks:
         start = 0
@@ -118,5 +121,5 @@ def _parse(order: int, lines: bytes) -> pl.DataFrame:
 
 
 def spell(ngrams: pl.DataFrame) -> str:
-    """The words of the first n-gram, for a message."""
+    """Return the words of the table's first n-gram, for an error message."""
     return " ".join(filter(None, ngrams.row(0)[1:-1]))[:80]

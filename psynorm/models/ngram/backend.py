@@ -1,6 +1,7 @@
-"""What the two kinds of file have in common: KenLM scores a stream of word numbers.
+"""The interface that ARPA files and KenLM binaries share.
 
-A stream is sentences end to end. Each opens with BOS or NO_WORD.
+Both score a "stream": an array of word numbers that holds sentences end to end. Each sentence opens
+with BOS or, under --no-bos, with NO_WORD.
 """
 
 import os
@@ -23,13 +24,13 @@ class Backend(Protocol):
     def log10_unigram(self, word: int) -> float: ...
 
     def score(self, stream: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each word's log10 probability, and the entropy after it in nats."""
+        """Return each word's log10 probability, and the entropy after it in nats."""
 
     def mass(self, stream: np.ndarray, at: np.ndarray, ranges: np.ndarray) -> np.ndarray:
-        """The total probability of a range of words, had one stood at each position."""
+        """Return the probability that the word at each position `at` is in its range of numbers."""
 
     def distributions(self, streams: Sequence[Sequence[int]]) -> np.ndarray:
-        """The probability of every word after each stream."""
+        """Return, for each stream, the probability of every word that could come next."""
 
 
 def open_kenlm(path: Path) -> kenlm.Model:
@@ -43,7 +44,7 @@ def open_kenlm(path: Path) -> kenlm.Model:
 def kenlm_scores(
     model: kenlm.Model, stream: np.ndarray, spell: Callable[[int], str], has_bos: bool = True
 ) -> np.ndarray:
-    """KenLM's log10 probability of each word of the stream. Openers get NaN."""
+    """Return KenLM's log10 probability for each word of the stream; NaN for BOS and NO_WORD."""
     opens = (stream == BOS) | (stream == NO_WORD)
     distinct, which = np.unique(stream, return_inverse=True)
     spelt: Sequence[str] = np.array(list(map(spell, distinct.tolist())), object)[which].tolist()

@@ -1,4 +1,4 @@
-"""KenLM's binary format. It answers for one n-gram at a time, and cannot list them."""
+"""Score with a KenLM binary. It cannot list its n-grams, so it gives no entropy."""
 
 import mmap
 import struct
@@ -56,7 +56,7 @@ class BinaryBackend:
         return probabilities
 
     def _next(self, stream: np.ndarray, first: int, stop: int) -> np.ndarray:
-        """The probabilities of a range of words after the stream."""
+        """Return the probabilities, after the stream, of the words numbered `first` to `stop`."""
         words, score = self.vocabulary.words, self._model.BaseScore
         state, after = kenlm.State(), kenlm.State()
         self._model.NullContextWrite(state)
@@ -72,7 +72,7 @@ class BinaryBackend:
 
 
 def _read_words(path: Path) -> list[str]:
-    """The file ends with its words, <unk> first, each followed by a zero byte."""
+    """Read the vocabulary from the end of the file: <unk> first, and a zero byte after each."""
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         (count,) = _UNIGRAM_COUNT.unpack_from(content)
         words = content[content.rfind(b"<unk>\0") :].decode().split("\0")[:-1]

@@ -43,26 +43,30 @@ class ArpaBackend:
 
 
 def _scratch_home() -> str | None:
-    """On Windows KenLM opens only ASCII paths, and the usual folder holds the user's name."""
+    """Choose a temporary folder that KenLM can open, or None for the usual one.
+
+    On Windows KenLM needs an ASCII path, but the usual folder includes the user's name.
+    """
     usable = os.name != "nt" or tempfile.gettempdir().isascii()
     return None if usable else os.environ.get("PUBLIC")
 
 
 def _spell(word: int) -> str:
-    """An excerpt names its words by their numbers."""
+    """Name a word by its number, so that an excerpt is plain ASCII."""
     return SPECIAL[word] if UNK <= word <= EOS else str(word)
 
 
 def _excerpt(trie: Trie, stream: np.ndarray, nodes: np.ndarray) -> str:
-    """ARPA text for every n-gram that ends at a word of the stream.
+    """Write ARPA text that holds every n-gram that ends at a word of the stream.
 
-    Pruning can leave an n-gram without its suffix. KenLM makes room for only a few such gaps,
-    so they are filled here with what backing off gives.
+    Pruning can keep "a b c" but drop its suffix "b c". KenLM allows only a few such gaps, so the
+    missing suffixes are added here, with the probability that backing off gives them.
     """
     words = np.union1d(stream[stream > EOS], [UNK, BOS, EOS])
     names = np.array(list(map(_spell, words.tolist())), object)
     sections = [_lines(trie.log10[words + 1], names, _backoff(trie, words + 1))]
-    # Each position's n-gram, by its place in the last section written, and its probability.
+    # For each position in the stream: the line of its n-gram in the latest section, and that
+    # n-gram's probability. Both are updated as n grows.
     place = last_word = np.searchsorted(words, stream)
     log10 = trie.log10[nodes[0]]
     ngrams = names

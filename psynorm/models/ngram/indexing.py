@@ -15,7 +15,7 @@ _CHUNK = 1 << 21  # n-grams whose working arrays are held at once
 
 
 def index_arpa(path: Path) -> tuple[list[str], Trie]:
-    """The model's sorted words, less the special ones, and its trie."""
+    """Return the model's sorted words, without <unk>, <s> and </s>, and its trie."""
     levels = groupby(read_ngrams(path), key=lambda block: block[0])
     order, blocks = next(levels, (0, iter(())))
     if order != 1:
@@ -42,7 +42,7 @@ def index_arpa(path: Path) -> tuple[list[str], Trie]:
 
 
 def _numbered(unigrams: pl.DataFrame) -> pl.DataFrame:
-    """The unigrams in the order of their numbers. An absent special word gets no probability."""
+    """Order the unigrams as `Vocabulary` numbers them, adding any absent special word."""
     word = pl.col("word0")
     if len(repeated := unigrams.filter(word.is_duplicated())):
         raise ArpaError(f"it lists the word {spell(repeated)!r} twice")
@@ -60,7 +60,7 @@ def _numbered(unigrams: pl.DataFrame) -> pl.DataFrame:
 def _level(
     blocks: Iterable[pl.DataFrame], words: pl.Enum, lower_keys: list[np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The keys, log probabilities and back-offs of one order, sorted by key."""
+    """Return the keys, log probabilities and back-offs of one order, sorted by key."""
     keys, log10s, backoffs = [], [], []
     for ngrams in blocks:
         keys.append(_keys(ngrams, words, lower_keys))
@@ -92,7 +92,7 @@ def _keys(ngrams: pl.DataFrame, words: pl.Enum, lower_keys: list[np.ndarray]) ->
 
 
 def _join(parts: list[np.ndarray]) -> np.ndarray:
-    """Concatenate, and let the parts go at once: they may be most of the memory in use."""
+    """Concatenate the arrays and empty the list, because they may be most of the memory in use."""
     whole = np.concatenate(parts)
     parts.clear()
     return whole

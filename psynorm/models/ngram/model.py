@@ -39,7 +39,10 @@ _COUNTS_FILES = ("counts.tsv", "counts.tsv.xz")
 def load_ngram(
     source: Path, table_segmenter: Callable[[], Segmenter], device: str = "cpu"
 ) -> "NgramModel":
-    """`table_segmenter` is called only if the model has words but no segmenter of its own."""
+    """Load a model folder, an ARPA file or a KenLM binary.
+
+    `table_segmenter` is called only for a word model whose manifest names no segmenter.
+    """
     try:
         path = _first_file(source, _MODEL_FILES) if source.is_dir() else source
         if path is None:
@@ -125,7 +128,10 @@ class NgramModel:
     def _splits(
         self, passages: Sequence[Passage], stream: Stream, at: np.ndarray, surprisal: np.ndarray
     ) -> Splits:
-        """Divide the tokens, which stand `at` these places in the stream, by the chain rule."""
+        """Share the surprisal of each token that spans two words between them, by the chain rule.
+
+        `at` gives the place in the stream of each token that is reported.
+        """
         if self.by_character or not at.size:
             return Splits()
         spans = stream.passage[at], stream.start[at], stream.end[at]
@@ -142,7 +148,7 @@ class NgramModel:
         return Splits(token, offset, first_part)
 
     def _where_end_expected(self, word: np.ndarray) -> np.ndarray:
-        """The places after a stop where the sentence goes on, though the model expects </s>."""
+        """Find the words that follow a stop although the model expected </s> there."""
         opens = (word == BOS) | (word == NO_WORD)
         spell = self.backend.vocabulary.words.__getitem__
         closes = closes_sentence(word.clip(min=UNK), np.flatnonzero(opens), spell)
@@ -156,7 +162,7 @@ class NgramModel:
         return self.backend.log10_unigram(word) > LOG10_IMPOSSIBLE
 
     def _was_trained_on_sentences(self) -> bool:
-        """Nearly all n-grams are. One that saw paragraphs expects more text after a full stop."""
+        """Guess whether the corpus had one sentence a line: </s> is then likely after a stop."""
         stops = [word for word in map(self.backend.vocabulary.find, "。.") if word != UNK]
         if not stops:
             return True

@@ -17,13 +17,16 @@ from psynorm.text.spans import Span, cover
 
 Prepared = tuple[str, list[list[Span]]]  # the normalised text, and the words of each sentence
 
-_CHUNK = 2_000  # passages whose spans exist as Python objects at once
-# No word holds a space, so none is mistaken for these.
+_CHUNK = 2_000  # passages segmented at once, which limits memory
+# Stand-ins for the start and end tokens. They contain a space, which no real word does.
 _MARKERS = {" open": [Piece(BOS, 0, 0)], " close": [Piece(EOS, 0, 0)]}
 
 
 class Stream(NamedTuple):
-    """Parallel arrays. BOS opens each sentence and EOS closes each passage, with empty spans."""
+    """The tokens of a batch, as parallel arrays.
+
+    BOS opens each sentence and EOS closes each passage. Both have empty spans.
+    """
 
     word: np.ndarray
     passage: np.ndarray
@@ -61,13 +64,16 @@ class Tokenizer:
         return Stream(word, passage, shift + start, shift + end, flags)
 
     def history(self, text: str) -> tuple[Stream, bool]:
-        """The sentence that a next word would be in, so far, and whether one came before it."""
+        """Return the tokens of the sentence that the next word would be in.
+
+        The second value is True if an earlier sentence in `text` was dropped.
+        """
         start, _ = self.preparation.sentences(f"{text} Next")[-1]
         return Stream(*(values[:-1] for values in self.stream([Passage(text[start:])]))), start > 0
 
     def _prepare(self, passages: Sequence[Passage]) -> list[Prepared]:
         given = [passage.words if self.takes_users_words else None for passage in passages]
-        # The user's own words leave only the context to cut.
+        # If the user divided the words themselves, only the context needs segmenting.
         uncut = [
             passage.text[: words[0][0]] if words else passage.text
             for passage, words in zip(passages, given, strict=True)

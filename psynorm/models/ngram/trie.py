@@ -13,10 +13,10 @@ ABSENT = -1
 
 @dataclass
 class Trie:
-    """A node is an n-gram: the root, then the unigrams, the bigrams and so on.
+    """Each node is an n-gram: first the empty context, then the unigrams, bigrams and so on.
 
-    A node's key is its context's node x the vocabulary's size + its last word. Keys ascend, so
-    a look-up is a binary search, and a context's successors lie together.
+    A node's key is `context node * n_words + last word`. Keys ascend, so a look-up is a binary
+    search, and the n-grams that share a context lie together.
     """
 
     level_ends: np.ndarray  # one past the last node of each order, from the root's
@@ -36,11 +36,11 @@ class Trie:
         return int(self.level_ends[1]) - 1
 
     def child(self, contexts: np.ndarray, words: np.ndarray) -> np.ndarray:
-        """The node of each context + word, or ABSENT."""
+        """Return the node of each context followed by its word, or ABSENT."""
         return find_keys(self.key, contexts.astype(np.int64) * self.n_words + words)
 
     def nodes_along(self, stream: np.ndarray) -> np.ndarray:
-        """Order x position: the node of the n-gram that ends at each word, or ABSENT."""
+        """Return a table whose cell [n - 1, i] is the n-gram that ends at word i, or ABSENT."""
         nodes = np.full((self.order, len(stream)), ABSENT)
         nodes[0] = np.where(stream == NO_WORD, ABSENT, stream + 1)
         continues = np.flatnonzero((stream != BOS) & (stream != NO_WORD))
@@ -50,11 +50,11 @@ class Trie:
         return nodes
 
     def contexts_after(self, nodes: np.ndarray) -> np.ndarray:
-        """The longest listed context after each position of `nodes_along`."""
+        """Return the longest context that the model has after each word, given `nodes_along`."""
         return nodes[:-1].max(axis=0, initial=ROOT)
 
     def step(self, contexts: np.ndarray, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """log10 P(word | context) by the back-off rule, and the n-gram that it ended on."""
+        """Return log10 P(word | context) by the back-off rule, and the n-gram that supplied it."""
         contexts = contexts.astype(np.int64)
         log10, nodes = np.zeros(len(words)), words.astype(np.int64) + 1
         pending = np.flatnonzero(contexts != ROOT)
@@ -69,10 +69,10 @@ class Trie:
         return log10 + self.log10[nodes], nodes
 
     def mass(self, contexts: np.ndarray, first: np.ndarray, stop: np.ndarray) -> np.ndarray:
-        """The total probability of the words from `first` up to `stop`, after each context.
+        """Return the total probability of the words numbered `first` to `stop` after each context.
 
-        It is the back-off's share of the shorter context's mass, corrected for the successors
-        that are listed. Only those are visited, and each distinct question is answered once.
+        Words that are listed after the context are summed directly. The rest get the back-off
+        weight times their total after the shorter context, so they need not be visited.
         """
         questions, asked = np.unique([contexts, first, stop], axis=1, return_inverse=True)
         contexts, first, stop = questions
@@ -89,7 +89,7 @@ class Trie:
         return total[asked]
 
     def distributions(self, contexts: np.ndarray) -> np.ndarray:
-        """The probability of every word after each context."""
+        """Return the probability of every word after each context."""
         contexts, asked = np.unique(contexts.astype(np.int64), return_inverse=True)
         if (contexts == ROOT).all():
             probabilities = np.zeros((len(contexts), self.n_words))
@@ -104,8 +104,8 @@ class Trie:
 
 
 def find_keys(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Where each wanted key stands among the ascending `keys`, or ABSENT."""
-    # Searching in order keeps each search within the pages of the last: several times as fast.
+    """Return the index of each wanted key in the sorted `keys`, or ABSENT."""
+    # Sorted queries read nearby memory one after another, which is several times as fast.
     order = np.argsort(wanted)
     ascending = wanted[order]
     at = np.searchsorted(keys, ascending).clip(max=len(keys) - 1)

@@ -41,7 +41,7 @@ class UnseenCharacters:
         return bool(plain.encode("gb2312", "ignore")) or plain in _hanzi_of_common_words()
 
     def log10(self, log10_unk: np.ndarray) -> np.ndarray:
-        """An unseen character's log10 probability, in contexts that give <unk> these ones.
+        """Return an unseen character's log10 probability, given that of <unk> in its context.
 
         Kneser-Ney gives <unk> the probability of one word with a count of zero, so the value is
         usually that of <unk> itself. But some toolkits pool all rare words as <unk>, which makes

@@ -1,4 +1,4 @@
-"""A model's words, numbered in sorted order so that those with one beginning lie together."""
+"""An n-gram's words, numbered in sorted order so that words with the same prefix are adjacent."""
 
 import math
 from bisect import bisect_left
@@ -18,9 +18,11 @@ NO_WORD = -1  # opens a sentence that has no start token
 LOG10_ZERO = -99.0
 LOG10_IMPOSSIBLE = -90.0
 
-# The least that can be unknown: a word in an alphabet, a number, or else one character.
+# The smallest stretch that can be marked unknown: a whole alphabetic word or number, or else one
+# character.
 _UNKNOWN_UNIT = regex.compile(rf"(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}])+|.", regex.DOTALL)
-# Costs a character. Known pieces are always preferred, and an empty value is the last resort.
+# The cost per character when a word is split. These dwarf the cost of a known piece, so the
+# splitter tries known pieces, then unseen characters, and only then gives up.
 _UNSEEN_COST, _UNKNOWN_COST = 1e3, 1e6
 
 
@@ -33,7 +35,7 @@ class Piece(NamedTuple):
 
 class Vocabulary:
     def __init__(self, lines: str) -> None:
-        """`lines` holds the words, less the special ones, one a line and sorted."""
+        """`lines` holds the sorted words, one a line, without the SPECIAL ones."""
         self.words = [*SPECIAL, *lines.split("\n")]
         self.characters_only = len(lines) == 2 * lines.count("\n") + 1
         has_capitals, has_small = lines != lines.lower(), lines != lines.upper()
@@ -43,13 +45,13 @@ class Vocabulary:
         return len(self.words)
 
     def find(self, text: str) -> int:
-        """The word's number, or UNK. Text that spells a special token is only text."""
+        """Return the word's number, or UNK. A typed "<s>" is text, never the start token."""
         text = self._in_case(text)
         at = bisect_left(self.words, text, len(SPECIAL))
         return at if at < len(self.words) and self.words[at] == text else UNK
 
     def beginning_with(self, prefix: str) -> tuple[int, int]:
-        """The half-open range of the numbers of the words that begin with `prefix`."""
+        """Return the range (first, stop) of the numbers of words that begin with `prefix`."""
         prefix = self._in_case(prefix)
         first = bisect_left(self.words, prefix, len(SPECIAL))
         return first, bisect_left(self.words, prefix + "\U0010ffff", first)
@@ -57,7 +59,7 @@ class Vocabulary:
     def pieces(
         self, text: str, log10_unigram: Callable[[int], float], is_common: Callable[[str], bool]
     ) -> list[Piece]:
-        """The word itself, or else its likeliest spelling in words that the model has.
+        """Return the word itself or, if the model lacks it, its likeliest split: sun + hat.
 
         Likelihood is by unigrams, so that a word is cut the same way in every condition.
         A character that no such word covers is a piece of its own, if it `is_common`.
@@ -102,7 +104,7 @@ class Vocabulary:
         return path[::-1]
 
     def _in_case(self, text: str) -> str:
-        """A model with no capitals would otherwise read "The" as unknown."""
+        """Match the model's case, so that one with no capitals does not find "The" unknown."""
         if self.only_case == "lower":
             return lower_case(text)
         if self.only_case == "upper" and len(upper := text.upper()) == len(text):

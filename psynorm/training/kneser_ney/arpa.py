@@ -35,15 +35,15 @@ def batches(
 
 
 def spread_backoffs(backoffs: np.ndarray, level: Level) -> np.ndarray:
-    """A weight for each n-gram. Those that end in </s> sort first, and are no contexts."""
+    """Give every n-gram a back-off weight. Those that end in </s> come first, and get 1."""
     return np.pad(backoffs, (len(level.first) - len(backoffs), 0), constant_values=1)
 
 
 class Formatter:
-    """Spells lines by joining ready-made pieces, which is far faster than printing numbers.
+    """Build ARPA lines from ready-made strings, which is far faster than printing numbers.
 
-    A logarithm is two pieces, such as `-3.14` and `1593` with its tab. Every word ends in a
-    space, and the last one's is overwritten with a tab or a line end.
+    A logarithm is joined from two strings, such as `-3.14` and `1593` plus a tab. Every word is
+    stored with a space after it; the last word's space is overwritten with a tab or a newline.
     """
 
     def __init__(self, words: pa.Array) -> None:
@@ -78,7 +78,7 @@ class Formatter:
 
 
 def write_counts(corpus: NumberedCorpus, file: BinaryIO) -> None:
-    """Each word and its raw count, the commonest first."""
+    """Write each word and its raw count, the commonest first."""
     ranked = FIRST_WORD + np.argsort(-corpus.counts[FIRST_WORD:], kind="stable")
     counts = corpus.counts.take(ranked)
     edges = np.flatnonzero(np.diff(counts, prepend=0, append=0)).tolist()

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 
 class Groups(NamedTuple):
-    """The distinct pairs of two columns, in ascending order."""
+    """The result of `group`: each distinct (major, minor) pair in order, and its rows."""
 
     major: np.ndarray
     minor: np.ndarray
@@ -19,7 +19,7 @@ class Groups(NamedTuple):
     rows: np.ndarray  # the row numbers, group after group
 
     def labels(self) -> np.ndarray:
-        """The group of each entry of `rows`."""
+        """Return the group number of each entry of `rows`."""
         return np.repeat(np.arange(len(self.sizes), dtype=np.uint32), self.sizes)
 
 
@@ -56,7 +56,7 @@ def _sort_in_place(keys: np.ndarray) -> np.ndarray:
 
 
 def strings(data: bytes | np.ndarray, ends: np.ndarray) -> pa.Array:
-    """The pieces of `data` that stop at `ends`, without copying it."""
+    """View `data` as Arrow strings that stop at the offsets `ends`, without copying it."""
     offsets = np.concatenate([[0], ends], dtype=np.int64)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.large_binary(), len(ends), buffers)
@@ -83,7 +83,7 @@ class Spellings:
         self._views = np.frombuffer(views, "V16", len(values))
 
     def join(self, indices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The bytes of the chosen strings, end to end, and where each of them ends."""
+        """Return the bytes of the chosen strings end to end, and the offset where each ends."""
         buffers = [None, pa.py_buffer(self._views.take(indices.ravel())), *self._long_strings]
         chosen = pa.Array.from_buffers(pa.binary_view(), indices.size, buffers)
         _, offsets, data = chosen.cast(pa.large_binary()).buffers()
@@ -92,6 +92,6 @@ class Spellings:
 
 
 def distinct(values: pa.Array) -> tuple[pa.Array, np.ndarray]:
-    """The distinct values in order of first appearance, and each value's place among them."""
+    """Return the distinct values in order of appearance, and each value's index among them."""
     encoded = values.dictionary_encode()
     return encoded.dictionary, np.frombuffer(encoded.indices.buffers()[1], np.uint32, len(values))

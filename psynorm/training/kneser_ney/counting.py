@@ -21,7 +21,10 @@ class Level(NamedTuple):
 
 
 def send_windows(chunk: Stored, order: int, parts: Parts, space: Workspace) -> Mail:
-    """A row for each token: it, then the words before it, the nearest first."""
+    """Make a row for each token, and address it to the part of the word before that token.
+
+    A row holds the token and then its context, nearest word first: "a b c" gives [c, b, a].
+    """
     padded = np.concatenate([np.full(order - 1, BOUNDARY, np.uint32), chunk[:]])
     positions, offsets = parts.route(padded[order - 2 : -1])
     windows = np.empty((len(positions), order), np.uint32)
@@ -31,7 +34,7 @@ def send_windows(chunk: Stored, order: int, parts: Parts, space: Workspace) -> M
 
 
 def count_levels(windows: np.ndarray, prune: Sequence[int], space: Workspace) -> list[Level]:
-    """The bigrams, the trigrams and so on. Each level extends the last by a word on the left."""
+    """Count one part's bigrams, then its trigrams, and so on, adding a word on the left."""
     levels: list[Level] = []
     rows, suffix = np.arange(len(windows), dtype=np.uint32), windows[:, 0]
     grams = group(suffix, windows[:, 1])
@@ -44,8 +47,8 @@ def count_levels(windows: np.ndarray, prune: Sequence[int], space: Workspace) ->
             rows, labels = rows.take(grams.rows[goes_on]), grams.labels()[goes_on]
             del grams, goes_on
             grams = group(labels, windows[:, length][rows])
-            # Below the top order, an n-gram counts the different words that it follows.
-            # Nothing comes before <s>, so one that starts a sentence keeps its raw count.
+            # Below the top order, Kneser-Ney counts the distinct words that precede an n-gram.
+            # Nothing precedes <s>, so an n-gram that starts a sentence keeps its raw count.
             followed = np.bincount(grams.major, minlength=len(first)).astype(np.uint32)
             count = np.where(extends, followed, count)
         levels.append(Level(*map(space.store, (first, suffix, count, kept))))

@@ -23,7 +23,7 @@ from psynorm.training.kneser_ney.workspace import Workspace
 
 Outcome = TypeVar("Outcome")
 
-# Bytes at the peak, as measured where no n-gram repeats.
+# Peak memory in bytes, measured on the worst case: a corpus in which no n-gram repeats.
 _PER_WORD, _PER_TOKEN_AND_ORDER = 50, 20
 
 
@@ -37,7 +37,7 @@ class Summary:
 def estimate(
     corpus: NumberedCorpus, prune: Sequence[int], space: Workspace, file: BinaryIO
 ) -> Summary:
-    """Write the model whose order is `len(prune)`. The corpus's chunks are used up."""
+    """Write a model of order `len(prune)` to `file`. This empties `corpus.chunks`."""
     parts = Parts(corpus.counts)
     per_token = _PER_TOKEN_AND_ORDER * len(prune)
     vocabulary = _PER_WORD * len(corpus.words) + 2 * corpus.words.nbytes

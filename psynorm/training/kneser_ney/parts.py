@@ -12,14 +12,14 @@ _USUAL_PARTS = 400  # each part reads from every chunk, so a huge corpus gets la
 
 
 class Mail(NamedTuple):
-    """Rows in order of the part that they are for."""
+    """Rows to be passed to other parts. Part i collects `rows[offsets[i] : offsets[i + 1]]`."""
 
     rows: Stored
     offsets: np.ndarray
 
 
 class Parts:
-    """Ranges of words that are about equally frequent. A very common word is a part by itself."""
+    """Ranges of word numbers with about equal token counts. A very common word is its own part."""
 
     def __init__(self, counts: np.ndarray) -> None:
         running = np.cumsum(counts)
@@ -38,12 +38,12 @@ class Parts:
         return self.sizes[part] > self.usual_limit
 
     def route(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The stable order that sorts rows by the part of their word, and each part's offset."""
+        """Return the stable order that sorts `words` by part, and the offset of each part in it."""
         parts = self._part_of.take(words)
         order = parts.argsort(kind="stable")
         return order, parts.take(order).searchsorted(np.arange(len(self) + 1, dtype=np.uint16))
 
 
 def collect(mail: Iterable[Mail], part: int) -> np.ndarray:
-    """A part's rows, in the order in which they were sent."""
+    """Gather the rows addressed to one part, in the order in which they were sent."""
     return np.concatenate([rows[offsets[part] : offsets[part + 1]] for rows, offsets in mail])

@@ -24,7 +24,7 @@ class Smoothed(NamedTuple):
 
 
 def estimate_discounts(counts_of_counts: np.ndarray) -> Discounts | None:
-    """Chen and Goodman's equation 26, or None where the corpus is too small or odd for it."""
+    """Apply Chen and Goodman's equation 26. None if the corpus is too small or odd for it."""
     n1, n2, n3, n4 = counts_of_counts.tolist()
     if not (n1 and n2 and n3):
         return None
@@ -35,7 +35,7 @@ def estimate_discounts(counts_of_counts: np.ndarray) -> Discounts | None:
 
 
 def unigram_probabilities(count: np.ndarray, kept: np.ndarray, discounts: Discounts) -> np.ndarray:
-    """Unigrams back off to an even share for every kept word, </s> and <unk>."""
+    """Smooth the unigrams with a uniform distribution over the kept words, </s> and <unk>."""
     context = np.zeros(len(count), np.intp)
     uniform = np.float32(1 / (np.count_nonzero(kept) - 1))
     probability, _ = _interpolate(count, kept, context, uniform, discounts)
@@ -85,10 +85,10 @@ def _interpolate(
     shorter: np.ndarray | np.float32,
     discounts: Discounts,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each n-gram's probability, and each context's back-off weight.
+    """Return each n-gram's probability, and each context's back-off weight.
 
-    A context frees the discount of each n-gram that it keeps, and the whole count of each that is
-    pruned. What it frees is shared out as the `shorter` context would share it.
+    A context sets aside the discount of each n-gram that it keeps, and the whole count of each that
+    is pruned. That mass is shared out in proportion to the `shorter` context's probabilities.
     """
     context = context.astype(np.intp, copy=False)
     freed = np.array([0.0, *discounts]).take(count, mode="clip")

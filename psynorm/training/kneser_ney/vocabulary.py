@@ -35,7 +35,7 @@ def number_corpus(blocks: Iterable[bytes], by_character: bool, space: Workspace)
     for words, numbers in space.map(partial(_number_block, by_character=by_character), blocks):
         if len(numbers):
             waiting.append((words, space.store(numbers)))
-        # A merge reads the whole vocabulary, so it waits until it has as much that is new.
+        # A merge costs time in proportion to the vocabulary, so wait for a backlog of that size.
         if sum(len(words) for words, _ in waiting) > len(corpus.words):
             _merge(corpus, waiting, space)
     _merge(corpus, waiting, space)
@@ -45,7 +45,7 @@ def number_corpus(blocks: Iterable[bytes], by_character: bool, space: Workspace)
 
 
 def _number_block(block: bytes, by_character: bool) -> tuple[pa.Array, np.ndarray]:
-    """A block's own words, and its tokens as numbers that count them from 1."""
+    """Return a block's distinct words, and its tokens as numbers into them, counted from 1."""
     for separator in _OTHER_SEPARATORS:
         block = block.replace(separator, b" ")
     # A line end becomes a token like any other. It is put first, so that its number is BOUNDARY.
@@ -67,7 +67,7 @@ def _number_block(block: bytes, by_character: bool) -> tuple[pa.Array, np.ndarra
 def _merge(
     corpus: NumberedCorpus, waiting: list[tuple[pa.Array, Stored]], space: Workspace
 ) -> None:
-    """Move the waiting blocks into the corpus, changing their own numbers for its."""
+    """Move the waiting blocks into the corpus, renumbering their words to match it."""
     start = len(corpus.words)
     corpus.words, places = distinct(pa.concat_arrays([corpus.words, *(w for w, _ in waiting)]))
     if (lowest := places[start:].min(initial=FIRST_WORD)) < FIRST_WORD:
@@ -86,6 +86,6 @@ def _merge(
 
 
 def _renumber(places: np.ndarray, stored: Stored) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The corpus's number for each of a block's words, their counts, and the block so numbered."""
+    """Return the corpus's numbers for a block's words, their counts, and the renumbered block."""
     places, numbers = np.insert(places, 0, BOUNDARY), stored[:].astype(np.intp)
     return places, np.bincount(numbers), places.take(numbers)

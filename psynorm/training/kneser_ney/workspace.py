@@ -27,7 +27,7 @@ _REUSED_BLOCK = 8 * MB
 
 
 class _ScratchFile:
-    """Has no name on disk, so it vanishes with its last array, or with a killed process."""
+    """A nameless temporary file. It vanishes with its last array, or if the process is killed."""
 
     def __init__(self, folder: Path) -> None:
         self.file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
@@ -62,7 +62,7 @@ Stored = np.ndarray | _OnDisk  # either way, `stored[:]` is the array
 
 
 class Workspace:
-    """With no limit given, it takes up to 2 GB more than the least that the corpus needs."""
+    """Keep arrays and threads within --memory. The default is 2 GB over what the corpus needs."""
 
     def __init__(self, folder: Path, limit: int | None) -> None:
         self._folder, self._limit = folder, limit
@@ -76,9 +76,9 @@ class Workspace:
             np.empty(_REUSED_BLOCK, np.uint8)
 
     def plan(self, reserved: int, per_thread: int = 0, *, is_final: bool = True) -> None:
-        """Share what is left, after `reserved` bytes, between threads and stored arrays.
+        """Divide the memory left after `reserved` bytes between threads and stored arrays.
 
-        Until the final plan, a limit lets no array stay in memory: its room may yet be needed.
+        Under a limit, all arrays go to disk until the final plan, as the vocabulary may still grow.
         """
         least = _INTERPRETER + _PER_THREAD + reserved
         if self._limit is not None and self._limit < least:
@@ -116,7 +116,7 @@ class Workspace:
         items: Iterable[Item],
         is_large: Callable[[Item], bool] = lambda _: False,
     ) -> Iterator[Outcome]:
-        """`function` of each item, in order. Large items run here, one at a time."""
+        """Yield `function(item)` in order, using threads. Large items run one at a time."""
         running: deque[Future[Outcome]] = deque()
         with ThreadPoolExecutor(self._threads) as pool:
             for item in items:
