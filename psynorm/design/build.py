@@ -68,7 +68,8 @@ def find_design(
     )
     if columns.item_rows:
         rows, factors = _with_consecutive_items(rows, factors, columns.item_rows, order)
-    rows["condition"] = _joined(factors) if len(factors.columns) else "all"
+    naming, factors = _names_and_factors(factors, rows["role"] == "experimental")
+    rows["condition"] = _joined(naming) if len(naming.columns) else "all"
     rows["unlabelled"] = (rows["condition"] == "") & (rows["role"] == "experimental")
     rows.loc[rows["unlabelled"], "role"] = "filler"
 
@@ -117,6 +118,22 @@ def _with_consecutive_items(
     return rows.assign(item=found["item"]), factors if len(factors.columns) else found[["version"]]
 
 
+def _names_and_factors(
+    labels: pd.DataFrame, experimental: pd.Series
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Split the --by columns into those that name the conditions, and those that are factors.
+
+    Usually every column is both. But in `--by condition,factor1,factor2`, `condition` has one
+    label for each combination of the columns after it. It names the conditions, and is no factor.
+    """
+    combinations = labels[experimental].drop_duplicates()
+    for at, name in enumerate(labels.columns[:-2]):
+        own = combinations.iloc[:, at:].drop_duplicates()
+        if own[name].is_unique and not own.iloc[:, 1:].duplicated().any():
+            return labels.iloc[:, : at + 1], labels.drop(columns=name)
+    return labels, labels
+
+
 def _item_names(rows: pd.DataFrame, factors: pd.DataFrame) -> pd.Series:
     """A row with no item is an item of its own. Versions named RED1 and FULL1 are item 1."""
     own = "row " + pd.Series(rows.index, rows.index).astype(str)
@@ -147,12 +164,14 @@ def _named_in_full(
             f"--by {','.join(columns.by)} makes {conditions.max():,} conditions, and the limit is "
             f"{MAX_CONDITIONS}. Name the columns that hold the conditions."
         )
+    typed = rows["condition"].copy()
     if len(conditions) > 1:
         rows["item"] = _joined(rows[["experiment", "item"]])
         rows.loc[experimental, "condition"] = _joined(rows[["experiment", "condition"]])
     firsts = rows["condition"][experimental].drop_duplicates()
     levels = factors.loc[firsts.index].set_axis(pd.Index(firsts, name="condition"))
-    return Design(rows, levels, columns, identity)
+    typed_names = dict(zip(firsts, typed[firsts.index], strict=True))
+    return Design(rows, levels, columns, identity, typed_names)
 
 
 def _one_spelling(levels: pd.Series, items: pd.Series | None) -> pd.Series:

@@ -113,9 +113,15 @@ def sides_of(design: Design, factor: str) -> list[Side]:
 
 
 def _side(name: str, design: Design) -> Side:
-    """A condition, a level, or FACTOR=LEVEL where two factors have a level of that name."""
-    spellings = [(side_of(design, each, [each]), each) for each in design.conditions]
-    spellings += [(side, design.as_typed(name)) for side, name in spellings]
+    """Find what a claim means by `name`: a condition, its levels as in a/b, or one level.
+
+    Where two factors have a level of the same name, it must be written FACTOR=LEVEL.
+    """
+    spellings = []
+    for condition, own_levels in design.levels.iterrows():
+        side = side_of(design, condition, [condition])
+        names = (condition, design.as_typed(condition), JOINER.join(own_levels).strip(JOINER))
+        spellings += [(side, each) for each in names]
     for factor in design.levels:
         for side in sides_of(design, factor):
             full_name = f"{factor}={side.name}"
@@ -131,7 +137,7 @@ def _side(name: str, design: Design) -> Side:
                 f"--differ: {name!r} is a level of more than one factor. "
                 f"Write FACTOR={name}, with one of {', '.join(design.levels)}."
             )
-    levels = " or one level of a factor" if JOINER in "".join(design.conditions) else ""
+    levels = " or one level of a factor" if len(design.levels.columns) > 1 else ""
     raise PsynormError(
         f"--differ: there is no condition {name!r}. "
         f"Use one of {', '.join(design.conditions)}{levels}."

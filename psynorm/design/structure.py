@@ -62,6 +62,7 @@ class Design:
     levels: pd.DataFrame  # a row a condition, in the order of the sheet; a column a factor
     columns: DesignColumns
     identity: pd.DataFrame  # what two rows must share to be one stimulus
+    typed_names: dict[str, str]  # each condition's name without its experiment's
 
     @cached_property
     def experiments(self) -> dict[str, "Design"]:
@@ -82,8 +83,8 @@ class Design:
         return [pair for conditions in own for pair in combinations(conditions, 2)]
 
     def as_typed(self, condition: str) -> str:
-        """A condition's name without its experiment's."""
-        return JOINER.join(self.levels.loc[condition]).strip(JOINER) or condition
+        """Return a condition's name without its experiment's: `good` for `npi/good`."""
+        return self.typed_names[condition]
 
     def with_role(self, role: str) -> pd.DataFrame:
         """The rows of one role, each stimulus once."""

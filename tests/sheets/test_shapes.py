@@ -31,7 +31,7 @@ def test_a_wide_sheet_with_two_header_rows(tmp_path, suffix):
         "他买了一条雨伞。",
     ]
     assert (table.rows, problems(table)) == ([3] * 4, [("E3", "error")])
-    assert (table.layout.item, table.layout.by) == (("item",), ("factor1", "factor2"))
+    assert (table.layout.item, table.layout.by) == (("item",), ("condition", "factor1", "factor2"))
 
 
 BOTH, FIRST = ("It [[rose]].", "It [[fell]]."), ("He left.", None)

@@ -167,7 +167,7 @@ def _conditions(
     """Find the condition columns: by header, and then by how they cross with the items."""
     by = [name for name in roles if roles[name] == "condition"]
     if factors := [name for name in made if roles.get(name) == "factor"]:
-        return [*(name for name in by if name not in made), *factors]
+        return [*by, *factors]  # our `condition` column names each combination of the factors
     levelled = [n for n in roles if not is_list_header(n) and _has_levels(rows[n])]
     by = by or [name for name in levelled if roles[name] == "factor"]
     if not (item or item_rows) or rows.empty:

@@ -66,7 +66,7 @@ def rows_in(conditions: pd.Series, name: str, option: str) -> pd.Series:
 def is_in(conditions: pd.Series, name: str) -> pd.Series:
     wanted = str(name).strip().casefold()
     # A wide sheet joins levels with _, but comma must not match no_comma if it is a level itself.
-    for joiners in ("\n", JOINER, f"[{JOINER}_]"):
+    for joiners in ("\n", rf"{JOINER}| \+ ", f"[{JOINER}_]"):
         levels = (re.split(joiners, each.casefold()) for each in conditions)
         found = pd.Series([wanted in each for each in levels], conditions.index)
         if found.any():
