@@ -2,11 +2,12 @@ import os
 import socket
 import subprocess
 import sys
+import time
 
 import pytest
 
 from psynorm import PsynormError
-from psynorm.core.parallel import run_tasks
+from psynorm.core.parallel import CONNECT_SECONDS, run_tasks
 from tests.dask_cluster import local_cluster
 
 
@@ -65,9 +66,37 @@ def test_a_script_needs_no_main_guard(tmp_path):
 def test_an_address_with_no_scheduler_is_refused(monkeypatch, listens):
     pytest.importorskip("distributed")
     monkeypatch.setattr("psynorm.core.parallel.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("psynorm.core.parallel.ANSWER_SECONDS", 0.3)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         if listens:
             silent.listen()
         with pytest.raises(PsynormError, match="No Dask scheduler answers"):
             list(run_tasks(abs, [1], scheduler=f"127.0.0.1:{silent.getsockname()[1]}"))
+
+
+@pytest.fixture
+def cluster():
+    distributed = pytest.importorskip("distributed")
+    place = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, processes=False, silence_logs=50, **place) as made:
+        yield made
+
+
+def test_a_busy_scheduler_is_waited_for(cluster):
+    cluster.loop.add_callback(time.sleep, CONNECT_SECONDS + 0.5)
+    assert list(run_tasks(abs, [-1], scheduler=cluster.scheduler_address)) == [1]
+
+
+def test_a_result_counts_though_its_worker_dies_while_it_is_in_transit(cluster, monkeypatch):
+    from distributed import Client
+
+    gather = Client._gather
+
+    async def gather_then_hear_of_the_loss(client, futures):
+        results = await gather(client, futures)
+        client._handle_lost_data(key=futures[0].key)
+        return results
+
+    monkeypatch.setattr(Client, "_gather", gather_then_hear_of_the_loss)
+    assert list(run_tasks(abs, [-1], scheduler=cluster.scheduler_address)) == [1]

@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
     CancelledError,
-    Executor,
     Future,
     ThreadPoolExecutor,
     wait,
 )
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from multiprocessing.connection import Connection
 from typing import TypeVar
@@ -28,6 +28,7 @@ Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 CONNECT_SECONDS = 4
+ANSWER_SECONDS = 20  # a busy scheduler accepts a connection at once, but may answer much later
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
 _NO_PROGRESS_BARS = {"TQDM_MININTERVAL": "1e9"}  # a worker's bar would draw over the caller's
 
@@ -84,7 +85,8 @@ def _on_this_machine(
         env=dict.fromkeys(_THREAD_LIMITS, threads) | _NO_PROGRESS_BARS,
     )
     try:
-        yield from _as_finished(pool, function, chain(first, tasks), lambda: len(first))
+        submit = partial(pool.submit, function)
+        yield from _as_finished(submit, chain(first, tasks), lambda: len(first))
     except loky.BrokenProcessPool as error:
         raise PsynormError(
             "A worker process was killed, most often for lack of memory. "
@@ -118,16 +120,20 @@ def _on_cluster(
     require_extra("distributed", "cluster")
     import distributed
 
+    def submit(task: Task) -> Future[distributed.Future]:
+        # Not client.get_executor(), which fails if a worker dies while its result is in transit.
+        finished: Future[distributed.Future] = Future()
+        client.submit(function, task, pure=False).add_done_callback(finished.set_result)
+        return finished
+
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     _require_scheduler(address)
     with distributed.Client(address, set_as_default=False) as client:
         if not client.nthreads():
             print(f"Waiting for workers to join {address}.", file=sys.stderr)
         try:
-            executor = client.get_executor(pure=False)
-            yield from _as_finished(
-                executor, function, tasks, lambda: sum(client.nthreads().values())
-            )
+            for remote in _as_finished(submit, tasks, lambda: sum(client.nthreads().values())):
+                yield remote.result()
         except distributed.KilledWorker as error:
             raise PsynormError(
                 "One task has killed several Dask workers, most often for lack of memory. "
@@ -152,8 +158,10 @@ def _require_scheduler(address: str) -> None:
 
     async def identify() -> str:
         security = distributed.Security().get_connection_args("client")
-        async with distributed.rpc(address, connection_args=security) as peer:
-            return (await asyncio.wait_for(peer.identity(), CONNECT_SECONDS))["type"]
+        async with distributed.rpc(
+            address, timeout=CONNECT_SECONDS, connection_args=security
+        ) as peer:
+            return (await asyncio.wait_for(peer.identity(), ANSWER_SECONDS))["type"]
 
     with ThreadPoolExecutor(1) as thread:  # a notebook's own thread already runs an event loop
         answer = thread.submit(asyncio.run, identify())
@@ -165,18 +173,15 @@ def _require_scheduler(address: str) -> None:
 
 
 def _as_finished(
-    executor: Executor,
-    function: Callable[[Task], Outcome],
-    tasks: Iterator[Task],
-    slots: Callable[[], int],
+    submit: Callable[[Task], Future[Outcome]], tasks: Iterator[Task], slots: Callable[[], int]
 ) -> Iterator[Outcome]:
-    """Keep two tasks in hand for each slot. A cluster's slots come and go."""
+    """Keep two tasks submitted for each worker slot. A cluster's number of `slots` may change."""
     running: set[Future[Outcome]] = set()
     unreadable = None
     while True:
         try:
             for task in islice(tasks, max(0, 2 * max(1, slots()) - len(running))):
-                running.add(executor.submit(function, task))
+                running.add(submit(task))
         except PsynormError as error:
             unreadable, tasks = error, iter(())
         if not running:
