@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from psynorm.core.checksums import remembered_hash
-from psynorm.core.errors import PsynormError
+from psynorm.core.errors import explaining_os_errors
 from psynorm.core.files import atomic, cache_folder
 
 
@@ -20,7 +20,8 @@ def cached_folder(name: str, fill: Callable[[Path], object], contents: str) -> P
         return folder
     from filelock import FileLock  # slow to import, and needed only the first time
 
-    try:
+    fix = "Free some disk space, or set PSYNORM_CACHE to another folder."
+    with explaining_os_errors(f"Cannot keep {contents} in {folder.parent}", fix):
         folder.parent.mkdir(exist_ok=True)
         # The workers of a batch start together: one fills the folder while the others wait.
         with FileLock(folder.with_suffix(".lock")):
@@ -29,11 +30,6 @@ def cached_folder(name: str, fill: Callable[[Path], object], contents: str) -> P
                 folder.mkdir(exist_ok=True)
                 fill(folder)
                 _record_checksums(folder)
-    except OSError as error:
-        raise PsynormError(
-            f"Cannot keep {contents} in {folder.parent}: {error.strerror or error}. "
-            "Free some disk space, or set PSYNORM_CACHE to another folder."
-        ) from error
     return folder
 
 

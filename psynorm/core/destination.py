@@ -17,22 +17,25 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
-from psynorm.core.errors import PsynormError
+from psynorm.core.errors import PsynormError, explaining_os_errors
 from psynorm.core.files import PathLike, atomic, cache_folder, content_hash
 
 Writers = Mapping[Path, Callable[[Path], object]]  # each file, and the function that writes it
+
+
+_FIX = "Close it if it is open in Excel, or choose another name or place with -o."
 
 
 def check_files(paths: Iterable[Path], inputs: Collection[PathLike] = ()) -> None:
     """Refuse an output that must not, or cannot, be written. `paths` starts with its main file."""
     main, *sides = paths
     for path in (main, *sides):
-        with _refusing_errors(path):
+        with explaining_os_errors(f"Cannot write {path}", _FIX):
             refuse_input(path, inputs)
             if path.exists():
                 path.open("r+b").close()  # fails on Windows while Excel has it open
@@ -89,11 +92,11 @@ def back_up_if_edited(replacements: Mapping[Path, Path]) -> None:
     """
     paths = list(replacements)
     main, present = paths[0], [path for path in paths if path.exists()]
-    with _refusing_errors(main):
+    with explaining_os_errors(f"Cannot write {main}", _FIX):
         edited = next((path for path in present if _holds_work(path, replacements[path])), None)
     if edited is None:
         return
-    with _refusing_errors(f"a backup of {edited}"):
+    with explaining_os_errors(f"Cannot write a backup of {edited}", _FIX):
         for number in count(1):
             stem = f"{main.stem}.backup-{number}"
             backups = {path: path.with_name(stem + path.name[len(main.stem) :]) for path in paths}
@@ -147,14 +150,3 @@ def _is_input(path: Path, inputs: Iterable[PathLike]) -> bool:
 def _announce(message: str) -> None:
     """Print the message directly, so that no command or notebook call can leave it out."""
     print(message, file=sys.stderr)
-
-
-@contextmanager
-def _refusing_errors(what: Path | str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise PsynormError(
-            f"Cannot write {what}: {error.strerror or error}. Close it if it is open in Excel, "
-            "or choose another name or place with -o."
-        ) from error

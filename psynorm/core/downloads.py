@@ -8,7 +8,7 @@ import requests
 import urllib3
 from filelock import FileLock
 
-from psynorm.core.errors import PsynormError
+from psynorm.core.errors import PsynormError, explaining_os_errors
 from psynorm.core.files import writable_folder
 from psynorm.core.progress import progress_bar
 
@@ -33,16 +33,10 @@ def download(url: str, path: Path) -> None:
     """
     writable_folder(path.parent, f"It is where {url} is saved.")
     with FileLock(path.with_name(f".{path.name}.lock")):
-        if path.exists():
-            return
-        transfer = _Transfer(url, path)
-        try:
-            transfer.run()
-        except OSError as error:
-            raise PsynormError(
-                f"Cannot save the download {path}: {error.strerror or error}. "
-                "Free some disk space, and run the command again."
-            ) from error
+        fix = "Free some disk space, and run the command again."
+        with explaining_os_errors(f"Cannot save the download {path}", fix):
+            if not path.exists():
+                _Transfer(url, path).run()
 
 
 class _Transfer:

@@ -1,6 +1,7 @@
 """The one error that users see, and helpers that word it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib.util import find_spec
 
@@ -44,6 +45,15 @@ def first_line(error: BaseException) -> str:
     """Return the first line of a library's error, shortened to fit in one of our messages."""
     lines = str(error).strip().splitlines()
     return (lines[0][:240] if lines else type(error).__name__).rstrip(". ")
+
+
+@contextmanager
+def explaining_os_errors(failure: str, fix: str) -> Iterator[None]:
+    """Turn an `OSError` in the block into the message "FAILURE: the system's reason. FIX"."""
+    try:
+        yield
+    except OSError as error:
+        raise PsynormError(f"{failure}: {error.strerror or first_line(error)}. {fix}") from error
 
 
 def unobtainable(model: str, cause: str) -> PsynormError:

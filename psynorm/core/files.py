@@ -10,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from psynorm.core.errors import PsynormError, first_line
+from psynorm.core.errors import explaining_os_errors
 
 PathLike = str | os.PathLike[str]
 
@@ -27,12 +27,9 @@ def cache_folder() -> Path:
 
 def writable_folder(folder: Path, fix: str = "Choose another -o.") -> Path:
     """Make the folder if need be, and refuse now if nothing can be written there."""
-    try:
+    with explaining_os_errors(f"Cannot write to the folder {folder}", fix):
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        cause = error.strerror or first_line(error)
-        raise PsynormError(f"Cannot write to the folder {folder}: {cause}. {fix}") from error
     return folder
 
 
@@ -49,13 +46,10 @@ def content_hash(paths: Iterable[Path]) -> str:
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block succeeds."""
     scratch = path.with_name(f".{uuid.uuid4().hex[:8]}.partial{path.suffix}")
+    fix = "Close it if it is open in Excel, free some disk space, or choose another place with -o."
     try:
-        yield scratch
-        scratch.replace(path)
-    except OSError as error:
-        raise PsynormError(
-            f"Cannot write {path}: {error.strerror or error}. Close it if it is open in Excel, "
-            "free some disk space, or choose another place with -o."
-        ) from error
+        with explaining_os_errors(f"Cannot write {path}", fix):
+            yield scratch
+            scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

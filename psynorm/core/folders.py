@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from psynorm.core.destination import back_up_if_edited, remember
-from psynorm.core.errors import PsynormError, first_line
+from psynorm.core.errors import PsynormError, explaining_os_errors, first_line
 from psynorm.core.files import atomic
 
 _EDITABLE = (".csv", ".png")  # the parts that people open, and may annotate
+_FIX = "Close any of its files that are open, free some disk space, or choose another place."
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class FolderFormat:
         """Refuse, before any training, a place that is in use or cannot be written."""
         if folder.is_file():
             raise PsynormError(f"{folder} is a file. Give -o the name of a new folder.")
-        with _writing_to(folder):
+        with explaining_os_errors(f"Cannot write to {folder}", _FIX):
             in_use = folder.is_dir() and any(path.name[0] != "." for path in folder.iterdir())
             if in_use and not self.holds(folder):
                 raise PsynormError(f"{folder} holds other files. Give -o the name of a new folder.")
@@ -49,7 +50,7 @@ class FolderFormat:
 
         `settings` are written last, so the block may add to them.
         """
-        with _writing_to(folder):
+        with explaining_os_errors(f"Cannot write to {folder}", _FIX):
             folder.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as name:
                 scratch = Path(name)
@@ -98,14 +99,3 @@ def _move_in(parts: list[Path], folder: Path) -> None:
             source.rename(target)
             undo.callback(target.rename, source)
         undo.pop_all()
-
-
-@contextmanager
-def _writing_to(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise PsynormError(
-            f"Cannot write to {folder}: {error.strerror or error}. "
-            "Close any of its files that are open, free some disk space, or choose another place."
-        ) from error

@@ -1,6 +1,7 @@
 """Fit the BiLSTM, and stop when it no longer improves on texts that it has not seen."""
 
 import copy
+import math
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from torch import nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from psynorm.core.devices import choose_device
-from psynorm.core.errors import PsynormError, first_line
+from psynorm.core.errors import PsynormError, explaining_os_errors
 from psynorm.core.progress import progress_bar
 from psynorm.models.classifier import in_chunks
 from psynorm.models.classifier.features import Features
@@ -71,7 +72,10 @@ def _stored_sequences(features: Features, texts: Sequence[str]) -> Iterator[list
     """Compute each text's vectors once, and keep them on disk: they may not fit in memory."""
     lengths: list[int] = []
     with tempfile.TemporaryFile() as file:
-        try:
+        failure = f"Cannot keep the texts' vectors in {tempfile.gettempdir()}"
+        with explaining_os_errors(
+            failure, "Free some disk space, or set TMPDIR to another folder."
+        ):
             with progress_bar("Reading the texts", len(texts), "texts") as bar:
                 for chunk in in_chunks(texts):
                     for sequence in features.sequences(chunk):
@@ -80,11 +84,6 @@ def _stored_sequences(features: Features, texts: Sequence[str]) -> Iterator[list
                     bar.update(len(chunk))
             file.write(bytes(2 * features.width))  # an empty file cannot be mapped
             file.flush()
-        except OSError as error:
-            raise PsynormError(
-                f"Cannot keep the texts' vectors in {tempfile.gettempdir()} "
-                f"({first_line(error)}). Free some disk space, or set TMPDIR to another folder."
-            ) from error
         stored = np.asarray(np.memmap(file, np.float16, "r")).reshape(-1, features.width)
         yield np.split(stored, np.cumsum(lengths))[:-1]
 
@@ -167,7 +166,7 @@ class _Trainer:
     def _batches(self) -> list[np.ndarray]:
         """Group texts of similar length to limit padding, with noise so that epochs differ."""
         order = np.argsort(self._lengths * self._random.uniform(0.85, 1.15, len(self._lengths)))
-        batches = np.array_split(order, -(-len(order) // self._batch_size))
+        batches = np.array_split(order, math.ceil(len(order) / self._batch_size))
         return [batches[i] for i in self._random.permutation(len(batches))]
 
     def _thinned(self, sequence: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ Sorted sequences are merged into a tree, whose nodes go through the network as o
 sequence. A node's position is its depth, and it attends to its ancestors alone.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,7 +72,7 @@ class Blocks:
         # Each block copies its ancestors, so a deeper tree gets fewer and wider blocks.
         width = 24 * (1 + int(tree.depth.max()) // 72)
         heads = np.arange(0, count, width)
-        steps = np.arange(-(-int(tree.depth[heads].max()) // 8) * 8)
+        steps = np.arange(8 * math.ceil(tree.depth[heads].max() / 8))
         is_ancestor = steps < tree.depth[heads, None]
         root = (tree.origin - tree.depth)[heads, None]
         ancestors = tree.node[np.where(is_ancestor, root + steps, 0)]

@@ -1,5 +1,6 @@
 """Turn the network's output into numbers for each token, sliding a window over long texts."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -31,7 +32,7 @@ def windows(length: int, size: int, opening: int) -> list[tuple[int, int, int]]:
     Every window after the first leaves room for the `opening` tokens, which are repeated.
     """
     found, stop = [(0, 0, min(length, size))], size
-    context = -(-size // 2)
+    context = math.ceil(size / 2)
     while stop < length:
         start = stop - context
         first_new, stop = stop, min(length, start + size - opening)
@@ -83,7 +84,8 @@ def read(
         tokens, node = tokens[order], node[order]
         keys, row = np.unique(key[order], return_inverse=True)
         nodes, without_end = np.divmod(keys, 2)
-        for chunk in np.array_split(np.arange(len(nodes)), -(-len(nodes) // engine.logit_rows)):
+        n_chunks = math.ceil(len(nodes) / engine.logit_rows)
+        for chunk in np.array_split(np.arange(len(nodes)), n_chunks):
             mine = slice(*np.searchsorted(row, [chunk[0], chunk[-1] + 1]))
             rows, places = row[mine] - chunk[0], tokens[mine]
             logits = batch.logits(to_device(nodes[chunk], device))

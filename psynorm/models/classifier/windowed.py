@@ -1,5 +1,6 @@
 """Run a transformers network over texts of any length, one window at a time."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -46,7 +47,7 @@ class WindowedNetwork:
         A text that the model cannot read has no windows.
         """
         by_text = [
-            np.array_split(ids, -(-len(ids) // self.window)) if len(ids) else []
+            np.array_split(ids, math.ceil(len(ids) / self.window)) if len(ids) else []
             for ids in self._readable_ids(texts)
         ]
         outputs = iter(self._run([window for each in by_text for window in each], output))

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from psynorm.core.checksums import remembered_hash
-from psynorm.core.errors import PsynormError
+from psynorm.core.errors import PsynormError, explaining_os_errors
 from psynorm.core.provenance import Card
 from psynorm.models.manifest import Manifest, read_manifest
 from psynorm.models.ngram.backend import Backend
@@ -43,7 +43,8 @@ def load_ngram(
 
     `table_segmenter` is called only for a word model whose manifest names no segmenter.
     """
-    try:
+    fix = "Give --ngram a model folder, an ARPA file or a KenLM binary."
+    with explaining_os_errors(f"Cannot read the n-gram model {source}", fix):
         path = _first_file(source, _MODEL_FILES) if source.is_dir() else source
         if path is None:
             raise PsynormError(
@@ -53,11 +54,6 @@ def load_ngram(
         manifest = read_manifest(path.parent)
         digest = remembered_hash(path)
         backend = BinaryBackend(path) if is_binary(path) else ArpaBackend(*open_trie(path, digest))
-    except OSError as error:
-        raise PsynormError(
-            f"Cannot read the n-gram model {source}: {error.strerror}. "
-            "Give --ngram a model folder, an ARPA file or a KenLM binary."
-        ) from error
     segmenter = table_segmenter
     if manifest and manifest.kind == "causal":
         manifest = None
