@@ -27,7 +27,7 @@ MAX_EXPERIMENTS = 100
 def design_of(
     tables: Tables, columns: DesignColumns | None = None, fillers: pd.Series | None = None
 ) -> Design:
-    """The design of a scored sheet. `columns` default to those that it was scored with."""
+    """Find the design of a scored sheet. `columns` default to those that it was scored with."""
     return find_design(
         tables.sentences[tables.user_columns],
         columns or DesignColumns.of(tables.settings),
@@ -87,7 +87,10 @@ def find_design(
 
 
 def _experiments_and_items(table: pd.DataFrame, columns: DesignColumns) -> pd.DataFrame:
-    """The last --item column numbers the items, and those before it name the experiment."""
+    """Give each row its experiment and its item, as text.
+
+    The last --item column numbers the items, and any columns before it name the experiment.
+    """
     rows = pd.DataFrame({"experiment": "", "item": ""}, table.index, dtype=str)
     if not columns.item:
         return rows
@@ -99,7 +102,8 @@ def _experiments_and_items(table: pd.DataFrame, columns: DesignColumns) -> pd.Da
     leading = [name for name in columns.item[:-1] if name not in columns.by]
     if leading:
         experiments = _one_spelling(_joined(labels[leading]), None)
-        # With one item each, as in --item prime,target, the columns only name the item.
+        # If each "experiment" has one item, as with --item prime,target, the columns together
+        # only name the item.
         if numbers.groupby(experiments).nunique().median() > 1:
             rows["experiment"], labels = experiments, labels.drop(columns=leading)
     return rows.assign(item=_joined(labels).where(numbers != "", ""))
@@ -108,7 +112,10 @@ def _experiments_and_items(table: pd.DataFrame, columns: DesignColumns) -> pd.Da
 def _with_consecutive_items(
     rows: pd.DataFrame, factors: pd.DataFrame, size: int, order: pd.Series | None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """With no condition column, a row's condition is its place in its item."""
+    """Number the items for --item-rows, and return the new rows and factors.
+
+    If no column holds the conditions, the first row of each item is condition 1, and so on.
+    """
     if order is None:
         order = pd.Series(range(1, len(rows) + 1), rows.index)
     counted = rows["role"] == "experimental"
@@ -135,7 +142,10 @@ def _names_and_factors(
 
 
 def _item_names(rows: pd.DataFrame, factors: pd.DataFrame) -> pd.Series:
-    """A row with no item is an item of its own. Versions named RED1 and FULL1 are item 1."""
+    """Name each row's item. A row with no item number is an item of its own, such as "row 7".
+
+    Versions that are named after their conditions, such as RED1 and FULL1, both become item 1.
+    """
     own = "row " + pd.Series(rows.index, rows.index).astype(str)
     names = rows["item"].where(rows["numbered"], own.groupby(rows["stimulus"]).transform("first"))
     experimental = rows[(rows["role"] == "experimental") & rows["numbered"]]
@@ -150,7 +160,7 @@ def _item_names(rows: pd.DataFrame, factors: pd.DataFrame) -> pd.Series:
 def _named_in_full(
     rows: pd.DataFrame, factors: pd.DataFrame, columns: DesignColumns, identity: pd.DataFrame
 ) -> Design:
-    """Where there are several experiments, each item and condition is named after its own."""
+    """Finish the design. With several experiments, item 3 of npi becomes npi/3."""
     experimental = rows["role"] == "experimental"
     experiments = rows["experiment"][experimental]
     conditions = rows["condition"][experimental].groupby(experiments).nunique()
@@ -175,7 +185,11 @@ def _named_in_full(
 
 
 def _one_spelling(levels: pd.Series, items: pd.Series | None) -> pd.Series:
-    """High and high are one level, unless they could be two: in one item, or between items."""
+    """Merge levels that differ only in case or width, such as High and high.
+
+    They stay apart if one item has both, or if no item has several rows: then they may be two
+    conditions.
+    """
     folded = levels.str.normalize("NFKC").str.lower()
     if folded.nunique() == levels.nunique():
         return levels
@@ -194,11 +208,13 @@ def _joined(labels: pd.DataFrame) -> pd.Series:
 
 
 def _plain_identity(table: pd.DataFrame, numbered: bool) -> pd.DataFrame:
-    placing = [name for name in table if is_list_header(name)]
-    identity = table.drop(columns=placing)
+    """Return what two rows of a table with no sentences must share to be one stimulus."""
+    list_columns = [name for name in table if is_list_header(name)]
+    identity = table.drop(columns=list_columns)
     if numbered:
         return identity
-    # With no items, equal rows are one stimulus only if there are lists, and a column of texts.
+    # Without items, equal rows may be different stimuli that happen to have the same values.
+    # They count as one only if the table has a list column, and a column of words or sentences.
     texts = identity.drop_duplicates().select_dtypes(exclude="number")
-    spelt_out = (texts.nunique() > max(len(texts) / 2, 4)).any()
-    return identity if placing and spelt_out else table.index.to_frame()
+    has_texts = (texts.nunique() > max(len(texts) / 2, 4)).any()
+    return identity if list_columns and has_texts else table.index.to_frame()

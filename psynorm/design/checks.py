@@ -23,7 +23,7 @@ _PROBLEMS_OF_A_KIND = 10
 def check_design(
     design: Design, measures: Measures, claims: Claims, scored: Tables | None
 ) -> list[Problem]:
-    """Every finding. Without a scored sheet, the checks on the text are left out."""
+    """Run every check. The checks on text need the `scored` tables, and are skipped without."""
     found = [*cell_findings(design), *lost_conditions(design)]
     if design.experimental["numbered"].any():
         found += pairing_findings(
@@ -98,7 +98,7 @@ def findings_table(found: list[Problem], design: Design, sheet_rows: pd.Series) 
 
 
 def cell_findings(design: Design) -> Iterator[Problem]:
-    """Items that lack a condition, or have two stimuli in one."""
+    """Find items that lack a condition, or that have two stimuli in one."""
     for family in design.families:
         counts = design.counts_in(family)
         # A condition that few items have is likelier a typing slip than a gap in all the others.

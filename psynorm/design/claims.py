@@ -26,11 +26,12 @@ class Side(NamedTuple):
         return [condition for group in self.groups for condition in group]
 
     def values(self, by_item: pd.DataFrame) -> pd.Series:
-        """Each item's mean over these conditions. An item that lacks one of its own gets none."""
+        """Average each item over these conditions. An item that lacks one of them gets NaN."""
         means = [by_item[group].mean(axis=1, skipna=False) for group in self.groups if group]
         return reduce(pd.Series.fillna, means)
 
     def shares_items(self, other: "Side") -> bool:
+        """Tell whether both sides lie in the same families, so that a test of them is paired."""
         return list(map(bool, self.groups)) == list(map(bool, other.groups))
 
 
@@ -49,7 +50,7 @@ class Manipulation(NamedTuple):
         return f"{self.measure}: {self.higher.name} > {self.lower.name}"
 
     def margins(self, by_item: pd.DataFrame) -> pd.Series:
-        """By how much each item that has both sides bears the claim out."""
+        """Subtract the lower side from the higher, for each item that has both."""
         return (self.higher.values(by_item) - self.lower.values(by_item)).dropna()
 
 
@@ -70,7 +71,7 @@ def read_claims(differ: list[str], equal: list[str], design: Design, measures: M
 
 
 def _in_each_experiment(text: str, design: Design, measures: Measures) -> list[Manipulation]:
-    """A claim is made of every experiment that has the two conditions or levels that it names."""
+    """Apply one --differ to every experiment that has the two conditions or levels it names."""
     claims, errors = [], []
     for name, experiment in design.experiments.items():
         try:
@@ -85,7 +86,7 @@ def _in_each_experiment(text: str, design: Design, measures: Measures) -> list[M
 
 
 def in_whole(design: Design, experiment: str, side: Side) -> Side:
-    """A side of one experiment, as a side of the whole design."""
+    """Restate a side of one experiment as a side of the whole design: good becomes npi/good."""
     prefix = f"{experiment}{JOINER}" if experiment else ""
     return side_of(design, prefix + side.name.removeprefix(prefix), side.conditions)
 
@@ -126,9 +127,9 @@ def _side(name: str, design: Design) -> Side:
         for side in sides_of(design, factor):
             full_name = f"{factor}={side.name}"
             spellings += [(side, side.name), (side._replace(name=full_name), full_name)]
-    for same in (str, str.lower):
+    for folded in (str, str.lower):  # an exact match wins over one in another case
         found = {
-            tuple(s.conditions): s for s, spelling in spellings if same(spelling) == same(name)
+            tuple(s.conditions): s for s, spelling in spellings if folded(spelling) == folded(name)
         }
         if len(found) == 1:
             return next(iter(found.values()))

@@ -6,7 +6,7 @@ import pandas as pd
 
 from psynorm.core.problems import DesignKind, Problem
 from psynorm.design.findings import finding
-from psynorm.design.structure import Design
+from psynorm.design.structure import Design, around_targets
 from psynorm.design.versions import likeness_within, names_less_conditions
 from psynorm.text.likeness import Likeness
 
@@ -14,7 +14,7 @@ _LETTERED = r"^(.*\d)[-_. ]?[A-Za-z]$"  # 1a and 1b
 
 
 def pairing_findings(design: Design, sheet_rows: pd.Series) -> Iterator[Problem]:
-    """Where the sentences belie the item numbers. The user's own word is not questioned."""
+    """Find item numbers that the sentences contradict, unless --paired or --item none says so."""
     for experiment in design.experiments.values():
         if design.columns.paired is not False:
             yield from _split_items(experiment, sheet_rows)
@@ -23,32 +23,33 @@ def pairing_findings(design: Design, sheet_rows: pd.Series) -> Iterator[Problem]
 
 
 def _split_items(design: Design, sheet_rows: pd.Series) -> Iterator[Problem]:
-    """Conditions with items of their own, most of which are versions of another's."""
+    """Find conditions that share no item numbers, although their sentences are versions."""
     alone = [family[0] for family in design.families if len(family) == 1]
     if len(alone) < 2:
         return
     rows = design.experimental[design.experimental["condition"].isin(alone)]
     for how, key in _signs_of_versions(design, rows):
         keyed = rows.assign(key=key).dropna(subset="key")
-        # A frame that recurs within a condition is a carrier phrase, and tells no items apart.
+        # A key that recurs within a condition, such as a carrier phrase, identifies no item.
         keyed = keyed[~keyed.duplicated(["key", "condition"], keep=False)]
         versions = keyed[keyed.duplicated("key", keep=False)]
         if 2 * len(versions) > len(rows):
             a, b, *_ = versions.index[versions["key"] == versions["key"].iloc[0]]
             problem = (
                 f"The conditions share no items, yet {len(versions):,} of {len(rows):,} rows look "
-                f"like versions of another: {_name(rows, a, sheet_rows)} and "
-                f"{_name(rows, b, sheet_rows)} {how}."
+                f"like versions of another: {_item_or_row(rows, a, sheet_rows)} and "
+                f"{_item_or_row(rows, b, sheet_rows)} {how}."
             )
             yield finding(DesignKind.SPLIT_ITEMS, problem, b)
             return
 
 
 def _signs_of_versions(design: Design, rows: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
-    """What versions of one item might have in common, each as a key that they would share."""
+    """Yield each way in which versions might be recognised: its words, and a key for each row."""
     yield "have one number", rows["item"].str.extract(_LETTERED)[0]
     if "target_start" in design.identity:
-        yield "differ only in the target", _frames(design.identity.loc[rows.index])
+        cut = around_targets(design.identity.loc[rows.index])
+        yield "differ only in the target", cut["before"] + "\t" + cut["after"]
     if (rows["text"] == "").all():
         factors = design.levels.loc[rows["condition"]].set_axis(rows.index)
         if (bare := names_less_conditions(rows, factors)) is not None:
@@ -63,10 +64,13 @@ def _signs_of_versions(design: Design, rows: pd.DataFrame) -> Iterator[tuple[str
 
 
 def _unrelated_versions(design: Design, sheet_rows: pd.Series) -> Iterator[Problem]:
-    """Items whose rows have nothing in common but their number."""
+    """Find items whose rows have nothing in common but their number."""
     rows = design.experimental
     cell = ["item", "condition"]
-    suspects = [rows[rows["condition"].isin(pair)].drop_duplicates(cell) for pair in _apart(design)]
+    suspects = [
+        rows[rows["condition"].isin(pair)].drop_duplicates(cell)
+        for pair in _unrelated_conditions(design)
+    ]
     crowded = rows[rows.duplicated(cell, keep=False)]
     if 2 * len(crowded) > len(rows) and likeness_within(crowded, cell) == Likeness.UNRELATED:
         suspects.append(crowded[crowded["condition"] == crowded["condition"].iloc[0]])
@@ -80,8 +84,11 @@ def _unrelated_versions(design: Design, sheet_rows: pd.Series) -> Iterator[Probl
         yield finding(DesignKind.UNRELATED, problem, b)
 
 
-def _apart(design: Design) -> Iterator[tuple[str, str]]:
-    """Two conditions with the same item numbers, which no chain of like sentences joins."""
+def _unrelated_conditions(design: Design) -> Iterator[tuple[str, str]]:
+    """Yield pairs of conditions that share item numbers, but whose sentences are unrelated.
+
+    Two conditions are related if a third is like both, as in a 2 × 2 design.
+    """
     rows = design.experimental.drop_duplicates(["item", "condition"])
     for first, *others in design.families:
         joined = [first]
@@ -94,7 +101,7 @@ def _apart(design: Design) -> Iterator[tuple[str, str]]:
 
 
 def lost_conditions(design: Design) -> Iterator[Problem]:
-    """Rows that pass for fillers only because their condition was left empty."""
+    """Find rows that count as fillers only because their condition was left empty."""
     fillers = design.with_role("filler")
     blank = fillers[fillers["unlabelled"] & fillers["numbered"]]
     if "target_start" in design.identity:
@@ -112,30 +119,19 @@ def lost_conditions(design: Design) -> Iterator[Problem]:
         yield finding(DesignKind.LOST_CONDITION, problem, row)
 
 
-def _frames(identity: pd.DataFrame) -> pd.Series:
-    """The context and the sentence, with a gap where the target is."""
-    identity = identity.dropna(subset="target_start")
-    columns = (identity[name].tolist() for name in ("scored_text", "target_start", "target_end"))
-    gapped = [
-        f"{text[: int(start)]}\t{text[int(end) :]}"
-        for text, start, end in zip(*columns, strict=True)
-    ]
-    return identity.get("context", "") + pd.Series(gapped, identity.index, "str")
-
-
-def _name(rows: pd.DataFrame, row: int, sheet_rows: pd.Series) -> str:
+def _item_or_row(rows: pd.DataFrame, row: int, sheet_rows: pd.Series) -> str:
     if rows.loc[row, "numbered"]:
         return f"item {rows.loc[row, 'item']}"
     return f"row {sheet_rows[row]}"
 
 
 def _shapes(items: pd.Series) -> pd.Series:
-    """3 has the shape of 12, and F3 does not."""
+    """Replace each number in an item's name with 0, so that 3 is like 12, but unlike F3."""
     return items.str.replace(r"\d+", "0", regex=True)
 
 
 def design_fault(design: Design, sheet_rows: pd.Series, name: str) -> str | None:
-    """Why the conditions of the table `name` cannot be compared or put in lists, if they cannot."""
+    """Say why the conditions of the table `name` cannot be compared or listed, or return None."""
     if not design.pairs:
         found = "nothing but fillers"
         if design.conditions:

@@ -17,7 +17,7 @@ _MAX_LISTS = 120
 
 
 def make_lists(design: Design, max_run: int, seed: int) -> pd.DataFrame:
-    """`list` and `position`, from 1, indexed by the table's rows, which recur."""
+    """Give each trial its `list` and `position`, from 1. The index is the trial's table row."""
     _require_complete(design)
     _require_fillers_apart(design)
     rng = random.Random(seed)
@@ -37,7 +37,7 @@ def make_lists(design: Design, max_run: int, seed: int) -> pd.DataFrame:
 
 
 def imbalances(design: Design) -> list[str]:
-    """Why the lists do not each have every condition equally often, if they do not."""
+    """Explain each set of items that does not divide evenly among its conditions."""
     notes = []
     for family in design.families:
         items = len(design.counts_in(family))
@@ -67,7 +67,7 @@ def list_count(design: Design) -> int:
 
 
 def rotation_notes(design: Design) -> list[str]:
-    """Which fillers are not the same in every list."""
+    """Tell the user about fillers with several versions, which differ from list to list."""
     sets = [table for table in filler_sets(design.with_role("filler")) if table.shape[1] > 1]
     if not sets:
         return []
@@ -79,8 +79,11 @@ def rotation_notes(design: Design) -> list[str]:
 
 
 def contrast_codes(design: Design) -> pd.DataFrame:
-    """A row a condition. Each column compares one level with its factor's first, and sums to 0
-    over the levels: -0.5 and 0.5 where there are two. Each experiment is coded on its own."""
+    """Make the contrast codes for a regression, with a row for each condition.
+
+    Each column compares one level with its factor's first, and sums to 0 over the levels: -0.5
+    and 0.5 where there are two. Each experiment is coded on its own.
+    """
     tables = []
     for experiment in design.experiments.values():
         codes = {}
@@ -95,14 +98,16 @@ def contrast_codes(design: Design) -> pd.DataFrame:
 
 
 def _one_version_each(sets: list[np.ndarray], shift: int, design: Design) -> list[int]:
-    """The rows of one list, in the order of the sheet. They rotate as experimental items do."""
+    """Choose one list's version of each filler, in sheet order. Versions rotate as items do."""
     chosen = [row[(at + shift) % len(row)] for table in sets for at, row in enumerate(table)]
     return design.rows.index[design.rows.index.isin(chosen)].tolist()
 
 
 def _assign(design: Design, count: int) -> list[dict[str, list[int]]]:
-    """Each list's rows by condition. Item i takes condition i + l in list l, so that the seed
-    changes the order of a list, and never what is in it."""
+    """Choose the rows of each list, by condition.
+
+    Item i takes condition i + l in list l. So the seed changes a list's order, never its contents.
+    """
     labels = design.rows.index
     places = design.by_item(
         pd.Series(np.arange(len(labels)), labels)[design.experimental.index].reindex(labels)

@@ -9,17 +9,18 @@ from psynorm.core.errors import PsynormError
 
 FILLER = ""  # no condition has this name
 _TRIAL = "trial"
-# Fillers held to their shortest possible runs would make every third trial, say, experimental.
+# Runs of fillers may be a third longer than they must be. With no slack, the order would be
+# predictable: every third trial, say, would be experimental.
 _FILLER_SLACK = 4 / 3
 
 
 def trial_order(
     counts: Mapping[str, int], fillers: int, max_run: int, rng: random.Random
 ) -> list[str]:
-    """A condition, or FILLER, for each position of one list.
+    """Choose a condition, or FILLER, for each position of one list.
 
-    Where it can be done, a condition's runs are limited even with the fillers taken out, and the
-    fillers then part the experimental trials. Otherwise the fillers break up the conditions' runs.
+    If possible, the experimental trials are ordered first, with at most `max_run` of a condition in
+    a row, and the fillers are spread among them. Otherwise fillers are used to break up the runs.
     """
     trials = sum(counts.values())
     limits = dict.fromkeys(counts, max_run)
@@ -45,9 +46,9 @@ def trial_order(
 def _fits(
     counts: Mapping[str, int], limits: Mapping[str, int], last: str = "", run: int = 0
 ) -> bool:
-    """Whether the trials can be ordered, after `run` of `last` in a row.
+    """Tell whether the remaining trials can be ordered, after `run` trials of the kind `last`.
 
-    The other trials leave gaps, each of which holds so many of a kind.
+    For each kind, n other trials leave n + 1 gaps, and each gap holds at most the kind's limit.
     """
     total = sum(counts.values())
     return all(

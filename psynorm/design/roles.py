@@ -15,8 +15,15 @@ _ROWS_SAMPLED = 200
 def labelled_roles(
     kinds: Sequence[pd.Series], texts: pd.Series, fillers: pd.Series | None
 ) -> pd.Series:
-    """Each row's role, as the columns `kinds` label it. `fillers` overrules their filler labels."""
-    kinds = [kind for kind in kinds if not (_says(kind, FILLER_GAP).any() or _is_read(kind, texts))]
+    """Give each row the role that the columns `kinds` label it with, such as "filler".
+
+    `fillers`, from --fillers, marks the filler rows in place of those labels.
+    """
+    kinds = [
+        kind
+        for kind in kinds
+        if not (_says(kind, FILLER_GAP).any() or _holds_stimulus_words(kind, texts))
+    ]
 
     def labelled(pattern: str) -> pd.Series:
         return reduce(or_, (_says(kind, pattern) for kind in kinds), pd.Series(False, texts.index))
@@ -30,17 +37,18 @@ def labelled_roles(
 
 
 def stand_alone(rows: pd.DataFrame) -> pd.Index:
-    """The rows that are fillers because their condition is contrasted with no other.
+    """Find the rows that count as fillers because their condition is contrasted with no other.
 
-    That is a condition which no item with several conditions has, in an experiment that has such
-    items; or an experiment of one condition, beside experiments of several.
+    There are two cases. In a within-items experiment, a condition's items have no other version.
+    Or a whole experiment has one condition, while other experiments have several.
     """
     crossed = rows.groupby(["experiment", "item"])["condition"].transform("nunique") > 1
     crossed_items = rows["item"].where(crossed).groupby(rows["experiment"]).transform("nunique")
     is_contrasted = crossed.groupby([rows["experiment"], rows["condition"]]).transform("any")
     conditions = rows.groupby("experiment")["condition"].transform("nunique")
-    alone = (crossed_items >= 2) & ~is_contrasted | (conditions == 1) & (conditions > 1).any()
-    return rows.index[alone]
+    lone_condition = (crossed_items >= 2) & ~is_contrasted
+    lone_experiment = (conditions == 1) & (conditions > 1).any()
+    return rows.index[lone_condition | lone_experiment]
 
 
 def _says(kind: pd.Series, pattern: str) -> pd.Series:
@@ -48,8 +56,11 @@ def _says(kind: pd.Series, pattern: str) -> pd.Series:
     return kind.isin([label for label in kind.unique() if len(label) < 40 and matches(label)])
 
 
-def _is_read(kind: pd.Series, texts: pd.Series) -> bool:
-    """True for a column of words from the sentences, as in --by verb. "Practice" may be one."""
+def _holds_stimulus_words(kind: pd.Series, texts: pd.Series) -> bool:
+    """Tell whether a column holds words of the sentences, as with --by verb.
+
+    There, "practice" is a stimulus word, and does not label a practice trial.
+    """
     step = len(kind) // _ROWS_SAMPLED | 1
     cells = zip(kind.iloc[::step], texts.iloc[::step], strict=True)
     found = [

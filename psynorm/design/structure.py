@@ -22,14 +22,14 @@ class DesignColumns:
     item: tuple[str, ...] = ()  # the experiment's columns, if any, and then the item's
     by: tuple[str, ...] = ()
     item_rows: int | None = None  # so many rows form an item; `item` then names the experiment
-    # The user's word on whether rows are versions of one item: False for --item none, and True
-    # for --paired. None leaves it to the checks.
+    # Whether the user says that an item's rows are its versions: True for --paired, and False for
+    # --item none. With None, the design check judges from the sentences.
     paired: bool | None = None
     stimulus: tuple[str, ...] = ()  # columns that hold what is read, and so hold no labels
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "DesignColumns":
-        """From the settings of a run, or of a layout."""
+        """Read the columns from the settings of a run, or of a layout."""
         return cls(
             tuple(item_columns(settings)),
             tuple(settings.get("by", ())),
@@ -107,7 +107,11 @@ class Design:
 
     @cached_property
     def families(self) -> list[list[str]]:
-        """The sets of conditions that items run through: just one in a within-items design."""
+        """Group the conditions that share their items. Each group is called a family.
+
+        A within-items design has one family. If items 1 to 20 occur in a and b, and items 21 to 40
+        in c and d, the families are [a, b] and [c, d].
+        """
         present = (self.counts > 0).to_numpy(float)
         shared = present.T @ present
         sizes = shared.diagonal()
@@ -118,12 +122,12 @@ class Design:
         return [list(group) for group in groups]
 
     def counts_in(self, family: list[str]) -> pd.DataFrame:
-        """`counts`, for one family and the items that it has."""
+        """Return `counts` for the conditions of one family, and the items that occur in them."""
         counts = self.counts[family]
         return counts[counts.any(axis=1)]
 
     def by_item(self, values: pd.Series) -> pd.DataFrame:
-        """A column of the table as items x conditions. Each stimulus counts once in its cell."""
+        """Arrange a column as items by conditions. A cell is the mean of its distinct stimuli."""
         per_stimulus = (
             values.reindex(self.rows.index).groupby(self.rows["stimulus"]).transform("mean")
         )
@@ -131,6 +135,7 @@ class Design:
 
     @cached_property
     def _cells(self) -> tuple[np.ndarray, pd.Index]:
+        """Each stimulus's flat position in the grid of items by conditions, and the items."""
         numbers, items = pd.factorize(self.experimental["item"])
         columns = self.levels.index.get_indexer(self.experimental["condition"])
         return numbers * len(self.levels) + columns, items
@@ -144,7 +149,7 @@ class Design:
 
 
 def stimulus_identity(tables: Tables) -> pd.DataFrame:
-    """What two scored rows must share to be the same stimulus."""
+    """Return the columns that two scored rows must share to be the same stimulus."""
     identity = tables.scores.filter(["scored_text", "target_start", "target_end"])
     context = tables.settings.get("context")
     if context in tables.user_columns:
@@ -152,14 +157,26 @@ def stimulus_identity(tables: Tables) -> pd.DataFrame:
     return identity
 
 
+def around_targets(identity: pd.DataFrame) -> pd.DataFrame:
+    """Cut each text that has a target into `before` (with its context), `target` and `after`."""
+    rows = identity.dropna(subset="target_start")
+    columns = (rows[name].tolist() for name in ("scored_text", "target_start", "target_end"))
+    parts = [
+        (text[: int(start)], text[int(start) : int(end)], text[int(end) :])
+        for text, start, end in zip(*columns, strict=True)
+    ]
+    cut = pd.DataFrame(parts, rows.index, ["before", "target", "after"], dtype="str")
+    return cut.assign(before=rows.get("context", "") + cut["before"])
+
+
 def read_texts(identity: pd.DataFrame) -> pd.Series:
-    """All that a participant reads in each row: the context, and then the sentence."""
+    """Return all that a participant reads in each row: the context, and then the sentence."""
     texts = identity.reindex(columns=["context", "scored_text"]).astype("str").fillna("")
     return (texts["context"] + " " + texts["scored_text"]).str.strip()
 
 
 def as_text(column: pd.Series) -> pd.Series:
-    """Cells as labels: 1, 1.0 and " 1" are all "1", and an empty cell is ""."""
+    """Turn cells into labels: 1, 1.0 and " 1" all become "1", and an empty cell becomes ""."""
     codes, values = pd.factorize(column)
     labels = [
         str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()

@@ -11,7 +11,7 @@ from psynorm.core.problems import DesignKind, Problem
 from psynorm.core.ragged import expand, starts_of
 from psynorm.core.tables import Tables
 from psynorm.design.findings import by_design, finding
-from psynorm.design.structure import Design, stimulus_identity
+from psynorm.design.structure import Design, around_targets, stimulus_identity
 from psynorm.text.script import UNSPACED, is_punctuation, without_outer_punctuation
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
@@ -19,29 +19,16 @@ _UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 def text_findings(tables: Tables, design: Design) -> Iterator[Problem]:
     stimuli = design.experimental.join(stimulus_identity(tables)).dropna(subset="scored_text")
-    if "context" not in stimuli:
-        stimuli["context"] = ""
     yield from _same_sentences(stimuli, design)
     yield from _segmentation(stimuli, tables)
     if "target_start" in stimuli:
-        stimuli = _around_targets(stimuli.dropna(subset="target_start"))
+        cut = around_targets(stimuli)
+        words = {text: without_outer_punctuation(text).lower() for text in cut["target"].unique()}
+        stimuli = stimuli.loc[cut.index].assign(**cut, word=cut["target"].map(words))
         yield from _outside_target(stimuli, design, "before")
         yield from _outside_target(stimuli, design, "after")
         yield from _repeated_targets(stimuli)
         yield from _final_targets(stimuli)
-
-
-def _around_targets(stimuli: pd.DataFrame) -> pd.DataFrame:
-    columns = (stimuli[name].tolist() for name in ("scored_text", "target_start", "target_end"))
-    parts = [
-        (text[: int(start)], text[int(start) : int(end)], text[int(end) :])
-        for text, start, end in zip(*columns, strict=True)
-    ]
-    cut = pd.DataFrame(parts, stimuli.index, ["before", "target", "after"], dtype="str")
-    words = {text: without_outer_punctuation(text).lower() for text in cut["target"].unique()}
-    return stimuli.assign(
-        before=stimuli["context"] + cut["before"], word=cut["target"].map(words), after=cut["after"]
-    )
 
 
 def _same_sentences(stimuli: pd.DataFrame, design: Design) -> Iterator[Problem]:
@@ -49,7 +36,7 @@ def _same_sentences(stimuli: pd.DataFrame, design: Design) -> Iterator[Problem]:
     first = stimuli.groupby(same, dropna=False, sort=False)["condition"].transform("first")
     twins = stimuli.assign(first=first)[first != stimuli["condition"]]
     for (a, b), rows in twins.groupby(["first", "condition"], sort=False):
-        if _most(len(rows), total := design.counts[b].gt(0).sum()):
+        if _is_majority(len(rows), total := design.counts[b].gt(0).sum()):
             problem = f"{a} and {b} are the same sentence in {len(rows)} of {total} items."
             yield by_design(DesignKind.SAME_SENTENCE, problem)
             continue
@@ -59,7 +46,10 @@ def _same_sentences(stimuli: pd.DataFrame, design: Design) -> Iterator[Problem]:
 
 
 def _outside_target(stimuli: pd.DataFrame, design: Design, side: str) -> Iterator[Problem]:
-    """A pair of conditions that is alike on this side in most items should be alike in all."""
+    """Find items whose conditions differ on one `side` of the target: before it, or after it.
+
+    If two conditions differ there in most items, that is the manipulation, and gets one note.
+    """
     codes, distinct = pd.factorize(stimuli[side])
     single = stimuli.drop_duplicates(["item", "condition"]).index
     places = pd.Series(np.arange(len(stimuli)), stimuli.index)[single]
@@ -70,7 +60,7 @@ def _outside_target(stimuli: pd.DataFrame, design: Design, side: str) -> Iterato
     for a, b in (pair for family in design.families for pair in combinations(family, 2)):
         pairs = grid[[a, b]].dropna().to_numpy(int)
         unlike = pairs[codes[pairs[:, 0]] != codes[pairs[:, 1]]]
-        if _most(len(unlike), len(pairs)):
+        if _is_majority(len(unlike), len(pairs)):
             meant.append((f"{a} and {b}", _contrast(*(texts[codes[i]] for i in unlike[0]))))
             continue
         for i, j in unlike.tolist():
@@ -85,7 +75,7 @@ def _outside_target(stimuli: pd.DataFrame, design: Design, side: str) -> Iterato
 
 
 def _contrast(a: str, b: str, margin: int = 3, limit: int = 30) -> str:
-    """Two texts, cut down to where they differ."""
+    """Quote the parts of two texts that differ, as in “the old” and “a young”."""
     start = _shared_start(a, b)
     shared_end = _shared_start(a[start:][::-1], b[start:][::-1])
     if _UNSPACED.search(a + b):
@@ -103,7 +93,11 @@ def _shared_start(a: str, b: str) -> int:
 
 
 def _segmentation(stimuli: pd.DataFrame, tables: Tables) -> Iterator[Problem]:
-    """Find word boundaries that differ inside the start or the end that two conditions share."""
+    """Find text that two conditions of an item share, but that was cut into different words.
+
+    Shared beginnings are compared first (`step` 1), and then shared endings (`step` -1). All
+    the characters lie in one array, because a loop over them is too slow for a large sheet.
+    """
     texts = tables.scores["scored_text"].fillna("").tolist()
     lengths = np.array([len(text) for text in texts], np.int64)
     first = starts_of(lengths)
@@ -121,6 +115,8 @@ def _segmentation(stimuli: pd.DataFrame, tables: Tables) -> Iterator[Problem]:
         order = np.lexsort([ranks, item_numbers])
         together = item_numbers[order[1:]] == item_numbers[order[:-1]]
         a, b = order[:-1][together], order[1:][together]
+        # Lay out every character that each pair might share: `pair` says which pair, and `depth`
+        # how far in. A character is shared if no mismatch comes before it in its pair.
         shorter = np.minimum(lengths[rows[a]], lengths[rows[b]])
         pair, depth = np.repeat(np.arange(len(a)), shorter), expand(0 * shorter, shorter)
         at_a, at_b = (origin[rows[each]][pair] + step * depth for each in (a, b))
@@ -142,7 +138,7 @@ def _segmentation(stimuli: pd.DataFrame, tables: Tables) -> Iterator[Problem]:
 
 
 def _words_near(text: str, opens_word: np.ndarray, at: int) -> str:
-    """The word or two words that hold the characters on both sides of an offset."""
+    """Show the words on both sides of the offset `at`, with | if a boundary falls there."""
     edges = [*np.flatnonzero(opens_word[: len(text)]).tolist(), len(text)]
     start, end = max(e for e in edges if e < at), min(e for e in edges if e > at)
     return f"{text[start:at]}{'|' * (at in edges)}{text[at:end]}".strip()
@@ -151,7 +147,7 @@ def _words_near(text: str, opens_word: np.ndarray, at: int) -> str:
 def _repeated_targets(stimuli: pd.DataFrame) -> Iterator[Problem]:
     uses = stimuli.drop_duplicates(["word", "item"])
     shared = uses[uses.duplicated("word", keep=False)]
-    if _most(len(shared), len(uses)):
+    if _is_majority(len(shared), len(uses)):
         problem = f"{shared['word'].nunique()} of {uses['word'].nunique()} targets serve in "
         yield by_design(DesignKind.REPEATED_TARGET, problem + "more than one item.")
     else:
@@ -162,7 +158,7 @@ def _repeated_targets(stimuli: pd.DataFrame) -> Iterator[Problem]:
                 yield finding(DesignKind.REPEATED_TARGET, problem, row)
     pairs = zip(stimuli["word"].tolist(), stimuli["before"].tolist(), strict=True)
     primed = np.array([_occurs(word, before.lower()) for word, before in pairs], bool)
-    yield from _by_item(
+    yield from _target_findings(
         DesignKind.REPEATED_TARGET, stimuli, primed, "also occurs earlier in the text"
     )
 
@@ -178,19 +174,20 @@ def _occurs(word: str, text: str) -> bool:
 def _final_targets(stimuli: pd.DataFrame) -> Iterator[Problem]:
     endings = [text for text in stimuli["after"].unique().tolist() if is_punctuation(text)]
     final = stimuli["after"].isin(endings).to_numpy()
-    yield from _by_item(DesignKind.FINAL_TARGET, stimuli, final, "ends the sentence")
+    yield from _target_findings(DesignKind.FINAL_TARGET, stimuli, final, "ends the sentence")
 
 
-def _by_item(
+def _target_findings(
     kind: DesignKind, stimuli: pd.DataFrame, found: np.ndarray, does: str
 ) -> Iterator[Problem]:
+    """Report each item in which the target `does` something, or all at once if most items do."""
     firsts, total = stimuli[found].drop_duplicates("item"), stimuli["item"].nunique()
-    if _most(len(firsts), total):
+    if _is_majority(len(firsts), total):
         yield by_design(kind, f"The target {does} in {len(firsts)} of {total} items.")
         return
     for row, item, word in firsts[["item", "word"]].itertuples():
         yield finding(kind, f"In item {item}, the target {word} {does}.", row)
 
 
-def _most(count: int, total: int) -> bool:
+def _is_majority(count: int, total: int) -> bool:
     return 2 * count > total

@@ -18,7 +18,7 @@ _MAD_TO_SD = 1.4826
 
 
 def evident_manipulations(design: Design, measures: Measures) -> list[Manipulation]:
-    """With none declared: pairs of levels that the first model's surprisal plainly separates."""
+    """Guess the manipulations: pairs of levels that the first model's surprisal separates."""
     claims = []
     for measure in list(measures.surprisal.values())[:1]:
         by_item = design.by_item(measures[measure])
@@ -70,7 +70,7 @@ def against_findings(claim: Manipulation, design: Design, measures: Measures) ->
 
 
 def exception_findings(design: Design, measures: Measures) -> Iterator[Problem]:
-    """Items against an evident manipulation. That it is one is a guess, so these are notes."""
+    """Find items that go against a guessed manipulation. It is a guess, so these are notes."""
     for claim in evident_manipulations(design, measures):
         for found in against_findings(claim, design, measures):
             yield found._replace(severity="note", problem=f"{found.problem} In most items it is.")
@@ -95,8 +95,11 @@ def outlier_findings(name: str, design: Design, measures: Measures) -> Iterator[
 
 
 def model_agreement(design: Design, measures: Measures, claims: list[Manipulation]) -> pd.DataFrame:
-    """For each two models: the rank correlation of their surprisal over the stimuli, and the
-    share of items for which they agree on the direction of a manipulation."""
+    """Measure how well each two models agree.
+
+    `spearman` correlates their surprisal over the stimuli. `same_direction` is the share of items
+    for which both find a manipulation going the same way.
+    """
     by_item = {model: design.by_item(measures[name]) for model, name in measures.surprisal.items()}
     rows = []
     for a, b in combinations(by_item, 2):

@@ -12,7 +12,7 @@ _MOST_FILLER_VERSIONS = 8  # more rows than this share a code for fillers, such 
 
 
 def consecutive_items(order: pd.Series, size: int) -> pd.DataFrame:
-    """The `item` and `version` of rows that form items `size` at a time. `order` counts from 1."""
+    """Number the `item` and `version` of each run of `size` rows. `order` counts from 1."""
     if len(order) % size:
         raise PsynormError(
             f"--item-rows {size} does not fit: {len(order):,} experimental rows leave "
@@ -25,14 +25,14 @@ def consecutive_items(order: pd.Series, size: int) -> pd.DataFrame:
 
 
 def names_less_conditions(rows: pd.DataFrame, factors: pd.DataFrame) -> pd.Series | None:
-    """Item names such as RED1 and FULL1 as plain 1, if every name holds its row's condition."""
+    """Turn item names such as RED1 and FULL1 into 1. Return None unless all hold a condition."""
     if rows.empty or rows.groupby(["experiment", "item"])["condition"].nunique().max() > 1:
         return None
     names = []
     for name, levels in zip(rows["item"], factors.loc[rows.index].to_numpy(), strict=True):
         bare = name
         for level in filter(None, levels):
-            # The condition 1 is not in the item 12.
+            # Do not split a number: the condition 1 is not part of the item name 12.
             bare = re.sub(rf"(?i)(?<!\d(?=\d)){re.escape(level)}(?!(?<=\d)\d)", "", bare, count=1)
         if bare == name or not (bare := bare.strip(" _-./:")):
             return None
@@ -41,7 +41,7 @@ def names_less_conditions(rows: pd.DataFrame, factors: pd.DataFrame) -> pd.Serie
 
 
 def likeness_within(rows: pd.DataFrame, keys: list[str]) -> Likeness:
-    """How alike the first and the last `text` are, in the groups of rows that have several."""
+    """Judge whether rows that share `keys` are versions, from each group's first and last text."""
     several = rows[rows.duplicated(keys, keep=False)].groupby(keys, sort=False)["text"]
     return likeness(several.agg(["first", "last"]).to_numpy().tolist())
 

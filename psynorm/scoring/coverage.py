@@ -14,7 +14,7 @@ _EXAMPLES = 3
 
 
 def coverage_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> Iterator[Problem]:
-    """Problems of the whole table: one for each --norms file, and one if `zipf` has gaps."""
+    """Report the coverage of each --norms file, and of `zipf` if it lacks many words."""
     words, sentences = tables["words"], tables["sentences"]
     words = words.loc[~words["is_punct"], ["word", "zipf"]].set_index("word")["zipf"]
     zipf = {"words": words}
@@ -67,9 +67,9 @@ def _is_in(norms: WordTable, texts: pd.Index) -> pd.Series:
 
 
 def _counts(known: dict[str, pd.Series]) -> str:
-    """As in "90 of 100 words and 7 of 8 targets. It lacks 雨靴, 蓑衣." Missing targets go first."""
+    """Describe the coverage, as in: 90 of 100 words and 7 of 8 targets. It lacks 雨靴, 蓑衣."""
     counts = " and ".join(f"{each.sum():,} of {len(each):,} {kind}" for kind, each in known.items())
-    flags = pd.concat(reversed(known.values()))
+    flags = pd.concat(reversed(known.values()))  # missing targets are named first
     lacking = flags.index[~flags].unique()
     examples = ", ".join(lacking[:_EXAMPLES]) + " and others" * (len(lacking) > _EXAMPLES)
-    return f"{counts}." + f" It lacks {examples}." * bool(examples)
+    return f"{counts}. It lacks {examples}." if examples else f"{counts}."

@@ -34,7 +34,7 @@ class Factorial:
 
     @classmethod
     def of(cls, design: Design) -> "Factorial | None":
-        """None unless the factors are fully crossed, and each is plainly within or between."""
+        """Return None unless the factors are fully crossed, and each is within or between items."""
         sizes = design.levels.nunique()
         if sizes.prod() != len(design.conditions):
             return None
@@ -71,7 +71,11 @@ def _subsets(factors: Sequence[str]) -> Iterator[tuple[str, ...]]:
 
 
 def _f_test(scores: list[np.ndarray], contrasts: np.ndarray, precision: float) -> dict[str, Any]:
-    """`scores` holds items x within-contrasts for each group; `contrasts` is over the groups."""
+    """Test one effect.
+
+    `scores` has an array for each group of items: a row an item, and a column a within-items
+    contrast. `contrasts` compares the groups.
+    """
     sizes = np.array([len(group) for group in scores])
     estimate = contrasts @ np.array([group.mean(axis=0) for group in scores])
     residuals = np.concatenate([group - group.mean(axis=0) for group in scores])

@@ -12,7 +12,7 @@ from psynorm.design.measures import Measures
 from psynorm.design.structure import Design
 from psynorm.design.value_checks import going_against
 from psynorm.stats.anova import EFFECT_COLUMNS, Factorial
-from psynorm.stats.pairs import ALPHA, TEST_COLUMNS, compare_two, margin_of_error
+from psynorm.stats.pairs import ALPHA, TEST_COLUMNS, compare_two, summarise
 
 _UNLIKENESS = ["identical", "equivalent", "inconclusive", "too few items", "different"]
 
@@ -40,7 +40,7 @@ class Analysis:
         return found
 
     def stacked(self, table: Callable[["Analysis"], pd.DataFrame]) -> pd.DataFrame:
-        """Each experiment's table, one under another. Several are told apart in `experiment`."""
+        """Stack each experiment's table. If there are several, a column `experiment` is added."""
         tables = {name: table(each) for name, each in self.experiments.items()}
         if len(tables) == 1:
             return tables[""]
@@ -65,14 +65,8 @@ class Analysis:
         return self.stacked(Analysis._verdicts)
 
     def _means(self) -> pd.DataFrame:
-        summaries = {
-            name: values.agg(["count", "mean", "std", "min", "max"]).T
-            for name, values in self.by_item.items()
-        }
-        table = pd.concat(summaries, names=["measure", "condition"]).reset_index()
-        table = table.rename(columns={"count": "n", "std": "sd"}).astype({"n": int})
-        margin = margin_of_error(table["sd"], table["n"])
-        return table.assign(ci_low=table["mean"] - margin, ci_high=table["mean"] + margin)
+        summaries = {name: summarise(values) for name, values in self.by_item.items()}
+        return pd.concat(summaries, names=["measure", "condition"]).reset_index()
 
     @cached_property
     def _pairs(self) -> pd.DataFrame:
@@ -100,14 +94,14 @@ class Analysis:
         return pd.DataFrame(rows, columns=columns).astype({"items_against": "Int64"})
 
     def least_alike(self, name: str) -> pd.Series:
-        """The pair of conditions that is furthest from a match. Its result is the measure's."""
+        """Find the pair of conditions that is furthest from a match. It decides the verdict."""
         pairs = self.pairs[self.pairs["measure"] == name]
         order = pairs.assign(rank=pairs["result"].map(_UNLIKENESS.index), size=pairs["d"].abs())
         order = order.round(9).sort_values(["rank", "p_equivalence", "size"], ascending=False)
         return pairs.loc[order.index[0]]
 
     def as_tested(self, name: str) -> pd.DataFrame:
-        """`by_item`, less the items that the test of the least alike pair leaves out."""
+        """Return `by_item`, emptied for the items that the least alike pair's test leaves out."""
         values, pair = self.by_item[name].copy(), self.least_alike(name)
         family = next(family for family in self.design.families if pair["a"] in family)
         if pair["b"] in family and pair["result"] != "too few items":
@@ -146,6 +140,6 @@ class Analysis:
 
 
 def _holm(p: pd.Series) -> pd.Series:
-    """Not statsmodels', which collects garbage on each call: slow once a model is loaded."""
+    """Correct p values for multiple comparisons by Holm's step-down method."""
     ascending = p.sort_values()
     return (ascending * np.arange(len(p), 0, -1)).cummax().clip(upper=1)[p.index]

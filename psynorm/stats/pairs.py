@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import SeriesGroupBy
 from scipy import stats
 
 ALPHA = 0.05
 TEST_COLUMNS = [
-    *("n", "mean_a", "mean_b", "t", "p", "p_equivalence", "result", "test", "df", "n_a", "n_b"),
-    *("sd_a", "sd_b", "difference", "ci_low", "ci_high", "d", "d_low", "d_high", "dz", "bound"),
-]
+    "n", "mean_a", "mean_b", "t", "p", "p_equivalence", "result", "test", "df", "n_a", "n_b",
+    "sd_a", "sd_b", "difference", "ci_low", "ci_high", "d", "d_low", "d_high", "dz", "bound",
+]  # fmt: skip
 _Z = stats.norm.ppf(1 - ALPHA / 2)
 
 
@@ -51,16 +52,20 @@ def compare_two(
 
 
 def average_sd(a: np.ndarray, b: np.ndarray) -> float:
-    """The yardstick of d. It is the same whether or not the items are paired."""
+    """Return the SD by which Cohen's d divides. It is the same whether or not items are paired."""
     return np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2)
 
 
-def margin_of_error(sd: pd.Series, n: pd.Series) -> pd.Series:
-    """Half the width of the 95% interval of a mean."""
-    return stats.t.ppf(1 - ALPHA / 2, n - 1) * sd / np.sqrt(n)
+def summarise(values: pd.DataFrame | SeriesGroupBy) -> pd.DataFrame:
+    """Give each column or group a row: n, mean, sd, min, max and the mean's 95% interval."""
+    table = values.agg(["count", "mean", "std", "min", "max"])
+    table = table.T if isinstance(values, pd.DataFrame) else table
+    table = table.rename(columns={"count": "n", "std": "sd"}).astype({"n": int})
+    margin = stats.t.ppf(1 - ALPHA / 2, table["n"] - 1) * table["sd"] / np.sqrt(table["n"])
+    return table.assign(ci_low=table["mean"] - margin, ci_high=table["mean"] + margin)
 
 
-# t is 0/0 here. These are the values that any permutation test gives.
+# Where two conditions have the same values, t is 0/0. A permutation test gives these results.
 _IDENTICAL = {"result": "identical", "test": "identical", "p": 1.0} | dict.fromkeys(
     ("t", "p_equivalence", "difference", "ci_low", "ci_high", "d", "d_low", "d_high", "dz"), 0.0
 )

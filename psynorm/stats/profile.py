@@ -5,14 +5,17 @@ import pandas as pd
 
 from psynorm.core.tables import Tables
 from psynorm.design.structure import Design
-from psynorm.stats.pairs import margin_of_error
+from psynorm.stats.pairs import summarise
 
 _REACH = 3  # places shown on each side of the target
 _MOST_PLACES = 20
 
 
 def surprisal_profile(tables: Tables, design: Design, column: str) -> tuple[str, pd.DataFrame]:
-    """What the places are, and a table of place, condition, n, mean, ci_low and ci_high."""
+    """Average `column` at each place in the sentence: a region, or a word.
+
+    Return the axis's title, and a table of place, condition, n, mean, ci_low and ci_high.
+    """
     sentences = tables.scores.loc[design.experimental.index]
     stimuli = design.experimental.set_index(sentences["sentence_index"])
     regions, words = (
@@ -27,10 +30,8 @@ def surprisal_profile(tables: Tables, design: Design, column: str) -> tuple[str,
     values = values.reset_index().join(stimuli[["item", "condition"]], on="sentence_index")
     values["condition"] = pd.Categorical(values["condition"], design.conditions)
     by_item = values.groupby(["place", "condition", "item"], observed=True)[column].mean()
-    table = by_item.groupby(["place", "condition"], observed=True).agg(["count", "mean", "std"])
-    margin = margin_of_error(table["std"], table["count"])
-    table = table.assign(ci_low=table["mean"] - margin, ci_high=table["mean"] + margin)
-    return axis, table.drop(columns="std").rename(columns={"count": "n"}).reset_index()
+    table = summarise(by_item.groupby(["place", "condition"], observed=True))
+    return axis, table.drop(columns=["sd", "min", "max"]).reset_index()
 
 
 def _by_region(regions: pd.DataFrame, words: pd.DataFrame) -> tuple[str, pd.DataFrame]:
@@ -42,11 +43,9 @@ def _by_region(regions: pd.DataFrame, words: pd.DataFrame) -> tuple[str, pd.Data
     )
     is_target = names == target
     if names[is_target].nunique() > 1 and names.str.fullmatch(r"\D*\d+").all():
-        # Region 5 is another thing in each item, so the target is what they have in common.
-        offset = number - number.where(is_target).groupby(regions["sentence_index"]).transform(
-            "max"
-        )
-        return "Region, from the target", regions.assign(place=_offsets(offset))
+        # The target is region 4 in one item and region 5 in another, so align them on the target.
+        of_target = number.where(is_target).groupby(regions["sentence_index"]).transform("max")
+        return "Region, from the target", regions.assign(place=_offsets(number - of_target))
     order = list(number.groupby(names).mean().sort_values(kind="stable").index[:_MOST_PLACES])
     targets = set(names[is_target]) if names[is_target].nunique() == 1 else set()
     labels = {name: name + "\n(target)" * (name in targets) for name in order}

@@ -24,7 +24,7 @@ from psynorm.stats.wording import counted
 CLOSE_ENOUGH = 0.02
 # The search is limited by its steps, which are the same on every computer, before the clock.
 _NODES_A_SECOND = 40
-_OPEN_CHOICES = 300  # in a larger pool, the linear relaxation settles the other items
+_OPEN_CHOICES = 300  # the most items that the exact search decides
 
 
 class Selection(NamedTuple):
@@ -40,17 +40,17 @@ class SelectionLimits(NamedTuple):
 
 
 def select_items(
-    design: Design, measures: Measures, claims: Claims, search: SelectionLimits
+    design: Design, measures: Measures, claims: Claims, limits: SelectionLimits
 ) -> Selection:
-    pool = _Pool(design, measures, claims, search)
+    pool = _ItemPool(design, measures, claims, limits)
     started = time.monotonic()
     result = pool.solve()
-    timed_out = time.monotonic() - started >= search.time_limit
+    timed_out = time.monotonic() - started >= limits.time_limit
     if result.x is None:
         raise PsynormError(
-            f"No set was found in {search.time_limit:g} s. Raise --time-limit."
+            f"No set was found in {limits.time_limit:g} s. Raise --time-limit."
             if timed_out
-            else f"No {search.n} items keep every manipulation at {search.keep:.0%} of its size in "
+            else f"No {limits.n} items keep every manipulation at {limits.keep:.0%} of its size in "
             "the pool. Lower --keep or --n, or drop a --differ."
         )
     chosen = design.counts.index.isin(pool.items[result.x[: len(pool.items)] > 0.5])
@@ -59,7 +59,7 @@ def select_items(
     reason[reason.index.difference(pool.items)] = "a value is missing"
     items = pd.DataFrame({"chosen": chosen, "reason": reason}).reset_index()
 
-    notes = [_outcome(result, pool.searches_all, timed_out, search.time_limit)]
+    notes = [_outcome(result, pool.searches_all, timed_out, limits.time_limit)]
     for (taken, why), rows in items[items["reason"] != ""].groupby(["chosen", "reason"]):
         listed = ", ".join(rows["item"][:8]) + ", …" * (len(rows) > 8)
         verb = "Taken for want of others, though" if taken else "Left out:"
@@ -67,23 +67,23 @@ def select_items(
     return Selection(items, notes)
 
 
-class _Pool:
+class _ItemPool:
     """The items that can be chosen, in a seeded order, and the programme over them."""
 
     def __init__(
-        self, design: Design, measures: Measures, claims: Claims, search: SelectionLimits
+        self, design: Design, measures: Measures, claims: Claims, limits: SelectionLimits
     ) -> None:
-        self._claims, self._search = claims, search
-        self._rng = np.random.default_rng(search.seed)
+        self._claims, self._limits = claims, limits
+        self._rng = np.random.default_rng(limits.seed)
         values = {name: design.by_item(measures[name]) for name in claims.measures}
         known = pd.DataFrame(
             np.all([v.notna() for v in values.values()], axis=0), *design.counts.axes
         )
         member = pd.concat([known[family].all(axis=1) for family in design.families], axis=1)
         for family, size in zip(design.families, member.sum(), strict=True):
-            if size < search.n:
+            if size < limits.n:
                 raise PsynormError(
-                    f"--n {search.n} is more than the {counted(size, 'item')} with every value in "
+                    f"--n {limits.n} is more than the {counted(size, 'item')} with every value in "
                     f"{', '.join(family)}. Lower --n, or add items to the pool."
                 )
         usable = member.index[member.sum(axis=1) == 1]
@@ -103,8 +103,12 @@ class _Pool:
         self.searches_all = len(self.items) <= _OPEN_CHOICES
 
     def solve(self) -> OptimizeResult:
-        """The variables: the items; each measure's lowest mean; its gap; the widest gap."""
-        deadline = time.monotonic() + self._search.time_limit
+        """Solve the programme.
+
+        Its variables, in order, are a 0 or 1 for each item, the lowest condition mean of each
+        measure, the gap of each measure, and the widest gap.
+        """
+        deadline = time.monotonic() + self._limits.time_limit
         items, equal = len(self.items), len(self._claims.equal)
         cost = np.concatenate([np.zeros(items + equal), np.full(equal, 1 / equal), [1]])
         lower = np.repeat([0, -np.inf, CLOSE_ENOUGH], [items, equal, equal + 1])
@@ -114,7 +118,7 @@ class _Pool:
         def run(whole: bool) -> OptimizeResult:
             options = {
                 "time_limit": max(deadline - time.monotonic(), 1e-3),
-                "node_limit": max(int(_NODES_A_SECOND * self._search.time_limit), 1),
+                "node_limit": max(int(_NODES_A_SECOND * self._limits.time_limit), 1),
                 "presolve": whole,
             }
             integers = whole * (np.arange(len(cost)) < items)
@@ -132,20 +136,25 @@ class _Pool:
         return run(whole=True)
 
     def _settled(self, relaxed: np.ndarray) -> np.ndarray:
-        """All but a sample of the items that the relaxation takes whole or leaves whole."""
+        """Choose the items whose fate is fixed before the exact search, to keep that search small.
+
+        `relaxed` is a solution that may take fractions of items. Those that it takes whole or
+        leaves out are fixed, apart from a sample that stays open.
+        """
         taken, left = np.flatnonzero(relaxed > 1 - 1e-6), np.flatnonzero(relaxed < 1e-6)
         left = left[np.argsort(self.against[left], kind="stable")]
         reopened = min(len(taken), _OPEN_CHOICES // 3)
         return np.concatenate([taken[reopened:], left[_OPEN_CHOICES - reopened :]])
 
     def _gap_constraints(self) -> list[LinearConstraint]:
+        """Keep each condition's mean between its measure's lowest mean, and that plus the gap."""
         constraints = []
         count = len(self._claims.equal)
         for own, name in zip(np.eye(count), self._claims.equal, strict=True):
             values = self._values[name]
             sd = values.var().mean() ** 0.5
             z = (values - values.mean().mean()) / (sd if sd > self._precision(name) else np.inf)
-            means = z.fillna(0).to_numpy().T / self._search.n
+            means = z.fillna(0).to_numpy().T / self._limits.n
             for gap, low, high in ((0 * own, 0, np.inf), (-own, -np.inf, 0)):
                 others = np.tile([*-own, *gap, 0], (len(means), 1))
                 constraints.append(
@@ -156,7 +165,8 @@ class _Pool:
         return constraints
 
     def _design_constraints(self, width: int) -> list[LinearConstraint]:
-        n = self._search.n
+        """Take n items of each family, as few as possible of them against a manipulation."""
+        n = self._limits.n
         unavoidable = np.maximum(n - self._member @ ~self.against, 0)
         rows = [
             (self._member, n, n),
@@ -167,10 +177,11 @@ class _Pool:
         return [LinearConstraint(np.pad(matrix, padding), low, high) for matrix, low, high in rows]
 
     def _manipulation(self, claim: Manipulation) -> tuple[np.ndarray, float, float]:
+        """Return the item weights and bounds that keep a manipulation at --keep of its size."""
         values = self._values[claim.measure]
 
         def share(side: Side) -> np.ndarray:
-            count = self._search.n * sum(map(bool, side.groups))
+            count = self._limits.n * sum(map(bool, side.groups))
             return side.values(values).fillna(0).to_numpy() / count
 
         size = claim.higher.values(values).mean() - claim.lower.values(values).mean()
@@ -180,7 +191,7 @@ class _Pool:
                 "Check the direction of --differ."
             )
         weights = (share(claim.higher) - share(claim.lower)) / size
-        return weights[None], self._search.keep - 1e-9, np.inf
+        return weights[None], self._limits.keep - 1e-9, np.inf
 
 
 def _outcome(result: OptimizeResult, searched_all: bool, timed_out: bool, limit: float) -> str:

@@ -22,7 +22,7 @@ _NO_TEST = ("identical", "constant difference")
 
 
 def matching_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
-    """The test of the two conditions that are least alike, and means (SD) over its items."""
+    """Make the table of means (SD), with each measure's test of its two least alike conditions."""
     table = analysis.stacked(lambda each: _matching_table(each, names))
     last = ["n", "Result", *TEST_HEADERS]  # after the conditions of every experiment
     table = table[[*table.columns.drop(last), *last]].fillna("")
@@ -42,14 +42,14 @@ def _matching_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
         sizes = values.count().map(str).tolist()
         n = sizes[0] if len(set(sizes)) == 1 else "/".join(sizes)
         rows.append([analysis.measures.label(name), *cells, n, pair["result"], *_test_cells(pair)])
-    # A condition may be called p.
+    # A condition may have the name of one of our columns, such as p. A space keeps them apart.
     ours = ["n", "Result", *TEST_HEADERS]
     headers = [name + " " * (name in ("experiment", "Measure", *ours)) for name in conditions]
     return pd.DataFrame(rows, columns=["Measure", *headers, *ours])
 
 
 def missing_sentences(analysis: Analysis, names: Sequence[str]) -> list[str]:
-    """Which items the matching table lacks. Measures that lack the same share a sentence."""
+    """Say which items the matching table leaves out. Measures that lack the same are joined."""
     if len(analysis.experiments) > 1:
         return [s for each in analysis.experiments.values() for s in missing_sentences(each, names)]
     present = analysis.design.counts > 0
@@ -125,9 +125,9 @@ def verdict_sentences(analysis: Analysis) -> list[tuple[bool, str]]:
 
 
 def design_sentence(design: Design) -> str:
-    """What was counted, and what was left out."""
-    parts = [f"{name}: " * bool(name) + _shape(each) for name, each in design.experiments.items()]
-    count = f"{len(parts)} experiments, each tested on its own. " * (len(parts) > 1)
+    """Describe the items and conditions that were counted, and the rows that were left out."""
+    parts = [_titled(name, _items_sentence(each)) for name, each in design.experiments.items()]
+    count = f"{len(parts)} experiments, each tested on its own. " if len(parts) > 1 else ""
     return f"{count}{' '.join(parts)} {left_out_sentence(design)}".strip()
 
 
@@ -137,11 +137,15 @@ def design_lines(design: Design) -> list[str]:
     for name, each in design.experiments.items():
         conditions = ", ".join(map(each.as_typed, each.conditions))
         factors = " × ".join(each.levels)
-        lines.append(f"{name}: " * bool(name) + f"{_shape(each)} {factors}: {conditions}.")
+        lines.append(_titled(name, f"{_items_sentence(each)} {factors}: {conditions}."))
     return [*lines, *filter(None, [left_out_sentence(design)])]
 
 
-def _shape(design: Design) -> str:
+def _titled(experiment: str, text: str) -> str:
+    return f"{experiment}: {text}" if experiment else text
+
+
+def _items_sentence(design: Design) -> str:
     sizes = [(len(design.counts_in(family)), family) for family in design.families]
     if len(sizes) == 1:
         return f"{sizes[0][0]:,} items in {len(design.conditions)} conditions, within items."
@@ -168,7 +172,7 @@ def statistics_paragraph(analysis: Analysis) -> str:
     welch = ["Welch's t tests between sets of items"] * any(
         len(each.families) > 1 for each in design.experiments.values()
     )
-    anova = ", and factors with analyses of variance by item" * (not analysis.effects.empty)
+    anova = "" if analysis.effects.empty else ", and factors with analyses of variance by item"
     return (
         f"Conditions were compared with {' and '.join(paired + welch)}{anova}. Effect sizes are "
         "Cohen's d, standardised by the root mean square of the two conditions' standard "
@@ -184,7 +188,7 @@ def counted(count: int, noun: str) -> str:
 
 def _bounds(analysis: Analysis) -> str:
     own = [f"±{bound:g} for {name}" for name, bound in analysis.claims.equal.items() if bound]
-    return f"±{analysis.bound:g} SD" + f" ({', '.join(own)})" * bool(own)
+    return f"±{analysis.bound:g} SD" + (f" ({', '.join(own)})" if own else "")
 
 
 def _verdict(row: pd.Series) -> str:
@@ -193,24 +197,29 @@ def _verdict(row: pd.Series) -> str:
         return f"{claim}. {row['result'].capitalize()}."
     means = f"{a} {_number(row['mean_a'])}, {b} {_number(row['mean_b'])}"
     if pd.isna(row["items_against"]):
-        tost = f"TOST p {_relation(row['p_equivalence'])}"
+        tost = f"TOST p {_p_with_sign(row['p_equivalence'])}"
         return f"{claim}. {row['result'].capitalize()}; least alike are {means}, {tost}."
     test = row["test"]
     if test not in _NO_TEST:
-        test = f"t({_df(row['df'])}) = {_fixed(row['t'])}, p {_relation(row['p'])}"
+        test = f"t({_df(row['df'])}) = {_fixed(row['t'])}, p {_p_with_sign(row['p'])}"
     against = f"{row['items_against']} of {row['n']} items against"
     return f"{claim}. Means: {means}; {test}; {against}."
 
 
 def _mean_and_sd(values: pd.Series) -> str:
-    return _number(values.mean()) + f" ({_number(values.std())})" * bool(values.count() > 1)
+    mean = _number(values.mean())
+    return f"{mean} ({_number(values.std())})" if values.count() > 1 else mean
 
 
 def _test_cells(pair: pd.Series) -> list[str]:
     if pair["result"] in ("identical", "too few items"):
         return [""] * len(TEST_HEADERS)
     which = f"{pair['a']} − {pair['b']}"
-    d = "{} [{}, {}]".format(*map(_fixed, pair[["d", "d_low", "d_high"]])) * pd.notna(pair["d"])
+    d = (
+        "{} [{}, {}]".format(*map(_fixed, pair[["d", "d_low", "d_high"]]))
+        if pd.notna(pair["d"])
+        else ""
+    )
     if pair["test"] in _NO_TEST:
         return [which, pair["test"], "", d, ""]
     t = f"{_fixed(pair['t'])} ({_df(pair['df'])})"
@@ -221,11 +230,11 @@ def _f_test(row: pd.Series) -> str:
     if row["note"] in _NO_TEST:
         return row["note"]
     df1, df2 = (_df(round(row[name] * row["epsilon"], 6)) for name in ("df1", "df2"))
-    return f"F({df1}, {df2}) = {_fixed(row['F'])}, p {_relation(row['p'])}"
+    return f"F({df1}, {df2}) = {_fixed(row['F'])}, p {_p_with_sign(row['p'])}"
 
 
 def _number(value: float) -> str:
-    """Two decimals would show a measure such as a probability of 0.004 as nothing."""
+    """Format to two decimals, but keep two digits of a small value such as 0.004."""
     return f"{value:.2g}".replace("-", "−") if 1e-9 < abs(value) < 0.01 else _fixed(value)
 
 
@@ -243,5 +252,5 @@ def _p(value: float) -> str:
     return "< .001" if value < 0.001 else f"{value:.3f}".removeprefix("0")
 
 
-def _relation(p: float) -> str:
+def _p_with_sign(p: float) -> str:
     return _p(p) if _p(p)[0] in "<>" else f"= {_p(p)}"

@@ -21,7 +21,7 @@ _RARE, _FREQUENT = 2, 6  # rows in a condition
 
 
 def trim_labels(frame: pd.DataFrame, names: Sequence[str]) -> None:
-    """A stray space or a full-width digit must not make a second item or condition."""
+    """Unify labels in place, so that a stray space or a full-width digit makes no new condition."""
     for name in names:
         if name not in frame or frame[name].dtype != "str":
             continue
@@ -94,7 +94,7 @@ def _loosely(label: str) -> str:
 
 
 def _rare_levels(table: SheetTable, name: str) -> Iterator[Problem]:
-    """A condition of a row or two, where nearly all the other rows are in frequent ones."""
+    """Find a condition that only one or two rows have, among frequent ones: a likely typo."""
     cells = table.cells[name]
     levels = {cell: _loosely(_as_seen(cell)) for cell in set(cells) if not says_filler(cell)}
     counts = Counter(level for cell in cells if (level := levels.get(cell)))
@@ -115,7 +115,7 @@ def _rare_levels(table: SheetTable, name: str) -> Iterator[Problem]:
 
 
 def _typed_once(table: SheetTable, name: str, layout: Layout) -> Iterator[Problem]:
-    """An item or a context that is typed on the first of its rows only, without merging."""
+    """Find an item or a context that was typed on the first of its rows only, and not merged."""
     cells = [cell.strip() for cell in table.cells[name]]
     gaps = [at for at in range(1, len(cells)) if cells[at - 1] and not cells[at]]
     if name == layout.context and layout.item and layout.item[-1] in table.cells:

@@ -53,7 +53,7 @@ def no_target(cell: Cell, problem: str, fix: str) -> Problem:
 
 
 def cell_faults(table: SheetTable, column: str, at: int, *, optional: bool) -> Iterator[Problem]:
-    """`optional` is true of a region or a context, which a row may leave empty."""
+    """Check one cell. `optional` is true for a region or a context, which may be left empty."""
     text = table.cells[column][at]
     if len(text) > limits.CELL_CHARACTERS:
         what = f"Cell {table.address(column, at)} of {table.name}"
@@ -82,7 +82,7 @@ def ditto_faults(table: SheetTable, column: str, at: int) -> Iterator[Problem]:
 
 
 def bracket_faults(cell: Cell, text: str) -> Iterator[Problem]:
-    """For a text with no target, among others whose targets are marked."""
+    """Check a text with no target for brackets that were probably meant to mark one."""
     if found := _BRACKET.findall(text):
         problem = f"The text holds {' '.join(dict.fromkeys(found))}, which is not a target mark."
         fix = "Mark the target as the other rows do. For brackets that are text, use round ones."
