@@ -41,14 +41,14 @@ def predict(**options: Any) -> None:
 def _echo_one_text(found: "Predictions") -> None:
     import pandas as pd
 
-    entropy = found.summary.columns[-2]
+    entropy = f"word_entropy_{found.unit}"
     for _, row in found.summary.fillna({"flags": ""}).iterrows():
         if pd.isna(row["covered"]):
             click.echo(f"{row['model']}: nothing to predict from, with no text and no start token.")
             continue
         click.echo(
             f"{row['model']}: constraint {row['constraint']:.3f}; word entropy "
-            f"{row[entropy]:.2f} {entropy.rpartition('_')[2]}; the words found cover "
+            f"{row[entropy]:.2f} {found.unit}; the words found cover "
             f"{row['covered']:.0%}. {row['flags']}".rstrip()
         )
         words, tokens = (

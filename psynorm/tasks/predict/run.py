@@ -44,6 +44,7 @@ class Predictions(TableSet):
     words: pd.DataFrame  # a row for each text, model and word
     summary: pd.DataFrame  # a row for each text and model: covered, constraint, word entropy
     tokens: pd.DataFrame
+    unit: str  # of the surprisal and the entropy
 
     shown = ("summary",)
 
@@ -152,4 +153,6 @@ def _tabulate(
     flags = ["; ".join(str(flag.name).lower() for flag in each.flags) for each in predictions]
     summary["flags"] = pd.array([text or None for text in flags], "str")
     words = ranked("word", [each.words for each in predictions])
-    return Predictions(notes, words, summary, ranked("token", [p.tokens for p in predictions]))
+    return Predictions(
+        notes, words, summary, ranked("token", [p.tokens for p in predictions]), unit
+    )

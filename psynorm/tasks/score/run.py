@@ -82,6 +82,13 @@ def read_stimuli(
     tables = sheets.read(source, plan.layout, plan.place, blanks=blanks)
     for table in tables:
         require_script(table.stimuli, language_for(plan.models.language_code), table.name)
+        if plan.run.vectors == "target" and not any(
+            s.target or s.candidates for s in table.stimuli
+        ):
+            raise PsynormError(
+                f"{table.name}: --vectors target needs targets. Mark them, or use --target or "
+                "--target-region."
+            )
     return tables
 
 

@@ -28,18 +28,17 @@ def suggest(**options: Any) -> None:
     found = psynorm.suggest(**options)
     echo_lines(found.notes)
     for _, words in found.words.groupby("replaces", sort=False):
-        echo_table(_one_row_for_each_word(words))
+        echo_table(_one_row_for_each_word(words, found.unit))
     click.echo("Rank 0 is the present target. * marks a surprisal outside the wanted range.")
     if "d_n_chars" in found.words:
         click.echo("d_ is the largest |d| between conditions over the whole set, with that word.")
     echo_written(found.written)
 
 
-def _one_row_for_each_word(words: "pd.DataFrame") -> "pd.DataFrame":
-    surprisal = next(name for name in words if name.startswith("surprisal_"))
+def _one_row_for_each_word(words: "pd.DataFrame", unit: str) -> "pd.DataFrame":
     high = words["wanted_high"].map("{:.1f}".format).replace("nan", "")
     wanted = words["wanted_low"].map("{:.1f}".format) + ":" + high
-    cells = words[surprisal].map("{:.1f}".format).replace("nan", "")
+    cells = words[f"surprisal_{unit}"].map("{:.1f}".format).replace("nan", "")
     words = words.assign(
         heading=words["condition"] + " (" + wanted + ")",
         cell=cells + words["reached"].map({True: "", False: "*"}),
@@ -47,4 +46,5 @@ def _one_row_for_each_word(words: "pd.DataFrame") -> "pd.DataFrame":
     by_condition = words.pivot_table("cell", "rank", "heading", "first", sort=False)
     firsts = words.drop_duplicates("rank").set_index("rank")
     lexical = firsts.loc[:, "word":"condition"].iloc[:, :-1]
-    return lexical.join([by_condition, firsts.filter(regex="^d_")]).reset_index()
+    effects = firsts.filter([f"d_{name}" for name in lexical])
+    return lexical.join([by_condition, effects]).reset_index()

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from psynorm.core.columns import TARGET, Column
 from psynorm.core.errors import PsynormError, require_choice
 from psynorm.core.files import PathLike
 from psynorm.core.options import takes
@@ -41,6 +42,7 @@ _SAME_MODEL = 0.1  # bfloat16 on another device moves a surprisal by a few hundr
 class Suggestions(TableSet):
     words: pd.DataFrame  # a row for each word and sentence; rank 0 is the present target
     balance: pd.DataFrame  # a row for each word, measure and pair of conditions
+    unit: str  # of the surprisal
     result: Result | None = None  # with `use`: the whole set, with the word in place
 
     shown = ("words",)
@@ -103,7 +105,7 @@ def suggest(options: SuggestOptions) -> Suggestions:
             found = [_typed_word(str(use), slot)]
         parts.append(_tables(finder.score(slot, [slot.word, *found]), slot, chosen, matching))
     listing, balance = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
-    suggestions = Suggestions(notes, listing, balance)
+    suggestions = Suggestions(notes, listing, balance, study.measures.unit)
     inputs = [*files_behind(source), *files_behind(options.lexicon), *model_files(scorer.options)]
     if use is not None:
         word = _word_of_rank(int(use), found) if _is_rank(use) else found[0]
@@ -117,7 +119,8 @@ def _label(study: Study, model: str | None) -> str:
         raise PsynormError(
             f"{study.name} has no targets. Mark them, or score it with --target or --target-region."
         )
-    labels = [label for label, name in study.measures.surprisal.items() if "pseudo_" not in name]
+    models = study.measures.models
+    labels = [label for label in study.measures.surprisal if models[label].measure == "surprisal"]
     if not labels:
         raise PsynormError(f"{study.name} has no surprisal. Score it with --lm or --ngram.")
     require_choice("--model", model or labels[0], labels)
@@ -194,9 +197,11 @@ def _tables(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     study, unit = item.study, item.study.measures.unit
     shown = dict.fromkeys(["pos", "n_chars", "strokes", "zipf", *matching.tolerances])
-    lexical = [f"target_{name}" for name in shown if f"target_{name}" in scores]
-    measures = [f"target_{item.label}_surprisal_{unit}", *lexical]
-    measures = [name for name in measures if name in study.measures.names]
+    # Each word measure that is shown, and the name of the target's column for it.
+    lexical = {name: Column(name, place=TARGET).name for name in shown}
+    lexical = {name: column for name, column in lexical.items() if column in scores}
+    surprisal = Column("surprisal", item.label, TARGET, unit).name
+    measures = [name for name in [surprisal, *lexical.values()] if name in study.measures.names]
     balance = balance_table(study.design, study.measures, measures, scores)
 
     word, row = (scores.index.get_level_values(level) for level in ("word", "row"))
@@ -206,7 +211,7 @@ def _tables(
         "replaces": slot.word,
         "rank": pd.factorize(word)[0],
         "word": word,
-        **{name.removeprefix("target_"): scores[name] for name in lexical},
+        **{name: scores[column] for name, column in lexical.items()},
         "condition": study.design.rows["condition"][row].array,
         f"surprisal_{unit}": scores["surprisal"],
         "wanted_low": wanted["low"],
@@ -214,9 +219,9 @@ def _tables(
         "reached": scores["surprisal"].between(wanted["low"], wanted["high"]),
         f"rest_surprisal_{unit}": scores["rest"],
         **{
-            f"d_{name.removeprefix('target_')}": largest[name][word].array
-            for name in measures[1:]
-            if len(balance)
+            f"d_{name}": largest[column][word].array
+            for name, column in lexical.items()
+            if column in measures and len(balance)
         },
         "row": study.sheet_rows[row].array,
         "sentence": scores["scored_text"],
