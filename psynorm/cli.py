@@ -1,4 +1,4 @@
-"""The command line. Each command is one module that parses, calls the API and prints."""
+"""The command line. The command NAME is the function of that name in tasks/NAME/command.py."""
 
 import atexit
 import errno
@@ -14,23 +14,20 @@ from psynorm import __version__
 from psynorm.core.commands import REFUSED
 from psynorm.core.errors import PsynormError, first_line
 
-COMMANDS = (
-    "check",
-    "score",
-    "compare",
-    "predict",
-    "suggest",
-    "match",
-    "lists",
-    "report",
-    "describe",
-    "similar",
-    "models",
-    "prepare-corpus",
-    "train-ngram",
-    "train-vectors",
-    "train-classifier",
-)
+# The commands, by the stage of a study in which they are used.
+STAGES = {
+    "Norm the stimuli": ("check", "score", "predict", "describe"),
+    "Balance the conditions": ("compare", "match", "suggest", "similar"),
+    "Run the study and write it up": ("lists", "report"),
+    "Get or train models": (
+        "models",
+        "prepare-corpus",
+        "train-ngram",
+        "train-vectors",
+        "train-classifier",
+    ),
+}
+COMMANDS = [name for names in STAGES.values() for name in names]
 
 
 class _Commands(click.Group):
@@ -38,11 +35,24 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        name = cmd_name.replace("-", "_")
-        module = import_module(f"psynorm.tasks.{name}.command")
-        return getattr(module, name, None) or module.command
+        return _load_command(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        widest = max(map(len, COMMANDS))
+        for stage, names in STAGES.items():
+            rows = [(name.ljust(widest), _summary(_load_command(name))) for name in names]
+            with formatter.section(stage):
+                formatter.write_dl(rows)
+
+
+def _load_command(name: str) -> click.Command:
+    name = name.replace("-", "_")
+    return getattr(import_module(f"psynorm.tasks.{name}.command"), name)
+
+
+def _summary(command: click.Command) -> str:
+    """The first sentence of its help, uncut."""
+    return command.get_short_help_str(limit=sys.maxsize)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -63,8 +73,8 @@ def main(arguments: list[str] | None = None) -> None:
             # A console that cannot show Chinese must not end the run.
             stream.reconfigure(errors="backslashreplace")
     if arguments is None:
-        # The process is ours. Importing torch makes millions of objects that never die, and
-        # searching them for cycles, as they load and at exit, takes a fifth of a usual run.
+        # psynorm is the whole program here, so it may tune the garbage collector. Importing torch
+        # makes millions of lasting objects, and searching them for cycles takes a fifth of a run.
         gc.set_threshold(500_000)
         atexit.register(gc.freeze)
     try:

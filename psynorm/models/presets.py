@@ -11,7 +11,7 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.files import BUNDLED, PathLike
 from psynorm.core.options import Option, Options, Setting, declarations
 from psynorm.text.decoding import read_text
-from psynorm.text.languages import CHINESE, ENGLISH, Language, language_of_segmenter
+from psynorm.text.languages import CHINESE, ENGLISH, Language, language_for, language_of_segmenter
 from psynorm.text.segmenters import SEGMENTERS, SegmenterSpec
 from psynorm.text.segmenters.user_words import read_user_words
 
@@ -82,7 +82,7 @@ class SegmenterOptions(Options):
     @property
     def language_code(self) -> str:
         if self.language:
-            return re.split("[-_]", str(self.language))[0].lower()
+            return language_for(str(self.language)).code
         # A language that has no preset can be chosen by its segmenter: kiwi means Korean.
         implied = language_of_segmenter(self.segmenter)
         if implied and all(preset.language != implied for preset in PRESETS.values()):

@@ -5,12 +5,17 @@ from typing import Annotated
 
 from psynorm.core.layout_options import LayoutOptions
 from psynorm.core.options import Argument, declarations
-from psynorm.tasks.shared.scoring_options import BatchOptions, ScoringOptions, WatchOption
+from psynorm.tasks.shared.scoring_options import (
+    ClusterOption,
+    OutputOptions,
+    ScoringOptions,
+    WatchOption,
+)
 from psynorm.tasks.shared.sources import Stimuli
 
 
 @dataclass(frozen=True)
-class CheckOptions(ScoringOptions, BatchOptions, WatchOption):
+class CheckOptions(ScoringOptions, OutputOptions, ClusterOption, WatchOption):
     """Every option of score, so that a user can change one word to go from check to score."""
 
     source: Annotated[

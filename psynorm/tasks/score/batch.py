@@ -80,7 +80,7 @@ def score_files(options: ScoreFilesOptions) -> list[Outcome]:
         >>> files = ["stimuli/chinese_2x2.csv"]
         >>> [outcome] = psynorm.score_files(files, output="normed", preset="starter", lm="none")
         >>> outcome.error, outcome.output.name
-        (None, 'chinese_2x2.normed.csv')
+        (None, 'chinese_2x2.normed.xlsx')
     """
     return score_and_write(options)
 

@@ -8,7 +8,7 @@ from psynorm.core.files import PathLike
 from psynorm.core.options import Argument, Option
 from psynorm.models.presets import LM
 from psynorm.tasks.shared.scoring_options import (
-    BatchOptions,
+    ClusterOption,
     OutputOptions,
     ScoringOptions,
     WatchOption,
@@ -38,7 +38,7 @@ class ScorerOptions(ScoringOptions):
 
 
 @dataclass(frozen=True)
-class ScoreFilesOptions(BatchOptions, ScoringOptions):
+class ScoreFilesOptions(OutputOptions, ScoringOptions, ClusterOption):
     inputs: Annotated[
         PathLike | Sequence[PathLike],
         Argument("IN...", "Files, or folders of them.", repeats=True),

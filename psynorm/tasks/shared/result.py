@@ -65,7 +65,15 @@ class Result(Tables):
 
 
 def load(path: PathLike, sheet: str | None = None) -> Result:
-    """Read what `score` wrote, in any of its formats."""
+    """Read a normed file, in any of the formats that `score` writes.
+
+    `sheet` is needed only for a workbook in which several sheets were scored.
+
+    Example:
+        >>> files = psynorm.score("他买了一把雨伞。", preset="starter", lm="none").save("one.xlsx")
+        >>> psynorm.load("one.xlsx").sentences["scored_text"].tolist()
+        ['他买了一把雨伞。']
+    """
     home = Path(path).expanduser().absolute()
     return Result(**vars(sheets.load(path, sheet)), loaded_from=(home, sheet))
 

@@ -59,7 +59,7 @@ class OutputOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BatchOptions(OutputOptions):
+class ClusterOption(Options):
     scheduler: Annotated[str | None, Option("ADDRESS", "Score on this Dask cluster.")] = None
 
 
@@ -69,5 +69,7 @@ class WatchOption(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Configurable(BatchOptions, WatchOption, LayoutOptions, ModelOptions, RunOptions):
+class _Configurable(
+    OutputOptions, ClusterOption, WatchOption, LayoutOptions, ModelOptions, RunOptions
+):
     """All that a config file may hold."""
