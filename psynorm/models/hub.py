@@ -18,7 +18,7 @@ _LICENCE = re.compile(r"^license: *(\S+)", re.MULTILINE)
 
 
 def on_disk(source: str, with_code: bool = False) -> Path | None:
-    """The model's folder if it is all here. What is here is used with no call to the hub."""
+    """Return the model's folder if all its files are here. This never contacts the hub."""
     if Path(source).is_dir():
         return Path(source)
     model = HubModel.parse(source)
@@ -26,7 +26,7 @@ def on_disk(source: str, with_code: bool = False) -> Path | None:
 
 
 def locate(source: str, with_code: bool = False) -> Path:
-    """The folder of `source`, which is a folder, NAME or NAME@REVISION. Downloads if need be."""
+    """Return the model's folder, downloading it if need be. Takes a path or NAME[@REVISION]."""
     if folder := on_disk(source, with_code):
         return folder
     model = HubModel.parse(source)
@@ -39,7 +39,7 @@ def locate(source: str, with_code: bool = False) -> Path:
 
 
 class NoOutputLayerError(Exception):
-    """The files are whole, but the model was saved for another task. Holds a missing weight."""
+    """The files are whole, but were saved for another task. The message is a missing weight."""
 
 
 @contextmanager
@@ -75,7 +75,7 @@ def loading(source: str) -> Iterator[None]:
 
 
 def is_causal(config: Any) -> bool:
-    """transformers will load BERT as a causal model, and it then sees the answer."""
+    """Check that a model reads left to right. BERT loads as causal too, but sees the answer."""
     from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
     if getattr(config, "is_encoder_decoder", False) or config.model_type == "xlnet":
@@ -85,14 +85,14 @@ def is_causal(config: Any) -> bool:
 
 
 def positions(config: Any) -> int:
-    """The most tokens that the model can read at once."""
+    """Return the largest number of tokens that the model can read at once."""
     stated = (getattr(config, name, None) for name in _POSITION_SETTINGS)
     count = next((n for n in stated if n and n > 0), _POSITIONS_IF_UNSTATED)
     return count - 2 * ("roberta" in config.model_type)  # its first two are for padding
 
 
 def load_weights(auto_class: Any, folder: Path, **options: Any) -> Any:
-    """Call inside `loading`. Weights that the files lack would be random, so they are refused."""
+    """Load the network, inside `loading`. Missing weights would be random, so they are refused."""
     import torch
 
     options = {"dtype": torch.float32, "trust_remote_code": False, **options}
@@ -106,7 +106,7 @@ def load_weights(auto_class: Any, folder: Path, **options: Any) -> Any:
 
 
 def load_tokenizer(folder: Path, trust_remote_code: bool = False) -> Any:
-    """Call inside `loading`."""
+    """Load a tokenizer that gives character offsets. Call this inside `loading`."""
     from transformers import AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=trust_remote_code)

@@ -13,7 +13,7 @@ _ROWS = 20
 
 
 def result_html(tables: Tables) -> str:
-    """The first sentences, shaded by the first model's surprisal, and the first problems."""
+    """Show the first sentences, shaded by the first model's surprisal, and the first problems."""
     tables = tables.renumbered()
     first = tables.sentences.head(_SENTENCES)
     keys = first[label_columns(tables.settings)]
@@ -33,5 +33,5 @@ def result_html(tables: Tables) -> str:
 
 
 def tables_html(notes: Sequence[str], tables: Mapping[str, pd.DataFrame]) -> str:
-    """Some lines of text, then the first rows of each table under its attribute's name."""
+    """Show the notes, then the first rows of each table under its name."""
     return render("notebook.html", notes=notes, sentences=[], scales=[], tables=tables, limit=_ROWS)

@@ -58,7 +58,7 @@ class Page:
     vocabulary: list[Picture]
     methods: list[str]
     signature: str
-    # The rest needs conditions.
+    # The remaining fields are filled only if the design has conditions.
     tables: Sequence[tuple[str, pd.DataFrame, str]] = ()  # title, cells, note
     verdicts: Iterable[tuple[bool, str]] = ()
     plots: Iterable[Picture] = ()

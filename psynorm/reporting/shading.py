@@ -32,7 +32,7 @@ class Scale(NamedTuple):
     column: str
     unit: str
     measure: str  # surprisal or pseudo_surprisal
-    darkest: float  # so that a few extreme words do not make all the others pale
+    darkest: float  # the 98th percentile, so that a few extreme words do not make the rest pale
 
     @property
     def label(self) -> str:
@@ -45,7 +45,7 @@ class Scale(NamedTuple):
 
 
 def scales(tables: Tables) -> list[Scale]:
-    """A scale for each model, in the order of the columns."""
+    """Return a colour scale for each model's surprisal, in the order of the columns."""
     found = []
     for name in tables.words:
         column = tables.columns.get(name)
@@ -58,7 +58,7 @@ def scales(tables: Tables) -> list[Scale]:
 def shaded_sentences(
     tables: Tables, labels: pd.DataFrame, shown: Sequence[Scale]
 ) -> list[Sentence]:
-    """The rows of `sentences` that `labels` indexes, under its `item` and `condition`."""
+    """Build the sentences that `labels` indexes, headed by its `item` and `condition` columns."""
     rows = tables.scores.loc[labels.index]
     words = tables.words[tables.words["sentence_index"].isin(rows["sentence_index"])]
     fields = zip(

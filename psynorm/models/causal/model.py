@@ -93,7 +93,8 @@ class CausalModel:
             ],
         )
         if marks_spaces:
-            # No boundary is paid for after an opening quote, so there is none to move.
+            # The boundary correction moves the cost of "a new word starts" to the word before. If
+            # the next token has no leading space, as after an opening quote, there is no such cost.
             paid = np.isin(following, self.subwords.word_starters)
             paid[last] = True
             reading.boundary[~paid] = 0
@@ -110,7 +111,7 @@ class CausalModel:
         )
 
     def next_probabilities(self, sequences: Sequence[Sequence[int]]) -> np.ndarray:
-        """Sequences x vocabulary: the distribution after each, in a text that goes on."""
+        """Return a row of next-token probabilities for each sequence, assuming its text goes on."""
         log_probs = self.engine.next_log_probs(sequences)
         lengths = np.array([len(each) for each in sequences])
         cannot_end = self._cannot_end(np.concatenate(sequences), lengths)[np.cumsum(lengths) - 1]
@@ -120,10 +121,10 @@ class CausalModel:
         return log_probs.exp_().numpy()
 
     def _cannot_end(self, ids: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        """True for each token after which the end token is ruled out, if the text goes on.
+        """Mark the tokens after which the end token is ruled out, where the text goes on.
 
-        A model that was trained on single lines gives the end nearly everything after a stop.
-        That says how its corpus was cut, and nothing about how hard the next word is.
+        A model trained on single lines gives the end token nearly all of its probability after a
+        stop. That reflects how its corpus was cut, not how hard the next word is.
         """
         if not self._goes_on_after_stops:
             return np.zeros(len(ids), bool)
@@ -156,7 +157,7 @@ class CausalModel:
 def _by_token(
     encoded: Encoded, reading: Reading, place: np.ndarray, bos: bool, marks_spaces: bool
 ) -> TokenScores:
-    """A token's values are those read at the token before it. Byte tokens merge."""
+    """Give each token the figures predicted at the token before it, merging byte tokens."""
     opens_passage = np.diff(encoded.passage, prepend=-1) > 0
     unread = opens_passage & (not bos)
     flags = encoded.flags | np.where(reading.windowed[place - 1] & ~unread, Flag.WINDOWED, 0)
@@ -184,7 +185,7 @@ def _by_token(
 def _splits(
     encoded: Encoded, reading: Reading, place: np.ndarray, token: np.ndarray, offset: np.ndarray
 ) -> Splits:
-    """The head of a group of byte tokens is its earlier tokens, then part of the one cut."""
+    """Find the surprisal of the text up to each cut: the group's earlier tokens, then a part."""
     first, _ = encoded.groups
     group = np.searchsorted(first, token, side="right") - 1
     earlier = reduce_ranges(np.add, reading.surprisal[place - 1], first[group], token, 0)
