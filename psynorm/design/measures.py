@@ -30,7 +30,7 @@ _MATCHED_SENTENCES = [Column("mean_zipf"), Column("n_words"), Column("n_chars")]
 
 
 class Measures:
-    """The columns of numbers in a table with one row a stimulus."""
+    """The columns of numbers in a table that has a row for each stimulus, indexed by name."""
 
     def __init__(
         self,
@@ -99,7 +99,7 @@ class Measures:
 
     @property
     def doubts(self) -> dict[str, list[Doubt]]:
-        """By column: the doubtful cells that keep it from being a measure."""
+        """The cells, such as "3-4", that keep each of the user's columns from being a measure."""
         return {
             name: column.doubts
             for name, column in self._typed.items()
@@ -108,7 +108,7 @@ class Measures:
 
     @property
     def slips(self) -> list[str]:
-        """A message on the first doubtful cell of each such column."""
+        """For each column in `doubts`, a message about its first doubtful cell."""
         return [doubts[0].message(self._source) for doubts in self.doubts.values()]
 
     def precision(self, name: str) -> float:

@@ -11,18 +11,18 @@ from psynorm.scoring.units import Runs, Units
 
 @dataclass
 class Values:
-    """Parallel arrays, one entry a span, in nats. NaN is empty."""
+    """A model's values in nats, as parallel arrays with an entry for each span. NaN is missing."""
 
     surprisal: np.ndarray
     onset_surprisal: np.ndarray
     entropy: np.ndarray
     entropy_after: np.ndarray
-    boundary_correction: np.ndarray  # log B(before) - log B(after)
+    boundary_correction: np.ndarray  # log P(word boundary) before the span, minus that after it
     n_tokens: np.ndarray
     flags: np.ndarray
 
     def over(self, runs: Runs) -> "Values":
-        """The values of runs of these spans. Surprisal sums; entropy is read at the edges."""
+        """Combine these spans into runs. Surprisal is summed; entropy is read at a run's edges."""
         first, stop, exists = runs.first, runs.stop, runs.exists
         counted = self.flags & Flag.NO_START == 0
         flags = reduce_ranges(np.bitwise_or, self.flags, first, stop, 0)
@@ -48,12 +48,15 @@ class Values:
 
 
 class Pieces:
-    """A model's tokens, divided wherever a word ends inside one."""
+    """A model's tokens, divided wherever a word ends inside one.
+
+    For example, one token 的人 becomes the pieces 的 and 人. Most tokens are a single piece.
+    """
 
     def __init__(self, tokens: TokenScores, units: Units) -> None:
         self._tokens, self._units = tokens, units
         splits = tokens.splits
-        # Each cut adds a piece, before the one that ends the token.
+        # `token` gives each piece's token. A token that is cut once appears in it twice.
         self.token = np.insert(np.arange(len(tokens.start)), splits.token, splits.token)
         self.passage = tokens.passage[self.token]
         base = units.passage_start[self.passage]
@@ -65,6 +68,7 @@ class Pieces:
         self.values = self._chain_rule()
 
     def _chain_rule(self) -> Values:
+        """A piece's surprisal is that of its token so far, less that of the pieces before it."""
         tokens, token, opens, closes = self._tokens, self.token, self._opens, self._closes
         so_far = np.insert(tokens.surprisal, tokens.splits.token, tokens.splits.surprisal)
         surprisal = np.maximum(so_far - np.where(opens, 0, np.roll(so_far, 1)), 0)
@@ -89,6 +93,7 @@ class Pieces:
         return values
 
     def by_word(self) -> Values:
+        """Return each word's values."""
         runs = self._word_runs()
         values = self.values.over(runs)
         # A tokenizer may drop a character outright, which leaves a word with no piece.
@@ -98,6 +103,7 @@ class Pieces:
         return values
 
     def vectors_by_word(self) -> np.ndarray:
+        """Return the mean hidden state of each word's tokens, or NaN if one of them is unknown."""
         assert self._tokens.vectors is not None
         runs = self._word_runs()
         known = runs.total(self.values.flags & Flag.UNKNOWN) == 0
@@ -106,7 +112,10 @@ class Pieces:
         return mean_ranges(self._tokens.vectors, first, stop)
 
     def by_token(self) -> tuple[np.ndarray, Values]:
-        """The tokens past the context, and their values less any share that the context has."""
+        """Return the tokens that come after the context, and their values.
+
+        A token that begins in the context keeps only the share that lies outside it.
+        """
         in_context = self.end <= self._units.context_end[self.passage]
         pieces = np.flatnonzero(~in_context & self._units.sentences.exists[self.passage])
         tokens = self.token[pieces[self._closes[pieces]]]
@@ -114,9 +123,9 @@ class Pieces:
         return tokens, self.values.over(Runs(pieces[first], pieces[stop - 1] + 1))
 
     def _word_runs(self) -> Runs:
-        """A word owns the pieces that end after the word before it, so it owns a leading space."""
+        """Return each word's pieces. A space between two words belongs to the second."""
         units = self._units
         opens_text = np.diff(units.sentence, prepend=-1) > 0
         after = np.where(opens_text, units.context_end[units.sentence], np.roll(units.end, 1))
-        ends = self.end + self._is_end_token  # past the last word: it belongs to none
+        ends = self.end + self._is_end_token  # so that the end token belongs to no word
         return Runs(*(np.searchsorted(ends, edge, side="right") for edge in (after, units.end)))

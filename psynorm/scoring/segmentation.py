@@ -18,13 +18,14 @@ class Segmented(NamedTuple):
 
 
 def segment(stimuli: Sequence[Stimulus], segmenter: Segmenter) -> Segmented:
+    """Find each stimulus's words, and the place of a target that was named instead of marked."""
     cut = iter(segmenter.cut([each.text for each in stimuli if each.words is None]))
     words: list[Sequence[Span]] = [next(cut) if s.words is None else s.words for s in stimuli]
     _cut_the_rest(stimuli, words, segmenter)
     targets = [each.target for each in stimuli]
     doubtful = []
 
-    # The segmenter saw no marks. Where it ran over one, it gets the two sides again, apart.
+    # The segmenter saw no marks. Where a word crosses one, segment each side of it separately.
     again: list[tuple[int, Span]] = []
     for i, stimulus in enumerate(stimuli):
         if not (stimulus.regions or stimulus.target or stimulus.candidates):
@@ -56,7 +57,7 @@ def segment(stimuli: Sequence[Stimulus], segmenter: Segmenter) -> Segmented:
 def _cut_the_rest(
     stimuli: Sequence[Stimulus], words: list[Sequence[Span]], segmenter: Segmenter
 ) -> None:
-    """Add to `words` the text that the user's own words leave out, such as a first word."""
+    """Segment any text that the user's own words do not cover, and add it to `words`."""
     rest = [
         (i, start, end)
         for i, each in enumerate(stimuli)
@@ -75,11 +76,11 @@ def _inside_word(offset: int, words: Sequence[Span]) -> bool:
 
 
 def _choose_target(stimulus: Stimulus, whole: Sequence[Span]) -> Span | None:
-    """The place of a target that was named, not marked. None if that is in doubt."""
+    """Choose among the places where a named target occurs. Return None if that is ambiguous."""
     places = whole
     start, end = stimulus.candidates[0]
     if is_unspaced(stimulus.text[start:end]) and len(whole) < 2:
-        # With no spaces, words are the segmenter's guess: too weak to rule a match out.
+        # Without spaces, word boundaries are only a guess, so a match inside a word still counts.
         places = stimulus.candidates
     if len(places) == 1 or (places and stimulus.occurrence):
         return places[0 if stimulus.occurrence == "first" else -1]

@@ -20,7 +20,8 @@ def content_words(
 ) -> np.ndarray:
     """True for each noun, verb, adjective and adverb that is not a stop word.
 
-    With no tag, the stop list alone decides. A word tagged in parts (v+ul) needs one such part.
+    With no tag, the stop list alone decides. A word that is tagged in parts, such as v+ul, is a
+    content word if any part is.
     """
     is_stop_word = stop_word_test(language)
     function_tag = re.compile(function_tags)
@@ -34,7 +35,7 @@ def content_words(
 
 
 def cosine(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Row by row; either side may be a single vector. NaN where a vector is missing or zero."""
+    """The cosine of each pair of rows, or of each row with one vector. NaN if one is missing."""
     with np.errstate(invalid="ignore", divide="ignore"):
         lengths = np.sqrt(np.vecdot(first, first)) * np.sqrt(np.vecdot(second, second))
         return np.clip(np.vecdot(first, second) / lengths, -1, 1).astype(np.float64)
@@ -48,7 +49,7 @@ def context_similarity(
     starts, sizes = _passages(sentence)
     totals = np.zeros((len(starts), vectors.shape[1]), vectors.dtype)
     similarity = np.full(len(vectors), np.nan)
-    # All first words, then all second words: one running total a passage is all that is held.
+    # Take all first words, then all second words, keeping a running total for each passage.
     running = np.arange(len(starts))
     for position in range(sizes.max(initial=0)):
         running = running[sizes[running] > position]

@@ -82,7 +82,7 @@ class Units:
         for stimulus, spans in zip(self.stimuli, self._spans, strict=True):
             context, own = stimulus.context, stimulus.words
             shift = len(context)
-            # A joining space belongs to the first word, as any leading space does.
+            # The space after a context belongs to the text's first word, as any leading space does.
             cuts = [len(context.rstrip()), *[shift + end for _, end in spans]]
             words = own and [(shift + start, shift + end) for start, end in own]
             passages.append(Passage(context + stimulus.text, cuts, words))
@@ -155,7 +155,7 @@ class Units:
         return texts.take(np.where(found, np.cumsum(found) - 1, -1), allow_fill=True)
 
     def slices(self, start: np.ndarray, end: np.ndarray) -> pd.api.extensions.ExtensionArray:
-        """The text of ascending spans, cut out in one step: there may be millions."""
+        """Return the text of ascending spans. Arrow cuts them at once, as there may be millions."""
         data, byte_offsets = self._utf8
         edges = np.append(byte_offsets[np.column_stack([start, end]).ravel()], len(data))
         with_gaps = pa.LargeStringArray.from_buffers(len(edges) - 1, pa.py_buffer(edges), data)
@@ -163,6 +163,7 @@ class Units:
 
     @cached_property
     def _utf8(self) -> tuple[pa.Buffer, np.ndarray]:
+        """The passages as UTF-8, and the offset of each character's first byte."""
         data = "".join([f"{each.context}{each.text}\n" for each in self.stimuli]).encode()
         return pa.py_buffer(data), np.flatnonzero(np.frombuffer(data, np.uint8) & 0xC0 != 0x80)
 
