@@ -151,6 +151,6 @@ def design_fault(design: Design, sheet_rows: pd.Series, name: str) -> str | None
             f"{name}, row {sheet_rows[numbered.idxmin()]}: {design.columns.item[-1]} is empty, so "
             "the row's other versions are not known. Give every experimental row its item."
         )
-    for found in pairing_findings(design, sheet_rows):
-        return f"{found.problem} {found.fix}"
+    for slip in pairing_findings(design, sheet_rows):
+        return f"{slip.problem} {slip.fix}"
     return None

@@ -50,14 +50,15 @@ class Factorial:
         groups = [by_item[list(row)].dropna().to_numpy() for row in self._grid]
         if min(map(len, groups)) < 2:
             return []
-        rows = []
+        tests = []
         for within in _subsets(self._within):
             scores = [group @ self._contrasts(self._within, within).T for group in groups]
             for between in _subsets(self._between):
-                if name := " × ".join(f for f in self._factors if f in within + between):
+                if tested := [factor for factor in self._factors if factor in within + between]:
                     contrasts = self._contrasts(self._between, between)
-                    rows.append({"effect": name} | _f_test(scores, contrasts, precision))
-        return sorted(rows, key=lambda row: row["effect"].count(" × "))
+                    tests.append((tested, _f_test(scores, contrasts, precision)))
+        tests.sort(key=lambda test: len(test[0]))  # main effects first
+        return [{"effect": " × ".join(tested)} | result for tested, result in tests]
 
     def _contrasts(self, factors: list[str], tested: tuple[str, ...]) -> np.ndarray:
         """Orthonormal contrasts of the tested factors, averaged over the other ones."""

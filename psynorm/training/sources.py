@@ -122,7 +122,7 @@ def _dump_pages(text: IO[str], path: Path) -> Iterator[Document]:
                 latest = None
                 root.clear()
     except ElementTree.ParseError as error:
-        if str(error).startswith(early_ends):
+        if errors.messages[error.code] in early_ends:
             raise cut_short(path) from error
         raise PsynormError(
             f"{path} is a damaged dump ({first_line(error)}). Download it again."

@@ -1,6 +1,7 @@
 """The doubtful numbers in the user's own columns, for `check` and for `score`'s problems."""
 
 from collections.abc import Iterator
+from typing import cast
 
 from psynorm.core.problems import Cell, Problem, ReadingKind
 from psynorm.design.measures import Measures
@@ -19,12 +20,6 @@ def number_problems(table: StimulusTable) -> Iterator[Problem]:
         if len(distinct) > _CELLS_A_COLUMN:
             effect += f" {len(distinct):,} of its cells are in doubt."
         for row, problem, fix in distinct[:_CELLS_A_COLUMN]:
-            cell = Cell(row, f"{letters.get(column, 'row ')}{row}")
-            yield Problem(
-                ReadingKind.DOUBTFUL_NUMBER,
-                "warning",
-                problem[0].upper() + problem[1:],
-                effect,
-                fix,
-                cell,
-            )
+            cell = Cell(cast(int, row), f"{letters.get(column, 'row ')}{row}")
+            sentence = problem[0].upper() + problem[1:]
+            yield Problem(ReadingKind.DOUBTFUL_NUMBER, "warning", sentence, effect, fix, cell)
