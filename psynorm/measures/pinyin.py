@@ -21,6 +21,7 @@ PINYIN = WordMeasure(
     name="pinyin",
     meaning="Pinyin with tones; a lone character gets its commonest reading",
     source="the Python package pypinyin",
+    methods=lambda toolkit, options: ["Pinyin is from the Python package pypinyin."],
     fits=lambda language: language.has_hanzi,
     by_tag=True,
     rank=21,

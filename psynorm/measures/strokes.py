@@ -12,6 +12,7 @@ STROKES = WordMeasure(
     label="{of} strokes",
     unit="strokes",
     source="the Python package strokes",
+    methods=lambda toolkit, options: ["Strokes were counted with the Python package strokes."],
     fits=lambda language: language.has_hanzi,
     rank=20,
     compute=lambda words, _: pd.array(np.array([stroke_count(word) for word in words]), "Int64"),
