@@ -24,14 +24,6 @@ def require_keywords(given: Iterable[str], known: Collection[str], hint: str) ->
             raise PsynormError(f"There is no option {name}. {fix}")
 
 
-def require_range(keyword: str, value: object, least: int, most: int) -> None:
-    if not isinstance(value, int) or not least <= value <= most:
-        raise PsynormError(
-            f"--{keyword.replace('_', '-')} cannot be {value!r}. "
-            f"Use a whole number from {least} to {most:,}."
-        )
-
-
 def require_extra(module: str, extra: str) -> None:
     """Refuse, with the install command, if an optional dependency is absent."""
     if find_spec(module) is None:

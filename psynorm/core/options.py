@@ -17,9 +17,11 @@ that declares options must import nothing heavy, so that `--help` stays instant.
 """
 
 import inspect
+import os
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import KW_ONLY, MISSING, dataclass, fields
 from functools import cache, wraps
+from math import inf
 from numbers import Integral, Real
 from textwrap import fill
 from typing import (
@@ -36,6 +38,9 @@ from typing import (
 )
 
 from psynorm.core.errors import PsynormError, require_choice, require_keywords
+from psynorm.core.files import PathLike
+
+Limits = tuple[float, float | None]  # the least and the most, both allowed; None for no limit
 
 _Keywords = ParamSpec("_Keywords")
 _Declared = TypeVar("_Declared", bound="Options")
@@ -55,7 +60,7 @@ class Option:
     short: str = ""  # such as -o
     repeats: bool = False  # it may be given several times on the command line
     choices: Collection[str] = ()
-    within: tuple[float, float | None] | None = None  # the least and the most, both allowed
+    within: Limits | None = None
     python_only: bool = False  # it takes an object, such as a loaded Scorer
 
 
@@ -96,7 +101,7 @@ class Options:
     def __post_init__(self) -> None:
         for declaration in declarations(type(self)):
             if (value := getattr(self, declaration.name)) is not None:
-                _require_valid(declaration, value)
+                object.__setattr__(self, declaration.name, _checked(declaration, value))
 
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
@@ -127,12 +132,16 @@ class Options:
         return group(**{name: getattr(self, name) for name in shared})
 
 
-@cache
 def declarations(options: type[Options]) -> tuple[Declaration, ...]:
     """Each field with its `Option`: arguments first, then a class's own before those inherited.
 
     A subclass may repeat a field with a plain type, to narrow it. It then keeps its `Option`.
     """
+    return _declarations(cast(type, options))
+
+
+@cache
+def _declarations(options: type) -> tuple[Declaration, ...]:
     defaults = {field.name: field.default for field in fields(options)}
     found: dict[str, Declaration] = {}
     for group in options.__mro__:
@@ -195,7 +204,8 @@ def _described(options: type[Options]) -> str:
     )
 
 
-def _require_valid(declaration: Declaration, value: Any) -> None:
+def _checked(declaration: Declaration, value: Any) -> Any:
+    """Refuse a value that the option does not take. A NumPy integer becomes a plain one."""
     name, option, kind = flag(declaration.name), declaration.option, declaration.kind
     if option.choices:
         require_choice(name, value, tuple(option.choices))
@@ -203,13 +213,24 @@ def _require_valid(declaration: Declaration, value: Any) -> None:
         raise PsynormError(
             f"{declaration.name} cannot be {value!r}. Use true or false, without quotes."
         )
-    if kind in (int, float):
-        least, most = option.within or (None, None)
-        is_number = isinstance(value, Integral if kind is int else Real)
-        is_number = is_number and not isinstance(value, bool)
-        if not (is_number and (least is None or least <= value) and (not most or value <= most)):
-            number = "a whole number" if kind is int else "a number"
-            limits = f" from {least} to {most:,}" if most else f", {least} or more"
-            raise PsynormError(
-                f"{name} cannot be {value!r}. Use {number}{limits if option.within else ''}."
-            )
+    is_path = declaration.annotation in (PathLike, PathLike | None)
+    if is_path and not isinstance(value, str | os.PathLike):
+        raise PsynormError(f"{name} cannot be {value!r}. Give one name or path, in quotes.")
+    if kind in (int, float) and not _is_number_within(value, kind, option.within):
+        raise PsynormError(f"{name} cannot be {value!r}. Use {_numbers(kind, option.within)}.")
+    return int(value) if kind is int else value
+
+
+def _is_number_within(value: Any, kind: type, limits: Limits | None) -> bool:
+    least, most = limits or (-inf, None)
+    is_number = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
+    return is_number and least <= value <= (inf if most is None else most)
+
+
+def _numbers(kind: type, limits: Limits | None) -> str:
+    """Say which numbers an option takes, as in "a whole number from 1 to 200"."""
+    number = "a whole number" if kind is int else "a number"
+    if limits is None:
+        return number
+    least, most = limits
+    return f"{number}, {least} or more" if most is None else f"{number} from {least} to {most:,}"

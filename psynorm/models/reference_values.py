@@ -1,7 +1,7 @@
 """Published values that the presets' models must reproduce, and those of the bundled models."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Reference(NamedTuple):
@@ -10,7 +10,7 @@ class Reference(NamedTuple):
     preset: str
     source: str
     text: str
-    options: Mapping[str, object]
+    options: Mapping[str, Any]
     table: str
     column: str
     values: tuple[object, ...]  # None where the source gives no value

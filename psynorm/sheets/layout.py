@@ -3,7 +3,6 @@
 import codecs
 import re
 from dataclasses import dataclass, fields
-from numbers import Integral
 from typing import Any
 
 from psynorm.core.errors import PsynormError, require_choice
@@ -89,7 +88,6 @@ class Layout(LayoutOptions):
         values["marks"] = {" ": "space", "auto": None}.get(values["marks"], values["marks"])
         strip = [self.strip] if isinstance(self.strip, str) else self.strip or ()
         values["strip"] = tuple(str(text) for text in strip if text)
-        values["item_rows"] = int(rows) if isinstance(rows := self.item_rows, Integral) else rows
         values["header"] = _header(self.header)
         values["delimiter"] = _DELIMITERS.get(str(self.delimiter), self.delimiter)
         values["target_style"] = "color" if self.target_style == "colour" else self.target_style

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from psynorm import PsynormError
 from psynorm.core.commands import command
+from psynorm.core.files import PathLike
 from psynorm.core.options import Argument, Option, Options, method_takes, takes
 
 
@@ -28,6 +29,7 @@ class ShuffleOptions(OrderOptions):
     dry_run: Annotated[bool, Option("", "Write nothing.")] = False
     share: Annotated[float, Option("P", "How many rows.", within=(0, 1))] = 1.0
     skip: Annotated[tuple[str, ...], Option("ROW", "Leave out.", repeats=True)] = ()
+    log: Annotated[PathLike | None, Option("FILE", "Keep a log.")] = None
     table: Annotated[object, Option("", "A loaded table.", python_only=True)] = None
 
 
@@ -39,7 +41,16 @@ def shuffle(options: ShuffleOptions) -> ShuffleOptions:
 
 def test_the_signature_and_docstring_list_every_option():
     parameters = inspect.signature(shuffle).parameters
-    assert list(parameters) == ["source", "dry_run", "share", "skip", "table", "seed", "keep"]
+    assert list(parameters) == [
+        "source",
+        "dry_run",
+        "share",
+        "skip",
+        "log",
+        "table",
+        "seed",
+        "keep",
+    ]
     seed = parameters["seed"]
     assert (seed.kind, seed.annotation, seed.default) == (seed.KEYWORD_ONLY, int, 0)
     assert "seed: For the order of rows." in shuffle.__doc__
@@ -49,7 +60,8 @@ def test_given_options_are_told_from_defaults():
     options = shuffle("a.csv", seed=0, keep=None)
     assert options.given == {"source": "a.csv", "seed": 0}
     assert options.given_of(OrderOptions) == {"seed": 0}
-    assert shuffle(source="a.csv", seed=np.int64(7)).only(OrderOptions) == OrderOptions(seed=7)
+    order = shuffle(source="a.csv", seed=np.int64(7)).only(OrderOptions)
+    assert order == OrderOptions(seed=7) and type(order.seed) is int
 
 
 def test_a_method_takes_options_after_self():
@@ -73,6 +85,7 @@ def test_a_method_takes_options_after_self():
         ({"seed": True}, "--seed cannot be True"),
         ({"share": float("nan")}, "--share cannot be nan"),
         ({"keep": ["first"]}, "Use one of: first, last."),
+        ({"log": 5}, "--log cannot be 5"),
         ({"dry_run": "false"}, "without quotes"),
     ],
 )

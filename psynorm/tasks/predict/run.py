@@ -94,7 +94,7 @@ def read_lexicon(lexicon: Lexicon) -> tuple[str, ...] | None:
 
 
 def _read(source: Any, plan: ScoringPlan) -> tuple[pd.DataFrame, list[Stimulus], list[str]]:
-    """The columns that name each row, its stimulus, and what to say about the reading."""
+    """Return the columns that identify each row, the stimuli, and notes on how they were read."""
     if isinstance(source, list) and source == [""]:
         return pd.DataFrame({"row": [1]}), [Stimulus("__")], []
     if isinstance(source, list | tuple):
@@ -110,7 +110,7 @@ def _read(source: Any, plan: ScoringPlan) -> tuple[pd.DataFrame, list[Stimulus],
 
 
 def _places(stimuli: Sequence[Stimulus], toolkit: Toolkit) -> pd.DataFrame:
-    """The text before each place to predict, and the word that stands there, by stimulus."""
+    """For each stimulus, return the text to predict from, and the target that follows it."""
     targets = [each.target for each in stimuli]
     if named := any(each.candidates for each in stimuli):
         targets = segment(stimuli, toolkit.segmenter).targets

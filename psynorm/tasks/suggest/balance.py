@@ -15,7 +15,7 @@ _SHOWN = ("mean_a", "mean_b", "difference", "d", "p", "p_equivalence", "result")
 def balance_table(
     design: Design, measures: Measures, names: list[str], scores: pd.DataFrame
 ) -> pd.DataFrame:
-    """The tests of `compare`, as they would be with each word, for the pairs that it touches.
+    """Repeat the tests of `compare` with each word in place, for the conditions that it changes.
 
     `scores` are indexed by word and row, and have the measures `names` as columns.
     """

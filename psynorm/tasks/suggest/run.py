@@ -29,7 +29,7 @@ from psynorm.tasks.shared.study import (
 from psynorm.tasks.suggest.balance import balance_table
 from psynorm.tasks.suggest.item import Item, replace_target
 from psynorm.tasks.suggest.options import SuggestOptions
-from psynorm.tasks.suggest.search import MOST_SCREENED, Finder, Slot
+from psynorm.tasks.suggest.search import MOST_SCREENED, ReplacementFinder, Slot
 from psynorm.tasks.suggest.wishes import Matching, read_matching
 from psynorm.text.languages import fold
 from psynorm.text.script import without_outer_punctuation
@@ -92,7 +92,7 @@ def suggest(options: SuggestOptions) -> Suggestions:
     toolkit = scorer.toolkit
     require_choice("--model", chosen.label, [*toolkit.causal, *toolkit.ngrams])
     run = RunOptions(**recorded_options(tables.settings, RunOptions))
-    finder = Finder(toolkit, chosen.label, run)
+    finder = ReplacementFinder(toolkit, chosen.label, run)
 
     notes: list[str] = []
     parts = []
@@ -133,7 +133,7 @@ def _scorer(scorer: Scorer | None, settings: dict[str, Any], models: dict[str, A
     return scorer or Scorer(**recorded_options(settings, ModelOptions, models) | models)
 
 
-def _require_same_model(finder: Finder, slot: Slot, item: Item) -> None:
+def _require_same_model(finder: ReplacementFinder, slot: Slot, item: Item) -> None:
     """Refuse a model that no longer gives the file's numbers: new words could not be compared."""
     now = finder.score(slot, [slot.word])["surprisal"].droplevel("word")
     gaps = (now - item.surprisal[now.index]).abs()
@@ -146,7 +146,7 @@ def _require_same_model(finder: Finder, slot: Slot, item: Item) -> None:
 
 
 def _search(
-    finder: Finder,
+    finder: ReplacementFinder,
     slot: Slot,
     lexicon: Sequence[str],
     matching: Matching,

@@ -23,7 +23,8 @@ from psynorm.text.script import traditional
 MOST_SCREENED = 1500  # the closest matches that are scored after the text before the target
 _MOST_TAGGED = 6000
 _FINALISTS = 40  # the best of those, which are scored in the whole sentence
-# In the ranking, these many bits are as bad as lying at the edge of every lexical tolerance:
+# The ranking weighs surprisal against the lexical match. Each of these numbers of bits costs as
+# much as lying at the edge of every lexical tolerance.
 _REST_BITS = 3.0  # added to the rest of the sentence
 _AIM_BITS = 6.0  # away from the best value within the wanted range
 _ROUNDING = 1e-9
@@ -40,7 +41,9 @@ class Slot:
     like_pos: str | None  # its tag in its sentence, if it has one
 
 
-class Finder:
+class ReplacementFinder:
+    """Finds and scores replacement words, with the one model whose surprisal counts."""
+
     def __init__(self, toolkit: Toolkit, label: str, run: RunOptions) -> None:
         def only(models: dict) -> dict:
             return {name: model for name, model in models.items() if name == label}
@@ -60,13 +63,14 @@ class Finder:
     def matches(
         self, slot: Slot, lexicon: Sequence[str], matching: Matching, taken: set[str]
     ) -> tuple[pd.Series, dict[str, float], set[str]]:
-        """Each matching word's distance, ascending from 0 to 1; and what they were matched on.
+        """Find the words of the lexicon that match `slot.like` out of context.
 
-        That is the tolerances and the tags, less any for which the word to match has no value.
+        Return each word's distance from it (0 to 1, nearest first), and the tolerances and tags
+        that were applied. A measure for which `slot.like` has no value is not applied.
         """
         like = self._describe([slot.like]).iloc[0]
         held = {name: size for name, size in matching.tolerances.items() if pd.notna(like[name])}
-        words = self._spelt_like(slot, self._roughly(lexicon, like, held))
+        words = self._spelt_like(slot, self._near_in_length_and_frequency(lexicon, like, held))
         values = self._describe([word for word in words if fold(word) not in taken])[list(held)]
         gaps = (values.astype(float) - like[list(held)].astype(float)).abs()
         shares = gaps / (pd.Series(held, dtype=float) + _ROUNDING)
@@ -81,6 +85,7 @@ class Finder:
         return distance, held, tags
 
     def best(self, slot: Slot, distance: pd.Series, top: int) -> list[str]:
+        """Screen the matches cheaply, and then rank the finalists in the whole sentence."""
         distance = distance.head(MOST_SCREENED)
         if distance.empty:
             return []
@@ -98,7 +103,10 @@ class Finder:
         return cost.loc[finalists].dropna().nsmallest(top).index.tolist()
 
     def score(self, slot: Slot, words: Sequence[str]) -> pd.DataFrame:
-        """By word and row: the target's columns, `surprisal`, and that of the `rest`."""
+        """Score each row with each word as its target. The result is indexed by word and row.
+
+        `surprisal` is the word's own, and `rest` is that of the other words of the sentence.
+        """
         stimuli = [with_word(each, word) for word in words for each in slot.stimuli.values()]
         table = score_stimuli(stimuli, self._toolkit, self._run).tables["sentences"]
         surprisal = table[self._surprisal.at(TARGET).name]
@@ -108,7 +116,10 @@ class Finder:
         )
 
     def _screen(self, slot: Slot, words: list[str]) -> pd.DataFrame:
-        """Words x rows. All the words of a row share one prefix, which the model reads once."""
+        """Return the surprisal of each word (rows) in each sentence (columns).
+
+        This is quick: the words share the text before the target, so the model reads it once.
+        """
         stimuli = []
         for word in words:
             for stimulus in slot.stimuli.values():
@@ -120,7 +131,7 @@ class Finder:
         return pd.DataFrame(values, words, list(slot.stimuli))
 
     def _cost(self, slot: Slot, surprisal: pd.DataFrame, distance: pd.Series) -> pd.Series:
-        """Missing a surprisal that was asked for outweighs everything else."""
+        """Return each word's cost, lowest best. Missing a wanted surprisal outweighs the rest."""
         wanted = pd.DataFrame.from_dict(slot.wanted, "index").loc[surprisal.columns]
         miss = np.maximum(wanted["low"] - surprisal, surprisal - wanted["high"]).clip(lower=0)
         first = wanted["named"] if wanted["named"].any() else ~wanted["named"]
@@ -131,7 +142,7 @@ class Finder:
         ) / self._per_bit
         return (bits + 100 * (first & (miss > 0))).mean(axis=1, skipna=False) + distance
 
-    def _roughly(
+    def _near_in_length_and_frequency(
         self, lexicon: Sequence[str], like: pd.Series, held: dict[str, float]
     ) -> list[str]:
         """Length and frequency are quick to check, and rule out most of the lexicon."""
@@ -143,7 +154,7 @@ class Finder:
         return [words[i] for i in np.flatnonzero(gaps <= held["zipf"] + _ROUNDING)]
 
     def _spelt_like(self, slot: Slot, words: list[str]) -> list[str]:
-        """In the script and case of the target, and agreeing with an a or an before it."""
+        """Give the words the target's script and case. Drop any that misfit a preceding a or an."""
         first = next(iter(slot.stimuli.values()))
         whole = first.context + first.text
         if self._toolkit.language.is_traditional(whole):
@@ -159,6 +170,6 @@ class Finder:
         return as_frame(look_up_words(Words(texts), self._toolkit)).set_axis(texts)
 
     def _tags(self, words: list[str]) -> list[str | None]:
-        # Alone, because in the target's place a tagger calls almost anything what fits there.
+        # Tag each word alone. In the sentence, a tagger gives almost any word the tag that fits.
         tags = self._toolkit.segmenter.tag(words, [[(0, len(word))] for word in words])
         return [tag for (tag,) in tags]

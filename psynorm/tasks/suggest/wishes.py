@@ -31,7 +31,7 @@ class Matching(NamedTuple):
 
 
 def read_matching(specs: Sequence[str], columns: Collection[str]) -> Matching:
-    """The usual matching, as --match changes it. `columns` are the numbers that words have."""
+    """Apply --match to the default matching. `columns` names the numeric measures of words."""
     usual = Matching({name: size for name, size in _TOLERANCES.items() if name in columns})
     for spec in specs:
         name, _, value = (part.strip() for part in spec.partition(":"))
@@ -77,7 +77,7 @@ def is_in(conditions: pd.Series, name: str) -> pd.Series:
 def wanted_surprisal(
     specs: Sequence[str], focus: pd.Series, design: Design, values: pd.Series, unit: str
 ) -> dict[int, Wanted]:
-    """For each row of the item. A bare value is for the rows in `focus`.
+    """Return the wanted range for each row of the item. A spec with no COND= is for `focus`.
 
     A row that no spec names should be like the other items of its condition.
     """
