@@ -17,6 +17,13 @@ from psynorm.stats.pairs import ALPHA, TEST_COLUMNS, compare_two, summarise
 _UNLIKENESS = ["identical", "equivalent", "inconclusive", "too few items", "different"]
 
 
+def _for_each_experiment(
+    table: Callable[["Analysis"], pd.DataFrame],
+) -> cached_property[pd.DataFrame]:
+    """Turn a method that makes one experiment's table into a property that has them all."""
+    return cached_property(lambda analysis: analysis.stacked(table))
+
+
 class Analysis:
     """The statistics of one design. Each table is worked out when it is first asked for."""
 
@@ -47,29 +54,13 @@ class Analysis:
         filled = {name: each for name, each in tables.items() if len(each)} or tables
         return pd.concat(filled, names=["experiment"]).reset_index(0).reset_index(drop=True)
 
-    @cached_property
+    @_for_each_experiment
     def means(self) -> pd.DataFrame:
-        return self.stacked(Analysis._means)
-
-    @cached_property
-    def pairs(self) -> pd.DataFrame:
-        return self.stacked(lambda each: each._pairs)
-
-    @cached_property
-    def effects(self) -> pd.DataFrame:
-        return self.stacked(Analysis._effects)
-
-    @cached_property
-    def verdicts(self) -> pd.DataFrame:
-        """Whether each claim holds, with the test that decides it."""
-        return self.stacked(Analysis._verdicts)
-
-    def _means(self) -> pd.DataFrame:
         summaries = {name: summarise(values) for name, values in self.by_item.items()}
         return pd.concat(summaries, names=["measure", "condition"]).reset_index()
 
-    @cached_property
-    def _pairs(self) -> pd.DataFrame:
+    @_for_each_experiment
+    def pairs(self) -> pd.DataFrame:
         sides = {each: side_of(self.design, each, [each]) for each in self.design.conditions}
         rows = [
             {"measure": name, "a": a, "b": b} | self._test(name, sides[a], sides[b])
@@ -79,7 +70,8 @@ class Analysis:
         table = pd.DataFrame(rows, columns=["measure", "a", "b", *TEST_COLUMNS])
         return table.assign(p_holm=table["p"].dropna().groupby(table["measure"]).transform(_holm))
 
-    def _effects(self) -> pd.DataFrame:
+    @_for_each_experiment
+    def effects(self) -> pd.DataFrame:
         factorial = Factorial.of(self.design) if len(self.design.conditions) > 2 else None
         rows = [
             {"measure": name} | effect
@@ -88,7 +80,9 @@ class Analysis:
         ]
         return pd.DataFrame(rows, columns=["measure", *EFFECT_COLUMNS])
 
-    def _verdicts(self) -> pd.DataFrame:
+    @_for_each_experiment
+    def verdicts(self) -> pd.DataFrame:
+        """Whether each claim holds, with the test that decides it."""
         rows = [*map(self._manipulation, self.claims.differ), *self._equalities()]
         columns = ["claim", "holds", "measure", "a", "b", "items_against", *TEST_COLUMNS]
         return pd.DataFrame(rows, columns=columns).astype({"items_against": "Int64"})
