@@ -35,7 +35,7 @@ def can_share_prefixes(config: Any) -> bool:
 
 
 @dataclass
-class Batch:
+class NetworkOutput:
     """The network's output for some of the sequences.
 
     A "node" is one position that the network computed. Sequences that begin alike may share nodes.
@@ -62,7 +62,7 @@ class Engine:
         self,
         ids: np.ndarray,
         lengths: np.ndarray,
-        use: Callable[[Batch], None],
+        use: Callable[[NetworkOutput], None],
         layers: Sequence[int] = (),
     ) -> None:
         """Call `use` on batches that cover the sequences, which lie end to end in `ids`."""
@@ -86,7 +86,7 @@ class Engine:
         owner[np.cumsum(lengths) - 1] = np.arange(len(sequences))
         log_probs = np.empty((len(sequences), self.vocabulary_size), np.float32)
 
-        def keep_last(batch: Batch) -> None:
+        def keep_last(batch: NetworkOutput) -> None:
             last = owner[batch.tokens] >= 0
             logits = batch.logits(to_device(batch.node[last], self.device))
             log_probs[owner[batch.tokens[last]]] = logits.log_softmax(-1).cpu().numpy()
@@ -114,7 +114,7 @@ class Engine:
 
     def _forward_tree(
         self, tokens: np.ndarray, ids: np.ndarray, lengths: np.ndarray, layers: Sequence[int]
-    ) -> Batch:
+    ) -> NetworkOutput:
         tree = Tree.of(ids, lengths)
         output = self.network.base_model(
             input_ids=to_device(tree.ids, self.device)[None],
@@ -125,11 +125,11 @@ class Engine:
         )
         last, head = output.last_hidden_state[0], self.network.get_output_embeddings()
         states = stack_layers(output, layers) if layers else None
-        return Batch(tokens, tree.node, lambda nodes: head(last[nodes]).float(), states)
+        return NetworkOutput(tokens, tree.node, lambda nodes: head(last[nodes]).float(), states)
 
     def _forward_plain(
         self, tokens: np.ndarray, ids: np.ndarray, lengths: np.ndarray, layers: Sequence[int]
-    ) -> Batch:
+    ) -> NetworkOutput:
         # Padding goes on the right, where no real token can see it.
         real = np.arange(lengths.max()) < lengths[:, None]
         padded = np.zeros(real.shape, np.int64)
@@ -141,7 +141,7 @@ class Engine:
             output_hidden_states=bool(layers),
         )
         logits = output.logits.flatten(0, 1)
-        return Batch(
+        return NetworkOutput(
             tokens,
             np.flatnonzero(real),
             lambda nodes: logits[nodes].float().clamp_(min=RULED_OUT),

@@ -9,7 +9,7 @@ import torch
 
 from psynorm.core.devices import to_device
 from psynorm.core.ragged import expand, ranges_of, starts_of
-from psynorm.models.causal.engine import RULED_OUT, Batch, Engine
+from psynorm.models.causal.engine import RULED_OUT, Engine, NetworkOutput
 from psynorm.models.protocol import Request
 
 
@@ -75,7 +75,7 @@ def read(
     width = engine.network.config.get_text_config().hidden_size
     vectors = np.empty((len(ids), len(layers), width), np.float32) if layers else None
 
-    def use(batch: Batch) -> None:
+    def use(batch: NetworkOutput) -> None:
         new = is_new[batch.tokens]
         tokens, node = source[batch.tokens[new]], batch.node[new]
         # One text may end at a node where another goes on, so a node can need two rows.
