@@ -47,7 +47,7 @@ class ScoreFilesOptions(OutputOptions, ScoringOptions, ClusterOption):
 
 @dataclass(frozen=True)
 class WatchOptions(OutputOptions, ScoringOptions):
-    path: Annotated[PathLike, Argument("IN", "The file that you are editing.")]
+    path: Annotated[PathLike | Sequence[PathLike], Argument("IN", "The one file that you edit.")]
 
 
 @dataclass(frozen=True)
