@@ -12,8 +12,7 @@ import pyarrow as pa
 
 from psynorm.core.columns import Column
 from psynorm.core.ragged import expand, ranges_of, starts_of
-
-KEY = "sentence_index"
+from psynorm.core.tables import KEY
 
 
 class Vectors(NamedTuple):

@@ -54,7 +54,7 @@ def test_an_edited_word_is_refused_in_every_layout(ngram, tmp_path, shape):
     path = normed(ngram, tmp_path, shape)
     assert len(psynorm.lists(path).lists) == 6
     retype(path, "蜡烛", "鲸鱼")
-    with pytest.raises(PsynormError, match=r"x.xlsx, row \d.* edited .*(蜡烛|钥匙).* Score"):
+    with pytest.raises(PsynormError, match=r"x.xlsx, row \d has been edited .* Score"):
         psynorm.lists(path)
 
 
@@ -78,7 +78,7 @@ def test_an_added_row_is_refused(ngram, tmp_path, shape, row):
     book = openpyxl.load_workbook(path := normed(ngram, tmp_path, shape))
     book.worksheets[0].append(row)
     book.save(path)
-    with pytest.raises(PsynormError, match=f"row {book.worksheets[0].max_row} was added"):
+    with pytest.raises(PsynormError, match=f"row {book.worksheets[0].max_row} has been edited or add"):
         psynorm.lists(path)
 
 

@@ -13,7 +13,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from psynorm import PsynormError, sheets
+import psynorm
+from psynorm import PsynormError
 from psynorm.sheets import limits
 from psynorm.sheets.reading import delimited
 from psynorm.text.decoding import read_text
@@ -120,7 +121,7 @@ def test_other_workbooks_keep_their_merges(tmp_path, starter, suffix):
     assert "formatting" in result.save(tmp_path / "out.xlsx").notes[0]
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
     assert (book["notes"]["A1"].value, book["Main"]["D2"].value) == ("kept", "scored_text")
-    pd.testing.assert_frame_equal(sheets.load(tmp_path / "out.xlsx").sentences, result.sentences)
+    pd.testing.assert_frame_equal(psynorm.load(tmp_path / "out.xlsx").sentences, result.sentences)
 
 
 def test_a_workbook_is_known_by_its_content(tmp_path):

@@ -1,6 +1,5 @@
 """What is written loads back the same, and nothing of the user's is lost."""
 
-import dataclasses
 import errno
 import re
 import subprocess
@@ -19,6 +18,7 @@ from openpyxl.styles import Font
 from openpyxl.worksheet.table import Table
 from PIL import Image
 
+import psynorm
 from psynorm import PsynormError, sheets
 from psynorm.core.tables import TABLE_NAMES
 from psynorm.sheets.xlsx import cells
@@ -99,9 +99,9 @@ def result(starter):
 def test_load_gives_what_was_written(tmp_path, starter, suffix, rows, merges, options):
     result = starter.score(workbook(tmp_path / "in.xlsx", rows, merges), vectors="words", **options)
     result.save(output := tmp_path / f"out.{suffix}")
-    assert sheets.is_normed(output)
-    assert not sheets.is_normed(tmp_path / "in.xlsx")
-    assert_same(sheets.load(output), result)
+    assert sheets.find_normed(output)
+    assert not sheets.find_normed(tmp_path / "in.xlsx")
+    assert_same(psynorm.load(output), result)
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
@@ -118,7 +118,7 @@ def test_a_dataframes_own_types_come_back(tmp_path, starter, suffix):
     }
     result = starter.score(pd.DataFrame(columns))
     result.save(tmp_path / f"out.{suffix}")
-    assert_same(sheets.load(tmp_path / f"out.{suffix}"), result)
+    assert_same(psynorm.load(tmp_path / f"out.{suffix}"), result)
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "csv"])
@@ -132,11 +132,10 @@ def test_a_dataframes_own_types_come_back(tmp_path, starter, suffix):
 )
 def test_any_text_comes_back(tmp_path_factory, result, suffix, texts):
     path = tmp_path_factory.mktemp("text") / f"out.{suffix}"
-    changed = dataclasses.replace(
-        result, sentences=result.sentences.assign(condition="a", sentence=texts), vectors={}
-    )
+    changed = result.with_frames(sentences=result.sentences.assign(condition=texts))
+    changed.settings, changed.vectors = result.settings | {"by": []}, {}
     sheets.write([(changed, None)], path)
-    assert sheets.load(path).sentences["sentence"].tolist() == texts
+    assert psynorm.load(path).sentences["condition"].tolist() == texts
 
 
 def test_text_never_becomes_a_formula(tmp_path):
@@ -197,7 +196,7 @@ def test_the_users_workbook_comes_back_whole(tmp_path, starter):
         result.sentences["ngram_surprisal_bits"][1],
         "0.000_)_)",
     )
-    assert_same(sheets.load(output), result)
+    assert_same(psynorm.load(output), result)
 
 
 def test_workbooks_from_other_programs(tmp_path, starter, source):
@@ -212,7 +211,7 @@ def test_workbooks_from_other_programs(tmp_path, starter, source):
     result = starter.score(path)
     result.save(tmp_path / "out.xlsx")
     assert header_of(tmp_path / "out.xlsx") == list(result.sentences)
-    assert_same(sheets.load(tmp_path / "out.xlsx"), result)
+    assert_same(psynorm.load(tmp_path / "out.xlsx"), result)
 
 
 def test_macros_stay_in_an_xlsm_only(tmp_path, starter, source):
@@ -247,7 +246,7 @@ def test_scoring_an_output_replaces_our_columns(tmp_path, starter, source, kind,
     again.save(second := tmp_path / f"second.{suffix}")
     expected = starter.score(source, unit="nats").sentences.drop(columns="row")
     pd.testing.assert_frame_equal(again.sentences.drop(columns="row"), expected)
-    assert_same(sheets.load(second), again)
+    assert_same(psynorm.load(second), again)
     if suffix == "xlsx":
         assert len(openpyxl.load_workbook(second).sheetnames) == 6
 
@@ -270,10 +269,12 @@ def test_an_output_that_the_user_has_worked_on(tmp_path, starter, source):
     sheet.insert_rows(1)
     sheet.title = "Renamed"
     book.save(path)
-    loaded = sheets.load(path)
+    loaded = psynorm.load(path)
     assert loaded.user_columns == [*HEADER, "rating"]
-    assert loaded.sentences["rating"][0] == 7
-    pd.testing.assert_frame_equal(loaded.scores, result.scores)
+    assert loaded.sentences["rating"].iloc[-1] == 7
+    moved = result.scores.iloc[[1, 2, 3, 0]].reset_index(drop=True)
+    moved = moved.assign(row=[4, 5, 6, 7], sentence_index=[1, 2, 3, 4])
+    pd.testing.assert_frame_equal(loaded.scores, moved)
     starter.score(path).save(tmp_path / "again.xlsx")
     assert header_of(tmp_path / "again.xlsx", "Renamed", 2) == [*result.sentences, "rating"]
 
@@ -317,9 +318,9 @@ def test_several_sheets_in_one_output(tmp_path, starter, suffix):
         [(each, each.source) for each in results.values()], output := tmp_path / f"out.{suffix}"
     )
     for name, result in results.items():
-        assert_same(sheets.load(output, name), result)
+        assert_same(psynorm.load(output, name), result)
     with pytest.raises(PsynormError, match="Main, 实验 2"):
-        sheets.load(output, "Other")
+        psynorm.load(output, "Other")
     written = starter.score(["好"]).save(output)
     assert set(tmp_path.glob("out.*")) == set(written)
 
@@ -328,7 +329,7 @@ def test_a_table_past_excels_limit_goes_to_a_side_file(tmp_path, result, monkeyp
     monkeypatch.setattr(cells, "MOST_ROWS", len(result.tokens))
     written = result.save(tmp_path / "x.xlsx")
     assert "x.xlsx.tokens.csv" in written.notes[0]
-    assert_same(sheets.load(tmp_path / "x.xlsx"), result)
+    assert_same(psynorm.load(tmp_path / "x.xlsx"), result)
     monkeypatch.undo()
     assert set(result.save(tmp_path / "x.xlsx")) == set(tmp_path.iterdir())
 
@@ -337,7 +338,7 @@ def test_vectors_of_another_run_are_not_loaded(tmp_path, starter, result):
     result.save(tmp_path / "x.xlsx")
     starter.score(["他来了。"], vectors="words").save(tmp_path / "x.csv")
     with pytest.warns(UserWarning, match="another run"):
-        assert sheets.load(tmp_path / "x.xlsx").vectors == {}
+        assert psynorm.load(tmp_path / "x.xlsx").vectors == {}
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "csv"])
@@ -404,17 +405,17 @@ def test_an_edited_csv_in_a_folder_with_brackets(tmp_path, result):
     (folder := tmp_path / "[实验 1]").mkdir()
     result.save(path := folder / "x.csv")
     path.write_bytes(path.read_bytes().replace(b"\n2,a", b"\n2b,a"))
-    assert sheets.load(path).sentences["item"].tolist() == ["1", "1", "2b", "2"]
+    assert psynorm.load(path).sentences["item"].tolist() == ["1", "1", "2b", "2"]
 
 
 def test_load_refuses_what_it_cannot_trust(tmp_path, result, source):
     with pytest.raises(PsynormError, match="not an output"):
-        sheets.load(source)
+        psynorm.load(source)
     result.save(path := tmp_path / "x.csv")
     (tmp_path / "x.words.csv").unlink()
     with pytest.raises(PsynormError, match=r"x\.words\.csv is missing"):
-        sheets.load(path)
+        psynorm.load(path)
     about = tmp_path / "x.about.csv"
-    about.write_bytes(about.read_bytes().replace(b"psynorm format,1", b"psynorm format,2"))
-    with pytest.raises(PsynormError, match="format 2"):
-        sheets.load(path)
+    about.write_bytes(about.read_bytes().replace(b"psynorm format,2", b"psynorm format,3"))
+    with pytest.raises(PsynormError, match="format 3"):
+        psynorm.load(path)

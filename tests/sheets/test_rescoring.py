@@ -16,7 +16,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table
 
 import psynorm
-from psynorm import PsynormError, sheets
+from psynorm import PsynormError
 from psynorm.sheets.grid import Block
 from psynorm.sheets.xlsx import formulas
 from psynorm.sheets.xlsx.package import Package
@@ -79,7 +79,7 @@ def rescored(tmp_path, starter, normed):
 def test_a_value_made_from_old_scores_is_never_used(rescored):
     result, written = rescored
     with pytest.warns(UserWarning, match="not yet calculated"):
-        loaded = sheets.load(written[0])
+        loaded = psynorm.load(written[0])
     for table in (result.sentences, loaded.sentences):
         assert table[["double", "more"]].isna().all(axis=None)
         assert table["own"].tolist() == [7] * 4
@@ -95,7 +95,7 @@ def test_a_spreadsheet_calculates_them_on_opening(tmp_path, rescored):
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "saved"]
     subprocess.run([*command, rescored[1][0]], cwd=tmp_path, check=True, capture_output=True)
-    table = sheets.load(tmp_path / "saved" / "second.xlsx").sentences
+    table = psynorm.load(tmp_path / "saved" / "second.xlsx").sentences
     assert table["more"].astype(float).tolist() == pytest.approx(table["target_zipf"] * 2 + 1)
 
 
@@ -157,8 +157,8 @@ def test_a_column_keeps_its_place(tmp_path, starter):
     assert valence
     assert pd.read_excel(second, engine="openpyxl")[valence].isna().all(axis=None)
     for name in ("sentences", "words"):
-        pd.testing.assert_frame_equal(getattr(sheets.load(second), name), getattr(without, name))
-        pd.testing.assert_frame_equal(*(getattr(sheets.load(p), name) for p in (first, third)))
+        pd.testing.assert_frame_equal(getattr(psynorm.load(second), name), getattr(without, name))
+        pd.testing.assert_frame_equal(*(getattr(psynorm.load(p), name) for p in (first, third)))
 
 
 def test_an_emptied_column_that_the_user_fills_is_theirs(tmp_path, starter, normed):
@@ -176,7 +176,7 @@ def test_entries_below_our_columns_are_kept(tmp_path, starter, normed):
     sheet = openpyxl.load_workbook(output)["Main"]
     assert {cell: sheet[cell].value for cell in below} == below
     assert not any(cell.value for cell in sheet[5])
-    assert len(sheets.load(output).sentences) == 3
+    assert len(psynorm.load(output).sentences) == 3
     with pytest.raises(PsynormError, match=f"Cell {zipf}8 .* target_zipf"):
         starter.score(edit(output, A8=3, B8="a", C8="他来了。")).save(tmp_path / "c.xlsx")
 
@@ -216,7 +216,7 @@ def test_a_table_that_cannot_take_our_columns_is_left_alone(tmp_path, starter, r
         assert [table.ref for table in sheet.tables.values()] == ranges
         assert "scored_text" not in letters(path)
         assert any("Excel table" in note for note in written.notes)
-        pd.testing.assert_frame_equal(sheets.load(path).sentences, result.sentences)
+        pd.testing.assert_frame_equal(psynorm.load(path).sentences, result.sentences)
 
 
 def test_only_the_table_of_the_stimuli_is_widened(tmp_path, starter):

@@ -1,7 +1,6 @@
-"""Reading an output again: the layout of its run, and edits that a new run would drop."""
+"""Read an output with the layout of its run, and notice edits that a new run would drop."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
@@ -13,10 +12,14 @@ from psynorm.core.problems import Problem, ReadingKind
 from psynorm.sheets.grid import as_text, letter
 from psynorm.sheets.layout import NONE, Layout, as_options, flag
 from psynorm.sheets.normed.record import Record, column_checksum
-from psynorm.sheets.reading.books import Book
+from psynorm.sheets.reading.books import Book, Workbook
 
 _SHAPE = ("text", "regions", "wide", "frame", "fill", "word", "sentence_id")
 _TARGET = ("target", "target_region", "target_position", "target_style")
+_COLUMNS = (  # the options that name columns
+    *_SHAPE,
+    *("context", "word_order", "target", "target_region", "target_position", "item", "by", "pair"),
+)
 _OF_THE_FILE = ("sheet", "header", "encoding", "delimiter")  # an output's may differ
 
 
@@ -28,31 +31,38 @@ class Place(NamedTuple):
 
 
 def record_of(book: Book, sheet: str) -> Record | None:
-    """That of the run which scored the sheet, perhaps under another name."""
+    """Return the record of the run that scored this sheet, which may have been renamed since."""
     own = [record for record in book.records if record.source == sheet]
     renamed = [record for record in book.records if record.source not in book.sheets]
     return own[0] if own else renamed[0] if len(renamed) == 1 else None
 
 
 def scored_sheet(book: Book, given: Layout) -> str | None:
-    """The one sheet that was scored into this file, unless another shape is asked for."""
-    if len(book.records) == 1 and not _is_another_shape(given, _layout_of(book.records[0])):
-        return book.records[0].source
-    return None
+    """Name the one sheet that was scored into this file, unless another shape is asked for."""
+    if len(book.records) != 1:
+        return None
+    record = book.records[0]
+    return None if _is_another_shape(given, recorded_layout(record.settings)) else record.source
 
 
 def recorded_header(record: Record) -> int | str | None:
-    """Only a workbook keeps its title rows in an output."""
-    return record.settings.get("header") if "sheet" in record.settings else 1
+    """Return the table's --header in the output. Only a workbook keeps its title rows there."""
+    return record.settings.get("header") if record.in_own_workbook else 1
 
 
 def with_recorded(given: Layout, record: Record, name: str) -> tuple[Layout, list[str]]:
-    """`given`, with what it leaves out taken from the record; and a line that says so."""
-    recorded = _layout_of(record)
+    """Fill in the options that `given` leaves out from the record. Also return a line to show."""
+    recorded = recorded_layout(record.settings)
     if _is_another_shape(given, recorded):
         return given, [f"The earlier run's layout is set aside: {recorded.as_options()}."]
-    if record.hosted == "sentences" and _makes_rows(recorded):
-        given, recorded = replace(given, wide=()), _of_long_table(recorded, record, name)
+    if record.is_copy and recorded.wide:
+        given, recorded = replace(given, wide=()), long_layout(recorded, record.user_columns)
+    elif record.is_copy and _makes_rows(recorded):
+        option = flag(next(option for option in _SHAPE if getattr(recorded, option)))
+        raise PsynormError(
+            f"{name} holds the rows that {option} made, and not the table that they came from. "
+            "Score the original sheet, or name a column of whole sentences with --text."
+        )
     asked, kept = given.settings(), recorded.settings()
     outranked = [*asked, *(["marks"] if given.spaces else [])]
     if asked.keys() & _TARGET:
@@ -64,10 +74,36 @@ def with_recorded(given: Layout, record: Record, name: str) -> tuple[Layout, lis
     return Layout(**filled, **asked), [f"From the earlier run: {words}."] if filled else []
 
 
-def _layout_of(record: Record) -> Layout:
+def recorded_layout(settings: dict[str, Any]) -> Layout:
     options = {field.name for field in fields(Layout)}.difference(_OF_THE_FILE)
-    given: dict[str, Any] = {k: v or NONE for k, v in record.settings.items() if k in options}
+    given: dict[str, Any] = {k: v or NONE for k, v in settings.items() if k in options}
     return Layout(**given)
+
+
+def with_renamed_columns(settings: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any]:
+    """Return the settings of a run, with each column under its new name."""
+
+    def new(value: Any) -> Any:
+        if isinstance(value, list):
+            return [new(each) for each in value]
+        if value in renamed or not isinstance(value, str):
+            return renamed.get(value, value)
+        # A region such as C|D? names several columns.
+        return "".join(renamed.get(part, part) for part in re.split(r"([|?])", value))
+
+    return {name: new(value) if name in _COLUMNS else value for name, value in settings.items()}
+
+
+def long_layout(wide: Layout, names: list[str]) -> Layout:
+    """Return the layout that reads the long table which --wide made. `names` are its columns."""
+    if len(wide.target_position) > 1:
+        wide = replace(wide, target_position=last_made("target_position", names) or ())
+    return replace(wide, wide=(), text=last_made("sentence", names) or "sentence")
+
+
+def last_made(stem: str, names: list[str]) -> str | None:
+    """Find a column that the reader made. If the user had its name, it is `stem_2` or later."""
+    return next((name for name in reversed(names) if re.fullmatch(rf"{stem}(_\d+)?", name)), None)
 
 
 def _is_another_shape(given: Layout, recorded: Layout) -> bool:
@@ -80,38 +116,31 @@ def _makes_rows(layout: Layout) -> bool:
     return bool(layout.wide or layout.word or len(layout.fill) > 1 or crossed)
 
 
-def _of_long_table(recorded: Layout, record: Record, name: str) -> Layout:
-    """An output that holds the rows which we made, without the table that they came from."""
-    made = [column for column in record.user_columns if re.fullmatch(r"sentence(_\d+)?", column)]
-    if recorded.wide and made:
-        if len(recorded.target_position) > 1:
-            gathered = [
-                c for c in record.user_columns if re.fullmatch(r"target_position(_\d+)?", c)
-            ]
-            recorded = replace(recorded, target_position=gathered[-1:])
-        return replace(recorded, wide=(), text=made[-1])
-    option = flag(next(option for option in _SHAPE if getattr(recorded, option)))
-    raise PsynormError(
-        f"{name} holds the rows that {option} made, and not the table that they came from. "
-        "Score the original sheet, or name a column of whole sentences with --text."
-    )
-
-
 def edits_at_risk(
     book: Book, sheet: str, frame: pd.DataFrame, text_columns: Collection[str | None]
 ) -> Iterator[Problem]:
-    """What was typed into a `sentences` sheet of our making, which `frame` is about to replace."""
+    """Find what was typed into our `sentences` sheet, where it has no effect.
+
+    That sheet is made from the user's own, which gave `frame`. An edited stimulus is refused.
+    """
     record = record_of(book, sheet)
     ours = record.sheets.get("sentences") if record else None
     if not record or not ours or ours == sheet or ours not in book.sheets:
         return
     effect = f"The sheet {ours} is made again from {sheet}. Yours is kept under another name."
-    for at, (name, *cells) in enumerate(zip(*book.grid(ours).cells, strict=True)):
-        computed = name in record.types["sentences"] and name not in record.user_columns
-        if computed or not any(cells) or record.checksums.get(name) == column_checksum(cells):
+    rows = book.values(ours)[0] if isinstance(book, Workbook) else []
+    header = next((at for at, row in enumerate(rows) if "scored_text" in row), 0)
+    for at, (heading, *values) in enumerate(zip(*rows[header:], strict=True)):
+        name = as_text(heading)
+        if name in record.types["sentences"] and name not in record.user_columns:
             continue
-        extra = Counter(cells) - Counter(map(as_text, frame.get(name, ())))
-        row = next((row for row, cell in enumerate(cells, 2) if cell and cell in extra), None)
+        cells = [as_text(value) for value in values]
+        if not any(cells) or record.checksums.get(name) == column_checksum(cells):
+            continue
+        extra = set(cells).difference(map(as_text, frame.get(name, ())))
+        row = next(
+            (row for row, cell in enumerate(cells, header + 2) if cell and cell in extra), None
+        )
         if row is None:
             continue
         where = f"{letter(at)}{row}"

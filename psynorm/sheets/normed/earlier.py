@@ -7,11 +7,10 @@ from psynorm.core.tables import OUR_SUFFIX
 from psynorm.measures.names import looks_like_ours
 from psynorm.sheets.grid import Grid
 from psynorm.sheets.normed.again import record_of
+from psynorm.sheets.normed.locate import HEADER_DEPTH
 from psynorm.sheets.normed.record import Record
 from psynorm.sheets.reading.books import Book, Workbook, refusing_damage
 from psynorm.sheets.xlsx.formulas import WHOLE_SHEET, Area, dependents
-
-_HEADER_DEPTH = 200
 
 
 class Earlier(NamedTuple):
@@ -23,7 +22,7 @@ class Earlier(NamedTuple):
 
 def find_earlier(book: Book, sheet: str, grid: Grid) -> Earlier | None:
     """Our columns are known by their names, as rows and columns may have been inserted since."""
-    rows = list(enumerate(grid.cells[:_HEADER_DEPTH]))
+    rows = list(enumerate(grid.cells[:HEADER_DEPTH]))
     for record in book.records:
         if record.host != sheet and record.host in book.sheets:
             continue
@@ -51,7 +50,7 @@ def _vacant(record: Record) -> set[str]:
 
 
 def _earlier(grid: Grid, header: range, columns: dict[str, int]) -> Earlier:
-    """A row is ours if we gave it a `sentence_index`. We never write a formula."""
+    """Tell our cells from the user's: our rows have a `sentence_index`, and hold no formula."""
     places = set(columns.values())
     keys = [at for name, at in columns.items() if name.startswith("sentence_index")] or places
     theirs = {(row, at) for row, at in grid.formulas if at in places and row >= header.stop}
@@ -65,7 +64,7 @@ def _earlier(grid: Grid, header: range, columns: dict[str, int]) -> Earlier:
 
 
 def our_columns(header: Sequence[str]) -> dict[str, int]:
-    """Those of a sentences table that has been parted from its `about`."""
+    """Find our columns by their names alone, in a table that has lost its `about`."""
     if "scored_text" not in header or "sentence_index" not in header:
         return {}
     block = range(header.index("scored_text"), header.index("sentence_index") + 1)
@@ -95,7 +94,7 @@ def outdated_formulas(
 
 
 def without_earlier_run(book: Book, sheet: str) -> tuple[Grid, Earlier | None]:
-    """A sheet that is about to be scored, less our old values and all that was made from them."""
+    """Read a sheet that is to be scored, with our old values and formulas that use them blanked."""
     grid = book.grid(sheet)
     earlier = find_earlier(book, sheet, grid)
     if earlier:

@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any
 
 from psynorm.sheets.grid import as_text
+from psynorm.sheets.normed.locate import EDITED
 from psynorm.sheets.normed.record import Record, column_checksum
 from psynorm.sheets.reading.books import Workbook
 from psynorm.sheets.xlsx.package import Package
@@ -65,7 +66,7 @@ def _is_edited(book: Workbook, record: Record, table: str) -> bool:
 
 def _rename(package: Package, sheet: str) -> str:
     taken = {name.casefold() for name in package.sheets}
-    names = (f"edited {number if number > 1 else ''}".strip() for number in count(1))
+    names = (f"{EDITED} {number if number > 1 else ''}".strip() for number in count(1))
     names = (f"{start} {sheet}"[:_LONGEST_NAME].rstrip(" '") for start in names)
     name = next(name for name in names if name.casefold() not in taken)
     entry, position = package.sheets[sheet], list(package.sheets).index(sheet)

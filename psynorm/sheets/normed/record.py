@@ -1,18 +1,17 @@
-"""What an output says about itself in `about`, so that it can be loaded or scored again."""
+"""What an output says about itself in `about`, so that it can be opened or scored again."""
 
 import json
 import re
 import zlib
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
-from psynorm.core.errors import PsynormError
+FORMAT = 2
+SECTION = "file"  # the section of `about` that holds the record
+FORMAT_NAME = "psynorm format"
+CONTENTS = "contents"
 
-FORMAT = 1
-SECTION = "file"
-
-_FORMAT_NAME = "psynorm format"
 _CHUNK = 30_000  # an Excel cell holds 32,767 characters
 
 # The cells of a CSV file that a spreadsheet would run: a formula such as =A1, or a sign before a
@@ -26,65 +25,60 @@ GUARDED = r"^'+[\t\r]*(?s:[=@].|[+-].*[^\d.,\s+=—-]|[+-].*\d[\s+=-]+\d)"
 
 @dataclass
 class Record:
-    source: str = ""  # the name of the sheet that was scored
-    host: str = ""  # the sheet that holds the user's columns with ours beside them
-    hosted: str = "sentences"  # the table that our columns there come from; empty if none
-    added: list[str] = field(default_factory=list)  # the names of those columns
+    """Where one scored table and its scores are in an output, and which stimuli were scored."""
+
+    # The user's table.
+    source: str = ""  # the name of its sheet
+    header: list[str] = field(default_factory=list)  # the names of its columns
     header_rows: int = 1
-    user_columns: list[str] = field(default_factory=list)
+    in_own_workbook: bool = False  # if not, psynorm wrote the table out, from cell A1
+    is_copy: bool = False  # if so, it has one row a stimulus, whatever the layout was
+    user_columns: list[str] = field(default_factory=list)  # those of `sentences`
+
+    # Our columns beside the user's.
+    host: str = ""  # the sheet that holds them
+    hosted: str = "sentences"  # the table that they come from; empty if there are none
+    added: list[str] = field(default_factory=list)  # their names
+
+    # Our tables.
     sheets: dict[str, str] = field(default_factory=dict)  # table -> a sheet of its own
     files: dict[str, str] = field(default_factory=dict)  # table -> how its side file's name ends
-    siblings: list[str] = field(default_factory=list)  # sheets scored into files of their own
     types: dict[str, dict[str, Any]] = field(default_factory=dict)  # table -> column -> type
+    columns: dict[str, list[str]] = field(default_factory=dict)  # name -> the fields of its Column
     vectors_checksum: int | None = None
-    checksums: dict[str, int] = field(default_factory=dict)  # of a `sentences` sheet, by column
-    settings: dict[str, Any] = field(default_factory=dict)  # from the rows of that section
+    # Of the user's columns as they were copied into a `sentences` sheet, to notice typing there.
+    checksums: dict[str, int] = field(default_factory=dict)
+
+    # The scored stimuli. These lists match place for place.
+    numbers: list[int] = field(default_factory=list)  # each one's stored `sentence_index`
+    keys: list[str] = field(default_factory=list)
+    sizes: dict[str, list[int | None]] = field(default_factory=dict)  # table -> its rows for each
+
+    # The rest of the output.
+    other_sheets: list[str] = field(default_factory=list)  # the user's, as they were named then
+    siblings: list[str] = field(default_factory=list)  # sheets scored into files of their own
+
+    # These two have rows of their own in `about`.
+    settings: dict[str, Any] = field(default_factory=dict)
+    version: int = FORMAT
 
     def rows(self, notes: list[str]) -> list[tuple[str, str, str]]:
-        stored = {name: value for name, value in asdict(self).items() if name != "settings"}
+        """Return the last rows of `about`. The pieces are numbered, so the sheet may be sorted."""
+        stored = {k: v for k, v in vars(self).items() if k not in ("settings", "version")}
         contents = json.dumps(stored, ensure_ascii=False, separators=(",", ":"))
-        chunks = [contents[at : at + _CHUNK] for at in range(0, len(contents), _CHUNK)]
+        pieces = [contents[at : at + _CHUNK] for at in range(0, len(contents), _CHUNK)]
         return [
             *((SECTION, "note", note) for note in notes),
-            (SECTION, _FORMAT_NAME, str(FORMAT)),
-            *((SECTION, "contents", chunk) for chunk in chunks),
+            (SECTION, FORMAT_NAME, str(FORMAT)),
+            *((SECTION, f"{CONTENTS} {n:04}", piece) for n, piece in enumerate(pieces, 1)),
         ]
 
 
-def find_record(rows: list[list[str]], file_name: str) -> Record | None:
-    """The record among the rows of an `about` table; None if the table is someone else's."""
-    ours = [row for row in rows if len(row) >= 3 and row[0] == SECTION]
-    version = next((row[2] for row in ours if row[1] == _FORMAT_NAME), None)
-    if version is None:
-        return None
-    if version != str(FORMAT):
-        raise PsynormError(
-            f"{file_name} is in psynorm's format {version}, and this version reads format "
-            f"{FORMAT}. Upgrade psynorm, or score the original sheet again."
-        )
-    try:
-        contents = json.loads("".join(row[2] for row in ours if row[1] == "contents"))
-        settings = {row[1]: json.loads(row[2]) for row in rows if row[0] == "settings"}
-        if not all(map(_is_setting, settings.values())):
-            raise TypeError("a setting holds what no option takes")
-        return Record(**contents, settings=settings)
-    except (ValueError, TypeError) as error:
-        raise PsynormError(
-            f"The settings or the last rows of the about table of {file_name} have been changed. "
-            "Score the original sheet again."
-        ) from error
-
-
-def _is_setting(value: Any) -> bool:
-    if isinstance(value, list):
-        return all(isinstance(each, str) for each in value)
-    return isinstance(value, str | int | float)
-
-
 def column_checksum(cells: Iterable[str]) -> int:
-    """The same in any order of rows."""
+    """Return a checksum of a column that is the same in any order of its rows."""
     return sum(zlib.crc32(cell.encode(errors="replace")) for cell in cells)
 
 
 def unguarded(cell: str) -> str:
+    """Remove the apostrophe that keeps a spreadsheet from running a cell of a CSV file."""
     return cell[1:] if cell[:1] == "'" and re.match(GUARDED, cell) else cell

@@ -18,7 +18,8 @@ from psynorm.core.files import PathLike
 from psynorm.sheets import limits
 from psynorm.sheets.grid import Grid, Merge, as_text
 from psynorm.sheets.layout import Layout
-from psynorm.sheets.normed.record import Record, find_record, unguarded
+from psynorm.sheets.normed.locate import find_record, workbook_records
+from psynorm.sheets.normed.record import Record, unguarded
 from psynorm.sheets.reading import delimited, formats, ods
 from psynorm.sheets.reading.formats import foreign
 from psynorm.sheets.reading.formats.converted import Converted
@@ -122,9 +123,7 @@ class Workbook(Book):
 
     @cached_property
     def records(self) -> list[Record]:
-        abouts = [name for name in self.sheets if name.startswith("about")]
-        found = [find_record(self.grid(name).cells, self.path.name) for name in abouts]
-        return [record for record in found if record]
+        return workbook_records(self, self.path.name)
 
     def hidden_rows(self, sheet: str) -> set[int]:
         """Find a sheet's hidden rows, numbered from 1. Those of an xls file cannot be found."""
@@ -138,10 +137,11 @@ class Workbook(Book):
             found, merges = self._load(sheet)
             return found.to_python(skip_empty_area=False), merges
 
-    def first_row(self, sheet: str) -> list[str]:
+    def top_rows(self, sheet: str, count: int | None) -> list[list[str]]:
+        """Return the text of a sheet's first `count` rows, or of all its rows for None."""
         with refusing_damage(self.path):
-            rows = self._load(sheet)[0].to_python(skip_empty_area=False, nrows=1)
-        return [as_text(value) for row in rows for value in row]
+            rows = self._load(sheet)[0].to_python(skip_empty_area=False, nrows=count)
+        return [[as_text(value) for value in row] for row in rows]
 
     def grid(self, sheet: str) -> Grid:
         values, merges = self.values(sheet)

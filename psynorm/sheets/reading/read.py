@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -11,6 +12,7 @@ import regex
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.problems import Cell, Problem, ReadingKind
+from psynorm.scoring.keys import stimulus_key
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.sheets.detecting import choose
 from psynorm.sheets.detecting.design_columns import resolve_design
@@ -19,6 +21,7 @@ from psynorm.sheets.detecting.header import is_doubtful
 from psynorm.sheets.detecting.marks import resolve_marks
 from psynorm.sheets.detecting.sheets import choose_sheets, header_rows, users_sheets, users_table
 from psynorm.sheets.detecting.word_columns import resolve_word_columns
+from psynorm.sheets.grid import as_text
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.normed import again
 from psynorm.sheets.normed.earlier import Earlier, our_columns
@@ -70,6 +73,16 @@ class StimulusTable:
     asked: Layout  # before those choices: the user's options, added to an earlier run's
     # One word a row: for each row of the user's table, its sentence (from 1), start and end.
     word_places: dict[int, tuple[int, int, int]] = field(default_factory=dict)
+    is_copy: bool = False  # read from a `sentences` table that stands without its own sheet
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """Each stimulus's key. A --pair's two cells count too, since a score depends on them."""
+        pairs = self.frame[list(self.layout.pair)].astype(object).to_numpy().tolist()
+        return [
+            stimulus_key(stimulus, *(as_text(cell).strip() for cell in pair))
+            for stimulus, pair in zip(self.stimuli, pairs, strict=True)
+        ]
 
     @property
     def index(self) -> pd.Index:
@@ -125,6 +138,11 @@ def read(
     if book.converted:
         plans[0].choices.insert(0, f"Read as {book.converted.kind}.")
     return [_read_table(plan, blanks) for plan in plans]
+
+
+def read_origin(origin: Origin, layout: Layout) -> StimulusTable:
+    """Read the stimuli of a table that has been found already."""
+    return _read_table(_plan(origin, layout, []), blanks=False)
 
 
 def read_frame(

@@ -14,11 +14,12 @@ from psynorm.sheets.xlsx.cells import columns_of
 
 NUMBERS = {"float64": pl.Float64, "int64": pl.Int64, "Int64": pl.Int64}
 
+_TRUTHS = {"true": True, "false": False, "1": True, "0": False}  # an xls file may hold numbers
 _BLANK_TEXT = "str, never missing"  # a spreadsheet cannot tell "" from a missing value
 
 
 def plain(frame: pd.DataFrame) -> pl.DataFrame:
-    """Numbers, booleans and text."""
+    """Convert every column to numbers, booleans or text."""
     return pl.DataFrame(
         [_plain(column.rename(None)).alias(str(name)) for name, column in frame.items()]
     )
@@ -45,7 +46,7 @@ def restore_column(stored: pl.Series, kind: Any) -> pd.Series:
     try:
         if kind.lower().startswith("bool"):
             words = stored.cast(pl.String).str.to_lowercase()
-            truth = words.replace_strict({"true": True, "false": False}, return_dtype=pl.Boolean)
+            truth = words.replace_strict(_TRUTHS, return_dtype=pl.Boolean)
             return truth.to_pandas().astype("boolean" if truth.has_nulls() else kind)
         if kind.lower().startswith("float"):
             return stored.cast(pl.Float64).to_pandas().astype(kind)
@@ -97,7 +98,7 @@ def require_harmless(frame: pl.DataFrame, table: str, path: Path) -> None:
 
 
 def read_flat(path: Path, types: dict[str, Any]) -> pl.DataFrame:
-    """A file that `write_flat` wrote. Plain numbers are parsed at once, to save memory."""
+    """Read a file that `write_flat` wrote. Plain numbers are parsed at once, to save memory."""
     if path.suffix.lower() == ".parquet":
         return pl.read_parquet(path, glob=False)
     numbers = {name: NUMBERS[kind] for name, kind in types.items() if str(kind) in NUMBERS}

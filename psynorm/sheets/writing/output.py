@@ -1,14 +1,17 @@
 """One scored sheet, made ready for any format."""
 
+import json
 import zlib
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import polars as pl
 
-from psynorm.core.tables import OUR_SUFFIX, TABLE_NAMES, THEIR_SUFFIX, Tables, giving_way
+from psynorm.core.tables import KEY, OUR_SUFFIX, THEIR_SUFFIX, Tables, giving_way
 from psynorm.sheets.normed.record import SECTION, Record
+from psynorm.sheets.reading.books import Workbook
 from psynorm.sheets.reading.read import Origin, StimulusTable
 from psynorm.sheets.writing.frames import column_types, plain
 
@@ -19,11 +22,22 @@ class Output:
     about: pd.DataFrame
     vectors: dict[str, np.ndarray]
     record: Record
-    origin: Origin | None
+    source: StimulusTable | None
+    own_keys: dict[int, str]  # by `sentence_index`, as the user's own table gives them
     theirs: pl.DataFrame  # the user's columns, of the table that takes ours beside them
     ours: pl.DataFrame
     rows: list[int] | None  # the sheet rows that `ours` belongs on; None if it has other rows
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def origin(self) -> Origin | None:
+        return self.source.origin if self.source else None
+
+    def keep_own_table(self) -> None:
+        """Record that the output holds the user's own table, and not only a copy of its rows."""
+        if self.source and not self.source.is_copy:
+            self.record.is_copy, self.record.header = False, list(self.source.origin.table.cells)
+            self.record.keys = [self.own_keys[number] for number in self.record.numbers]
 
     @property
     def main(self) -> pl.DataFrame:
@@ -33,40 +47,75 @@ class Output:
         rows = pl.DataFrame(
             self.record.rows(self.notes), ["section", "name", "value"], orient="row"
         )
-        return pl.concat([plain(self.about[self.about["section"] != SECTION].astype("str")), rows])
+        return pl.concat([plain(self.about.astype("str")), rows])
+
+
+def is_beside(tables: Tables, source: StimulusTable) -> bool:
+    """True if `tables.sentences` still has the rows and values that `source` gave it."""
+    theirs = tables.sentences.filter(tables.user_columns).reset_index(drop=True)
+    return theirs.equals(source.frame)
 
 
 def prepare(tables: Tables, source: StimulusTable | None) -> Output:
-    frames = {name: getattr(tables, name) for name in TABLE_NAMES}
+    """If the user's columns were changed in Python, the tables are written without `source`."""
+    notes = []
+    if source and not is_beside(tables, source):
+        if isinstance(book := source.origin.book, Workbook):
+            notes.append(f"Only the tables are written, not the other sheets of {book.path.name}.")
+        source = None
     sentences = tables.sentences.reset_index(drop=True)
     user_columns = [name for name in sentences if name in set(tables.user_columns)]
+    numbers = [n for n in dict.fromkeys(tables.scores[KEY].tolist()) if n in tables.stimulus_keys]
     record = Record(
         source=source.origin.sheet if source else "",
+        header=user_columns,
+        is_copy=True,  # until `keep_own_table` is called
         user_columns=user_columns,
-        types={name: column_types(frame) for name, frame in frames.items()},
-        vectors_checksum=checksum(tables.vectors) if tables.vectors else None,
+        types={name: column_types(frame) for name, frame in tables.frames.items()},
+        columns={name: list(column) for name, column in tables.columns.items()},
+        vectors_checksum=vectors_checksum(tables.vectors) if tables.vectors else None,
+        numbers=numbers,
+        keys=[tables.stimulus_keys[number] for number in numbers],
+        sizes={
+            name: tables.frames[name][KEY].value_counts().reindex(numbers, fill_value=0).tolist()
+            for name in tables.part_names
+        },
     )
     theirs, ours, rows = sentences[user_columns], sentences.drop(columns=user_columns), None
-    if source and source.layout.word:
+    if source and source.layout.word and not source.is_copy:
         record.hosted = "words"
         theirs, rows = source.origin.table.frame(), source.origin.table.rows
         ours = word_values(tables, source, theirs)
-    elif source and source.rows == source.origin.table.rows and theirs.equals(source.frame):
+    elif source and source.rows == source.origin.table.rows:
         rows = source.rows
     record.added = list(ours.columns)
+    frames = {name: plain(frame) for name, frame in tables.frames.items() if name != "about"}
+    own_keys = dict(zip(tables.scores[KEY].tolist(), source.keys, strict=True)) if source else {}
     return Output(
-        {name: plain(frame) for name, frame in frames.items() if name != "about"},
-        tables.about,
+        frames,
+        _with_settings(tables.about, tables.settings),
         tables.vectors,
         record,
-        source.origin if source else None,
+        source,
+        own_keys,
         plain(theirs),
         plain(ours),
         rows,
+        notes,
     )
 
 
-def checksum(vectors: dict[str, np.ndarray]) -> int:
+def _with_settings(about: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
+    """Write the settings into `about` anew, since `match` or a renamed column changes them."""
+    about = about.loc[about["section"] != SECTION, ["section", "name", "value"]]
+    is_setting = about["section"] == "settings"
+    rows = [("settings", k, json.dumps(v, ensure_ascii=False)) for k, v in settings.items()]
+    is_before = is_setting.cumsum() == 0
+    after = about[~is_before & ~is_setting]
+    return pd.concat([about[is_before], pd.DataFrame(rows, columns=about.columns), after])
+
+
+def vectors_checksum(vectors: dict[str, np.ndarray]) -> int:
     total = 0
     for label in sorted(vectors):
         total = zlib.crc32(np.ascontiguousarray(vectors[label]).data, total)
@@ -74,9 +123,11 @@ def checksum(vectors: dict[str, np.ndarray]) -> int:
 
 
 def word_values(tables: Tables, source: StimulusTable, theirs: pd.DataFrame) -> pd.DataFrame:
-    """The words table, row for row with a sheet that has one word a row."""
-    keys = ["sentence_index", "start", "end"]
-    places = [source.word_places.get(at, (0, 0, 0)) for at in range(len(theirs))]
+    """Lay out the words table row for row with a sheet that has one word a row."""
+    keys = [KEY, "start", "end"]
+    numbers = [0, *tables.scores[KEY]]
+    found = (source.word_places.get(at, (0, 0, 0)) for at in range(len(theirs)))
+    places = [(numbers[sentence], start, end) for sentence, start, end in found]
     labels = source.layout.label_columns
     copied = [
         name + THEIR_SUFFIX if name + THEIR_SUFFIX in tables.words else name for name in labels

@@ -26,7 +26,7 @@ _LONGEST_NAME = 31
 _PROSE_TABLES = ("problems", "about")
 
 
-class Builder:
+class WorkbookWriter:
     """A workbook being filled. Tables that Excel cannot hold collect in `overflow`."""
 
     def __init__(self, path: Path, book: Book | None) -> None:
@@ -47,7 +47,7 @@ class Builder:
         return name
 
     def add_output(self, output: Output, qualifier: str) -> None:
-        """`qualifier` tells one scored sheet's tables from another's."""
+        """Add one scored sheet's tables. `qualifier` ends their names, as in `words Exp1`."""
         record = output.record
         reused = self._earlier_sheets(record.source)
         if reused:
@@ -97,21 +97,29 @@ class Builder:
         return Package(_as_xlsx(book))
 
     def _host(self, output: Output) -> bool:
-        """Put our columns beside the user's, if they can stand there."""
+        """Put our columns beside the user's. Return False if they cannot stand there."""
         origin, record = output.origin, output.record
         if self.book and origin:
             with refusing_damage(self.book.path):
                 return self._host_in_their_sheet(self.book, origin, output)
         if origin and not output.rows and cells.fits(table := plain(origin.table.frame())):
             record.source = self.add_table("stimuli", table, table.columns)
+            output.keep_own_table()
             return False
         if not cells.fits(output.main):
+            record.source = ""
             return False
+        if record.hosted == "words":
+            output.keep_own_table()
         name = "stimuli" if record.hosted == "words" else "sentences"
         record.source = record.host = self.add_table(name, output.main, output.theirs.columns)
         return True
 
     def _host_in_their_sheet(self, book: Workbook, origin: Origin, output: Output) -> bool:
+        record = output.record
+        output.keep_own_table()
+        record.in_own_workbook, record.header_rows = not record.is_copy, len(origin.table.header)
+        record.other_sheets = [name for name in book.sheets if name != origin.sheet]
         self._drop_outdated_values(book, origin, output.notes)
         sheet = HostSheet(self.package, origin, self.styles)
         if obstacle := sheet.obstacle(output):
@@ -119,8 +127,7 @@ class Builder:
             note = f"The values are in a table of their own: {origin.sheet} {obstacle}."
             output.notes.append(note)
             return False
-        record = output.record
-        record.host, record.header_rows = origin.sheet, len(origin.table.header)
+        record.host = origin.sheet
         vacant = sheet.fill(output.ours, output.rows or [])
         record.added += vacant
         if vacant:
@@ -146,17 +153,17 @@ class Builder:
             self.package.calculate_on_opening()
 
     def _in_earlier_order(self, sheet: str, frame: pl.DataFrame) -> pl.DataFrame:
-        """If the sheet is being made again, formulas elsewhere may refer to its columns."""
+        """Keep the columns of a sheet that is made again in place: formulas may refer to them."""
         if self.book is None or sheet not in self.book.sheets:
             return frame
-        header = self.book.first_row(sheet)
+        header = next(iter(self.book.top_rows(sheet, 1)), [])
         if len(set(header)) < len(header) or "" in header:
             return frame
         kept = with_vacancies(frame, list(dict.fromkeys([*header, *frame.columns])))
         return kept if cells.fits(kept) else frame
 
     def _earlier_sheets(self, source: str) -> dict[str, str]:
-        """The sheets that an earlier run made from `source`, which this run's replace."""
+        """Return the sheets, by table, that an earlier run made from `source`. We replace them."""
         found: dict[str, str] = {}
         for record in self.book.records if self.book else ():
             if record.source == source or record.source not in self.package.sheets:

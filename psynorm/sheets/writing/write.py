@@ -24,7 +24,7 @@ from psynorm.sheets.writing.paths import (
     side_file,
     with_side_files,
 )
-from psynorm.sheets.writing.workbook import Builder
+from psynorm.sheets.writing.workbook import WorkbookWriter
 from psynorm.sheets.xlsx.cells import fits
 
 _Files = dict[Path, Callable[[Path], object]]
@@ -75,13 +75,13 @@ def write_tables(
     frames = {name: plain(frame) for name, frame in tables.items()}
     notes: list[str] = []
     if path.suffix.lower() in WORKBOOKS:
-        builder = Builder(path, None)
+        writer = WorkbookWriter(path, None)
         for name, frame in frames.items():
             if not fits(frame):
-                builder.set_aside(name, frame, "", notes)
+                writer.set_aside(name, frame, "", notes)
                 frame = pl.DataFrame({"note": notes[-1:]})
-            builder.add_table(name, frame)
-        files = _built(builder)
+            writer.add_table(name, frame)
+        files = _built(writer)
     else:
         paths = [path, *(side_file(path, f".{name}{path.suffix}") for name in list(frames)[1:])]
         for name, frame in frames.items():
@@ -95,21 +95,21 @@ def write_tables(
 
 
 def _workbook_files(outputs: list[Output], path: Path) -> _Files:
-    builder = Builder(path, outputs[0].origin.book if outputs[0].origin else None)
+    writer = WorkbookWriter(path, outputs[0].origin.book if outputs[0].origin else None)
     vectors: _Files = {}
     for output in outputs:
         qualifier = output.record.source if len(outputs) > 1 else ""
         vectors |= _vector_file(output, path, f".{qualifier}" if qualifier else "")
-        if builder.book:
+        if writer.book:
             source = output.record.source
-            output.notes += set_edited_sheets_aside(builder.book, builder.package, source)
-        builder.add_output(output, qualifier)
-    return _built(builder) | vectors
+            output.notes += set_edited_sheets_aside(writer.book, writer.package, source)
+        writer.add_output(output, qualifier)
+    return _built(writer) | vectors
 
 
-def _built(builder: Builder) -> _Files:
-    sides = {side_file(builder.path, end): _flat(frame) for end, frame in builder.overflow.items()}
-    return {builder.path: builder.package.save, **sides}
+def _built(writer: WorkbookWriter) -> _Files:
+    sides = {side_file(writer.path, end): _flat(frame) for end, frame in writer.overflow.items()}
+    return {writer.path: writer.package.save, **sides}
 
 
 def _flat_files(outputs: list[Output], path: Path) -> _Files:
@@ -119,6 +119,8 @@ def _flat_files(outputs: list[Output], path: Path) -> _Files:
     for output in outputs:
         record = output.record
         main = path if output is outputs[0] else sibling_file(path, record.source)
+        if record.hosted == "words":
+            output.keep_own_table()
         files[main] = _flat(output.main, output.theirs.columns)
         tables = {n: f for n, f in output.tables.items() if n != "sentences" or record.hosted != n}
         record.files = {name: f".{name}{path.suffix}" for name in (*tables, "about")}
@@ -144,7 +146,7 @@ def _vector_file(output: Output, path: Path, infix: str) -> _Files:
 
 
 def _left_behind(output: Output) -> list[str]:
-    """What a table of values cannot carry over from the input."""
+    """Say what a table of plain values cannot carry over from the input."""
     origin = output.origin
     if origin is None or origin.book is None or origin.table.grid is None:
         return []

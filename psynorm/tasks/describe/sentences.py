@@ -15,6 +15,7 @@ from psynorm.core.tables import Tables
 from psynorm.design.build import find_design
 from psynorm.design.structure import DesignColumns, stimulus_identity
 from psynorm.scoring.stimulus import Stimulus
+from psynorm.tasks.shared.result import open_result, scored_stimuli
 from psynorm.training.corpus import corpus_manifest, read_lines
 
 MOST_SENTENCES = 500_000
@@ -65,8 +66,9 @@ def read_input(source: Any, layout: sheets.Layout, corpus: bool) -> Sentences:
             sentences = _from_lines(lines, path.name, layout, layout.spaces)
             sentences.notes.append("Read as a corpus, with no marks. Add --text A to read marks.")
             return sentences
-        if reads_as_scored and sheets.is_normed(path, layout.sheet):
-            return _from_scores(sheets.load(path, layout.sheet), layout, path.name)
+        if reads_as_scored and (file := sheets.find_normed(path, layout.sheet)):
+            scored_stimuli(result := open_result(file), path.name)
+            return _from_scores(result, layout, path.name)
     if isinstance(source, Tables):
         if not reads_as_scored:
             raise PsynormError("A result is laid out already. Give only item and by with it.")

@@ -9,7 +9,7 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
 from psynorm.core.options import takes
 from psynorm.core.problems import without_design_problems
-from psynorm.core.tables import Tables
+from psynorm.core.tables import KEY, Frames, Tables
 from psynorm.design.claims import Claims
 from psynorm.design.value_checks import evident_manipulations
 from psynorm.sheets import Layout
@@ -98,14 +98,9 @@ def _with_defaults(claims: Claims, study: Study) -> Claims:
 def _subset(tables: Tables, kept: pd.Series, study: Study, notes: list[str]) -> Result:
     """Return the kept rows as a Result. They keep the row numbers of the pool's sheet."""
     scores = tables.scores[kept]
-    parts = {
-        name: table[table["sentence_index"].isin(scores["sentence_index"])].reset_index(drop=True)
-        for name, table in [
-            ("words", tables.words),
-            ("regions", tables.regions),
-            ("tokens", tables.tokens),
-        ]
-    }
+    frames = {"sentences": tables.sentences[kept]}
+    for name in tables.part_names:
+        frames[name] = tables.frames[name][tables.frames[name][KEY].isin(scores[KEY])]
     problems = without_design_problems(tables.problems)
     row = problems["row"]
     columns = study.design.columns
@@ -115,12 +110,12 @@ def _subset(tables: Tables, kept: pd.Series, study: Study, notes: list[str]) -> 
     settings = {k: v for k, v in tables.settings.items() if k not in ("item", "item_rows")}
     settings |= design | ({"item": ""} if columns.paired is False else {})
     how = pd.DataFrame({"section": ["match"], "name": "selection", "value": " ".join(notes)})
+    frames["problems"] = problems[row.isna() | row.isin(scores["row"])]
+    frames["about"] = pd.concat([tables.about, how])
     return Result(
-        tables.sentences[kept].reset_index(drop=True),
-        **parts,
-        problems=problems[row.isna() | row.isin(scores["row"])].reset_index(drop=True),
-        about=pd.concat([tables.about, how], ignore_index=True),
-        user_columns=tables.user_columns,
+        Frames({name: frame.reset_index(drop=True) for name, frame in frames.items()}),
+        tables.user_columns,
+        settings,
         columns=tables.columns,
-        settings=settings,
+        stimulus_keys=tables.stimulus_keys,
     )

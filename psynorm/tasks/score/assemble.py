@@ -7,16 +7,15 @@ import pandas as pd
 
 from psynorm.core.columns import Column, by_name
 from psynorm.core.problems import Problem, ScoringKind, problem_frame
-from psynorm.core.tables import THEIR_SUFFIX, beside, giving_way
+from psynorm.core.tables import KEY, Frames, beside, with_labels
 from psynorm.measures.similarity import pair_similarity
 from psynorm.models.presets import PRESETS
 from psynorm.scoring import fit
 from psynorm.scoring.about import about_table
 from psynorm.scoring.coverage import coverage_problems
-from psynorm.scoring.scores import KEY, Scores
+from psynorm.scoring.scores import Scores
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets import StimulusTable
-from psynorm.tasks.shared.edits import with_checksums
 from psynorm.tasks.shared.plan import ScoringPlan
 from psynorm.tasks.shared.result import Result
 from psynorm.tasks.shared.sheet_problems import all_problems
@@ -43,20 +42,16 @@ def assemble(
     settings |= {"by": []} if table.asked.by == ("none",) else {}
     named = [*ours, *scores.tables["words"], *scores.tables["regions"], *tokens]
     columns = {name: columns[name] for name in named}
+    about = about_table(toolkit, options.run, settings, columns.values())
+    frames = {"sentences": beside(table.frame, ours), "words": words, "regions": regions}
     result = Result(
-        beside(table.frame, ours),
-        words,
-        regions,
-        tokens,
-        problems=pd.DataFrame(),
-        about=about_table(toolkit, options.run, settings, columns.values()),
+        Frames(frames | {"tokens": tokens, "problems": pd.DataFrame(), "about": about}),
         user_columns=list(table.frame.columns),
         settings=settings,
         vectors={label: each.values for label, each in scores.vectors.items()},
         columns=columns,
         source=table,
     )
-    result.about = with_checksums(result)
     result.problems = all_problems(table, result, _scoring_problems(scores, toolkit, options))
     result.sentences.index = table.index
     return result
@@ -90,13 +85,9 @@ def _sentence_columns(
 
 
 def _with_keys(ours: pd.DataFrame, rows: np.ndarray, keys: pd.DataFrame) -> pd.DataFrame:
-    """Lead with the sheet row and the item and conditions, so the table stands alone."""
+    """Number the stimuli from 1, and add each one's row, item and conditions."""
     stimulus = ours[KEY].to_numpy()
-    ours = ours.drop(columns=KEY).assign(**{KEY: stimulus + 1})
-    ours.insert(0, "row", rows[stimulus])
-    for place, (name, values) in enumerate(giving_way(keys, ours.columns, THEIR_SUFFIX).items(), 1):
-        ours.insert(place, name, values.array.take(stimulus))
-    return ours
+    return with_labels(ours.drop(columns=KEY).assign(**{KEY: stimulus + 1}), stimulus, rows, keys)
 
 
 def _scoring_problems(scores: Scores, toolkit: Toolkit, options: ScoringPlan) -> pd.DataFrame:

@@ -28,7 +28,7 @@ def read_config(
         return _read_toml(path, group), None
     from psynorm import sheets
 
-    settings = recorded_options(sheets.load(path).settings, group, given)
+    settings = recorded_options(sheets.require_normed(path).record.settings, group, given)
     place = sheets.Place(settings.pop("sheet", None), settings.pop("header", None))
     turned_off = {name: "none" for name in ("item", "by") if settings.get(name) in ("", [])}
     return settings | turned_off, place

@@ -1,7 +1,10 @@
 """The result of scoring a sheet, and the way back to one from a file."""
 
 import os
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -11,25 +14,30 @@ from psynorm import sheets
 from psynorm.core.destination import remember
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
-from psynorm.core.tables import Tables
+from psynorm.core.tables import KEY, Tables
+from psynorm.tasks.shared.sheet_problems import all_problems
 
 
 @dataclass(repr=False, eq=False)
 class Result(Tables):
     """The DataFrames `sentences`, `words`, `regions`, `tokens`, `problems` and `about`."""
 
-    source: sheets.StimulusTable | None = None  # None for a result that was loaded
+    source: sheets.StimulusTable | None = None  # the table that the stimuli were read from
     inputs: list[Path] = field(default_factory=list)  # the files that `save` must not replace
     loaded_from: tuple[Path, str | None] | None = None  # the file, and the sheet if one was named
+    notes: list[str] = field(default_factory=list)  # how edits to that file were taken
     columns_as_made: frozenset[tuple[str, str]] = frozenset()  # to notice the user's additions
 
     def __post_init__(self) -> None:
-        self.columns_as_made = self.columns_as_made or self._columns()
+        if not self.loaded_from:
+            self.columns_as_made = self.columns_as_made or self._columns()
+        if self.source and not (self.loaded_from or self.stimulus_keys):
+            self.stimulus_keys = sheets.keys_of_copy(self, self.source)
 
     @property
     def word_rows(self) -> pd.DataFrame:
         """With `word=`: your own rows, with their order and index, and each word's values."""
-        if not (self.source and self.source.layout.word):
+        if not (self.source and self.source.layout.word) or self.loaded_from:
             raise PsynormError(
                 "word_rows belongs to a result that was just scored with word=. Use words, or "
                 "read your own rows from the saved file."
@@ -43,16 +51,19 @@ class Result(Tables):
 
         A workbook keeps the other sheets, charts and formatting of the one that was read.
         """
-        if self.loaded_from:
-            return sheets.resave(self, *self.loaded_from, path)
+        # The file that it was loaded from may have been moved or replaced since.
+        is_there = self.loaded_from and self.loaded_from[0].is_file()
+        if self.loaded_from and is_there and (home := sheets.find_normed(*self.loaded_from)):
+            on_disk, source, *_ = _open(home, with_vectors=True)
+            return sheets.resave(self, home, on_disk, source, sheets.check_output(path))
         written = sheets.write([(self, self.source)], path, self.inputs)
         if self._columns() - self.columns_as_made:
             remember(written, edited=True)
         return written
 
     def _columns(self) -> frozenset[tuple[str, str]]:
-        tables = ("sentences", "words", "regions", "tokens")
-        return frozenset((table, name) for table in tables for name in getattr(self, table))
+        tables = ("sentences", *self.part_names)
+        return frozenset((table, name) for table in tables for name in self.frames[table])
 
     def __repr__(self) -> str:
         counts = {name: len(getattr(self, name)) for name in ("sentences", "words", "problems")}
@@ -65,17 +76,70 @@ class Result(Tables):
 
 
 def load(path: PathLike, sheet: str | None = None) -> Result:
-    """Read a normed file, in any of the formats that `score` writes.
+    """Read what `score` wrote, in any of its formats, with the edits that you have made since.
 
-    `sheet` is needed only for a workbook in which several sheets were scored.
+    A row that has been edited or added has empty scores, and a warning names it. `sheet` picks
+    one of several sheets that were scored into the same output.
 
     Example:
         >>> files = psynorm.score("他买了一把雨伞。", preset="starter", lm="none").save("one.xlsx")
         >>> psynorm.load("one.xlsx").sentences["scored_text"].tolist()
         ['他买了一把雨伞。']
     """
-    home = Path(path).expanduser().absolute()
-    return Result(**vars(sheets.load(path, sheet)), loaded_from=(home, sheet))
+    file = sheets.require_normed(path, sheet)
+    result = open_result(file, sheet, with_vectors=True)
+    result.frames.update(result.frames)  # read every table now, while the files are as they were
+    assert result.source
+    if message := _unscored_rows(result, result.source, file.path.name):
+        warnings.warn(message, stacklevel=2)
+    return result
+
+
+def open_result(
+    file: sheets.NormedFile, sheet: str | None = None, *, with_vectors: bool = False
+) -> Result:
+    """Open a normed file for a command. Each large table is read only if the command uses it."""
+    tables, source, _, notes = _open(file, with_vectors)
+    home = (file.path.absolute(), sheet)
+    return Result(**vars(tables), source=source, loaded_from=home, notes=notes)
+
+
+def _open(file: sheets.NormedFile, with_vectors: bool) -> sheets.Opened:
+    opened = sheets.open_normed(file, with_vectors=with_vectors)
+    if opened.has_moved:
+        stored = opened.tables.with_frames()
+        opened.tables.frames["problems"] = lambda: all_problems(
+            opened.source, stored, stored.problems
+        )
+    return opened
+
+
+def scored_stimuli(tables: Tables, name: str) -> sheets.StimulusTable:
+    """Return the stimuli that `tables.sentences` now holds. Refuse any that has no scores."""
+    source = tables.source if isinstance(tables, Result) else None
+    edited: list[bool] = []
+    if not (source and sheets.is_beside(tables, source)):
+        source = sheets.read_sentences(tables, name)
+        then = map(tables.stimulus_keys.get, tables.scores[KEY].tolist())
+        edited = [key != its_key for key, its_key in zip(source.keys, then, strict=True)]
+        source.rows = tables.scores["row"].tolist()
+    if message := _unscored_rows(tables, source, name, edited):
+        raise PsynormError(message)
+    return source
+
+
+def _unscored_rows(
+    tables: Tables, source: sheets.StimulusTable, name: str, edited: Sequence[bool] = ()
+) -> str | None:
+    lacking = edited or [n not in tables.stimulus_keys for n in tables.scores[KEY].tolist()]
+    rows = list(dict.fromkeys(compress(source.rows, lacking)))
+    if not rows:
+        return None
+    others = f" (like {len(rows) - 1:,} more)" * (len(rows) > 1)
+    return (
+        f"{name}, row {rows[0]}{others} has been edited or added since it was scored, so it has no "
+        "scores. Score it again."
+    )
 
 
 def files_behind(source: Any) -> list[Path]:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias, TypeGuard
 
@@ -18,8 +17,8 @@ from psynorm.design.claims import Claims, read_claims
 from psynorm.design.label_checks import design_fault
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design, DesignColumns, as_text, read_texts, stimulus_identity
-from psynorm.tasks.shared.edits import require_unedited
-from psynorm.tasks.shared.result import files_behind
+from psynorm.scoring.stimulus import Stimulus
+from psynorm.tasks.shared.result import files_behind, open_result, scored_stimuli
 
 Source: TypeAlias = Tables | pd.DataFrame | PathLike
 Names = str | Sequence[str] | None
@@ -27,8 +26,11 @@ Names = str | Sequence[str] | None
 
 @dataclass
 class Study:
-    name: str
+    """A set of stimuli with its design and its numbers, which each command starts from."""
+
+    name: str  # for messages
     table: pd.DataFrame  # one row a stimulus
+    stimuli: list[Stimulus]  # row for row with `table`; empty if psynorm did not score it
     scored: Tables | None  # None for a table that psynorm did not score
     design: Design
     measures: Measures
@@ -89,19 +91,19 @@ def open_study(
     require_keywords(file_options, ("header", "encoding", "delimiter"), hint)
     path = Path(source) if is_path(source) else None
     name = path.name if path else "Stimuli"
-    if path and sheets.is_normed(path, sheet):
-        source = sheets.load(path, sheet)
+    notes: list[str] = []
+    if path and (file := sheets.find_normed(path, sheet)):
+        source = open_result(file, sheet)
+        notes += source.notes
     scored = source.renumbered() if isinstance(source, Tables) else None
     given = [option for option, value in file_options.items() if value is not None]
     given += ["sheet"] * (sheet is not None and not path)
     if given and (scored or not path):
         raise PsynormError(f"{given[0]} is for reading a file that is not normed. Leave it out.")
-    if scored:
-        require_unedited(scored, name, path)
+    read = scored_stimuli(scored, name) if scored else None
     table = scored.sentences if scored else sheets.read_frame(source, sheet=sheet, **file_options)
     theirs = table[scored.user_columns] if scored else table
     asked = sheets.Layout(item=item or (), item_rows=item_rows, by=by or ())
-    notes: list[str] = []
     if scored:
         columns = _design_columns(theirs, stimulus_identity(scored), asked, scored.settings, notes)
     else:
@@ -116,13 +118,15 @@ def open_study(
         known = None if identity is None or not columns.has_items else identity.loc[table.index]
         design = find_design(table, columns, marked, known)
     measures = Measures(table, [*columns.item, *columns.by], scored, name)
-    study = Study(name, table, scored, design, measures, notes)
-    own_sheet = scored.settings.get("sheet") if scored else table.attrs.get("sheet")
-    if path and own_sheet:
-        hidden = sheets.hidden_in_file(path, own_sheet, set(study.sheet_rows))
+    hidden: list[int] = []
+    if path and read:
+        hidden = sheets.hidden_rows(read.origin.book, read.origin.sheet, read.origin.table.rows)
+    elif path and table.attrs.get("sheet"):
+        hidden = sheets.hidden_in_file(path, table.attrs["sheet"], set(table.index))
+    if hidden:
         rule = "Hidden rows count: to leave one out, delete it."
-        notes += [f"{sheets.hidden_sentence(hidden)} {rule}"] if hidden else []
-    return study
+        notes.append(f"{sheets.hidden_sentence(hidden)} {rule}")
+    return Study(name, table, read.stimuli if read else [], scored, design, measures, notes)
 
 
 def _design_columns(
@@ -161,12 +165,6 @@ def _plain_sentences(table: pd.DataFrame) -> pd.DataFrame | None:
 
 def checked_output(output: PathLike | None, source: Source) -> Path | None:
     return None if output is None else sheets.check_output(output, files_behind(source))
-
-
-def require_count(value: int, option: str, least: int) -> int:
-    if not isinstance(value, Integral) or value < least:
-        raise PsynormError(f"{option} cannot be {value!r}. Use a whole number, {least} or more.")
-    return int(value)
 
 
 def listed(names: Names) -> list[str]:

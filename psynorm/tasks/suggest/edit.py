@@ -1,7 +1,6 @@
 """Put another word in a target's place: in the stimulus, the user's cells and our tables."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import pandas as pd
 import regex
@@ -18,7 +17,7 @@ _ARTICLE = regex.compile(r"(?i)\b(an?) $")
 
 
 def stimulus_of(tables: Tables, row: int, context: str) -> Stimulus:
-    """A scored row as the stimulus that it was."""
+    """Return a row's stimulus, with its target and its words where scoring placed them."""
     scores = tables.scores.loc[row]
     words = tables.words[tables.words[KEY] == scores[KEY]]
     extents = words.groupby("region", sort=False).agg({"start": "min", "end": "max"})
@@ -37,23 +36,24 @@ def bare_target(stimulus: Stimulus) -> Span:
 
 
 def article_before(stimulus: Stimulus) -> str | None:
-    """The English a or an, if one stands just before the target."""
+    """Return the English *a* or *an* that stands just before the target, if there is one."""
     found = _ARTICLE.search(stimulus.text[: bare_target(stimulus)[0]])
     return found[1] if found else None
 
 
 def suits(article: str, word: str) -> bool:
-    """By its spelling alone, so not of hour or unit."""
+    """Judge *a* or *an* by the first letter. This is wrong for words such as *hour* and *unit*."""
     return (word[0].lower() in "aeiou") == (len(article) == 2)
 
 
 def with_word(stimulus: Stimulus, word: str) -> Stimulus:
+    """Put `word` in the target's place, and move every mark after it."""
     start, end = bare_target(stimulus)
     if stimulus.text[start:end] == word:
         return stimulus
 
     def moved(a: int, b: int) -> Span:
-        """What lay inside the old word shrinks to its end."""
+        """Move a span. An edge that lay inside the old word goes to the end of the new one."""
         a, b = (at if at <= start else max(at, end) - end + start + len(word) for at in (a, b))
         return a, b
 
@@ -74,7 +74,7 @@ def with_word(stimulus: Stimulus, word: str) -> Stimulus:
 
 
 def retyped(cells: pd.Series, stimulus: Stimulus, word: str, settings: dict) -> pd.Series:
-    """The user's cells of a row, with the word replaced and the marks around it kept."""
+    """Return the user's cells of a row, with the word replaced and the marks around it kept."""
     start, end = bare_target(stimulus)
     old = stimulus.text[start:end]
     typed = regex.compile(r"[\s/|*]*".join(map(regex.escape, old.replace(" ", ""))), regex.I)
@@ -105,7 +105,7 @@ def retyped(cells: pd.Series, stimulus: Stimulus, word: str, settings: dict) -> 
 
 
 def with_scores(tables: Tables, rows: Sequence[int], scores: Scores) -> Tables:
-    """The tables, with these rows of `sentences` scored anew."""
+    """Return the tables with `scores` in place of the old scores of these rows of `sentences`."""
     numbers = tables.scores.loc[rows, KEY].to_numpy()
     stored = dict(
         zip(tables.scores, tables.sentences.columns[len(tables.user_columns) :], strict=True)
@@ -117,12 +117,12 @@ def with_scores(tables: Tables, rows: Sequence[int], scores: Scores) -> Tables:
             sentences[stored[name]] = pd.concat([kept, values.set_axis(rows)])
 
     def spliced(name: str) -> pd.DataFrame:
-        old, new = getattr(tables, name), scores.tables[name]
+        old, new = tables.frames[name], scores.tables[name]
         new = new.assign(**{KEY: numbers[new[KEY]]})
         # The row's number, its item and its conditions.
         keys = old[[KEY, *old.columns.difference(new.columns)]].drop_duplicates(KEY)
         parts = [old[~old[KEY].isin(numbers)], new.merge(keys, on=KEY)]
         return pd.concat(parts)[old.columns].sort_values(KEY, kind="stable", ignore_index=True)
 
-    words, regions, tokens = map(spliced, ("words", "regions", "tokens"))
-    return replace(tables, sentences=sentences, words=words, regions=regions, tokens=tokens)
+    parts = {name: spliced(name) for name in tables.part_names}
+    return tables.with_frames(sentences=sentences, **parts)

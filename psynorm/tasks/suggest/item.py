@@ -19,7 +19,6 @@ from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.scores import KEY, Scores
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
-from psynorm.tasks.shared.edits import with_checksums
 from psynorm.tasks.shared.result import Result
 from psynorm.tasks.shared.study import Study
 from psynorm.tasks.suggest.edit import (
@@ -34,9 +33,7 @@ from psynorm.tasks.suggest.search import Slot
 from psynorm.tasks.suggest.wishes import is_in, rows_in, wanted_surprisal
 from psynorm.text.languages import fold
 from psynorm.text.script import without_outer_punctuation
-from psynorm.text.typography import separator, tidy
-
-_MARK_OPTIONS = ("marks", "spaces", "target_marks", "strip")
+from psynorm.text.typography import tidy
 
 
 class Item:
@@ -80,7 +77,7 @@ class Item:
         """A new target must not repeat another target, or a word of its own item."""
         words = self.tables.words
         numbers = self.tables.scores.loc[self._conditions.index, KEY]
-        texts = [self._context(row) for row in self._conditions.index]
+        texts = [self.study.stimuli[row].context for row in self._conditions.index]
         pieces = {t[a : a + n] for t in texts for a in range(len(t)) for n in range(1, 5)}
         own = [*words.loc[words[KEY].isin(numbers), "word"], *(w for t in texts for w in t.split())]
         return {fold(without_outer_punctuation(word)) for word in (*self._targets, *own, *pieces)}
@@ -129,29 +126,13 @@ class Item:
         return self._targets[row], pos if isinstance(pos, str) else None
 
     def _stimulus(self, row: int) -> Stimulus:
-        context = self._context(row)
-        text = self.tables.scores.loc[row, "scored_text"]
-        return stimulus_of(self.tables, row, context + separator(context, text))
-
-    def _context(self, row: int) -> str:
-        """The context's cell, read as it was when the sheet was scored."""
-        settings = self.tables.settings
-        column = settings.get("context")
-        cell = (
-            self.tables.sentences.loc[row, column] if column in self.tables.user_columns else None
-        )
-        if pd.isna(cell) or not str(cell).strip():
-            return ""
-        marks = {name: settings[name] for name in _MARK_OPTIONS if name in settings}
-        layout = sheets.Layout(text="text", context="context", **marks)
-        frame = pd.DataFrame({"context": [str(cell)], "text": [str(cell)]})
-        return sheets.read(frame, layout)[0].stimuli[0].context.rstrip()
+        return stimulus_of(self.tables, row, self.study.stimuli[row].context)
 
 
 def replace_target(
     item: Item, slot: Slot, word: str, toolkit: Toolkit, run: RunOptions, notes: list[str]
 ) -> Result:
-    """The whole set, with `word` in every row of the slot."""
+    """Return the whole set of stimuli, with `word` put in and scored in every row of the slot."""
     old, rows = item.tables, list(slot.stimuli)
     stimuli = [with_word(stimulus, word) for stimulus in slot.stimuli.values()]
     scores = score_stimuli(stimuli, toolkit, replace(run, vectors=None))
@@ -180,19 +161,25 @@ def replace_target(
         for article in sorted(filter(None, articles))
         if not suits(article, word)
     ]
-    if old.vectors:
+    if "vectors" in old.settings:
         notes.append("The vectors were of the old text, and are left out.")
     record = pd.DataFrame({"section": ["suggest"], "name": "replacement", "value": done})
     new.about = pd.concat([old.about, record], ignore_index=True)
-    new.about = with_checksums(new)
     new.problems = _problems(new, scores, rows)
+    # The new scores belong to the cells as they have just been retyped.
+    changed = new.with_frames(sentences=new.sentences.loc[rows])
+    keys = zip(changed.scores[KEY].tolist(), sheets.read_sentences(changed).keys, strict=True)
     return Result(
-        **{name: value for name, value in vars(new).items() if name not in ("vectors", "source")}
+        new.frames,
+        new.user_columns,
+        new.settings,
+        columns=new.columns,
+        stimulus_keys=new.stimulus_keys | dict(keys),
     )
 
 
 def _empty_old_norms(item: Item, tables: Tables, rows: list[int], pairs: list[str]) -> list[str]:
-    """A cloze value or a rating of the old word must not pass for one of the new word."""
+    """Empty the user's numbers in these rows: a cloze value or a rating was the old word's."""
     measures = item.study.measures
     stale = [*measures.own, *measures.doubts, *pairs]
     for name in stale:
