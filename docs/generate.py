@@ -22,6 +22,7 @@ def columns_page():
     ]
     for measure in all_measures():
         meaning = measure.meaning.replace("|", "\\|")
+        meaning += f" (`--add {measure.added_by}`)" if measure.added_by else ""
         cells = [f"`{measure.pattern.name}`", ", ".join(measure.fills), measure.unit, meaning]
         lines.append(f"| {' | '.join([*cells, measure.credit])} |")
     lines += [

@@ -1,6 +1,6 @@
 """The kinds of measure. The measures themselves are in `psynorm/measures/`, a file each."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -40,6 +40,7 @@ class Measure:
     # Its sentences in the methods paragraph, if those made from `source` would not do.
     methods: Callable[[Toolkit, RunOptions], Iterable[str]] | None = None
     fits: Callable[[Language], bool] = lambda language: True
+    added_by: str = ""  # the group of --add that turns it on; empty if it is always computed
     per_model: bool = False  # whether each model has a column of its own
     detail: str = ""  # in the docs, what stands for `Column.detail`
     rank: int = 39  # columns are in order of rank; by default, just before the --norms columns
@@ -124,7 +125,8 @@ class ModelMeasure(Measure):
 
 def measure_spans(spans: Spans) -> Columns:
     """Compute every measure that fills these spans. One model's columns stay together."""
-    wanted = [each for each in spans.batch.toolkit.measures if spans.level in each.fills]
+    asked = spans.batch.toolkit.measures_with(spans.batch.options.add)
+    wanted = [each for each in asked if spans.level in each.fills]
     columns: Columns = {}
     for from_models, group in groupby(wanted, lambda each: isinstance(each, ModelMeasure)):
         measures: list[Any] = list(group)
@@ -138,10 +140,10 @@ def measure_spans(spans: Spans) -> Columns:
     return columns
 
 
-def look_up_words(words: Words, toolkit: Toolkit) -> Columns:
-    """Compute every `WordMeasure`."""
+def look_up_words(words: Words, toolkit: Toolkit, added: Collection[str] = ()) -> Columns:
+    """Compute every default `WordMeasure`, and those of the groups in `added`."""
     columns: Columns = {}
-    for measure in toolkit.measures:
+    for measure in toolkit.measures_with(added):
         if isinstance(measure, WordMeasure):
             columns |= measure.look_up(words, toolkit)
     return columns

@@ -1,14 +1,17 @@
 """The options that choose what is measured, and in which unit. None of them loads a model."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Annotated, Any
 
-from psynorm.core.errors import PsynormError
+from psynorm.core.errors import PsynormError, require_choice
 from psynorm.core.options import Options, Setting
 
 BEAM = 256  # how many unfinished words the search for likely next words follows at each step
 PER_NAT = {"bits": 1 / math.log(2), "nats": 1.0, "log10": 1 / math.log(10)}
+# The groups of measures that are computed only on request. A measure names its own in `added_by`.
+ADDITIONS = ("characters", "neighbours", "syntax", "per-million")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +26,10 @@ class SurprisalOptions(Options):
 class RunOptions(SurprisalOptions):
     help_heading = "Measures"
 
+    add: Annotated[
+        str | Sequence[str],
+        Setting("GROUP", f"More measures: {', '.join(ADDITIONS)}.", repeats=True),
+    ] = ()
     vectors: Annotated[
         str | None,
         Setting("", "Save hidden states.", choices=("words", "tokens", "target", "sentences")),
@@ -37,6 +44,7 @@ class RunOptions(SurprisalOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        object.__setattr__(self, "add", _additions(self.add))
         if self.layer != "all" and not str(self.layer).removeprefix("-").isdecimal():
             raise PsynormError(f"--layer cannot be {self.layer!r}. Use a number, or all.")
 
@@ -54,4 +62,14 @@ class RunOptions(SurprisalOptions):
         """The options that differ from their defaults, and the unit."""
         values = ((option, getattr(self, option.name)) for option in fields(RunOptions))
         changed = {option.name: value for option, value in values if value != option.default}
-        return {"unit": self.unit} | changed
+        return {"unit": self.unit} | changed | ({"add": list(self.add)} if self.add else {})
+
+
+def _additions(given: str | Sequence[str]) -> tuple[str, ...]:
+    """Read "neighbours,characters" or a list of names. `none` turns off those of a --config."""
+    typed = ",".join(map(str, given)) if isinstance(given, list | tuple | set) else str(given)
+    spelt = typed.lower().replace("_", "-").replace("neighbors", "neighbours")
+    names = set(spelt.replace(",", " ").split()) - {"none"}
+    for name in sorted(names):
+        require_choice("--add", name, ADDITIONS)
+    return tuple(name for name in ADDITIONS if name in names)

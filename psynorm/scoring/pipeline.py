@@ -60,7 +60,7 @@ def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptio
 def _look_up_words(batch: Batch) -> None:
     if not batch.word_values:
         words = Words(batch.units.text, batch.units.tags)
-        batch.word_values = look_up_words(words, batch.toolkit)
+        batch.word_values = look_up_words(words, batch.toolkit, batch.options.add)
 
 
 def plan_batches(

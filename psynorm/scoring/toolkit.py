@@ -1,6 +1,6 @@
 """Everything that a run has loaded."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -43,7 +43,7 @@ class Toolkit:
     character_frequencies: Frequencies | None = None
     norms: list[WordTable] = field(default_factory=list)
     embeddings: Any = None
-    measures: "tuple[Measure, ...]" = ()  # those to compute, in the order of their columns
+    measures: "tuple[Measure, ...]" = ()  # those that fit the language, in column order
 
     @property
     def models(self) -> dict[str, LanguageModel]:
@@ -60,6 +60,10 @@ class Toolkit:
         parts |= {"char_zipf": self.character_frequencies, "embeddings": self.embeddings}
         parts |= {f"norms {n}": table for n, table in enumerate(self.norms, 1)} | self.classifiers
         return {label: part.card for label, part in parts.items() if part is not None}
+
+    def measures_with(self, added: Collection[str]) -> "list[Measure]":
+        """The default measures, and those of the groups that --add names."""
+        return [each for each in self.measures if not each.added_by or each.added_by in added]
 
     def standardiser(self, label: str) -> Standardiser:
         return standardiser(self.neural[label], self.language)

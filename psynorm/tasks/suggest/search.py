@@ -56,7 +56,7 @@ class ReplacementFinder:
             classifiers={},
             embeddings=None,
         )
-        self._run = RunOptions(unit=run.unit, no_bos=run.no_bos)
+        self._run = RunOptions(unit=run.unit, no_bos=run.no_bos, add=run.add)
         self._surprisal = Column("surprisal", label, unit=run.unit)
         self._per_bit = PER_NAT[run.unit] / PER_NAT["bits"]
 
@@ -126,7 +126,7 @@ class ReplacementFinder:
                 before = stimulus.context + stimulus.text[: bare_target(stimulus)[0]]
                 stimuli.append(Stimulus(word, before, words=((0, len(word)),)))
         plain = replace(self._toolkit, word_frequencies={}, norms=[])
-        table = score_stimuli(stimuli, plain, self._run).tables["sentences"]
+        table = score_stimuli(stimuli, plain, replace(self._run, add=())).tables["sentences"]
         values = table[self._surprisal.name].to_numpy().reshape(len(words), -1)
         return pd.DataFrame(values, words, list(slot.stimuli))
 
@@ -167,7 +167,7 @@ class ReplacementFinder:
 
     def _describe(self, words: list[str]) -> pd.DataFrame:
         texts = pd.array(words, "str")
-        return as_frame(look_up_words(Words(texts), self._toolkit)).set_axis(texts)
+        return as_frame(look_up_words(Words(texts), self._toolkit, self._run.add)).set_axis(texts)
 
     def _tags(self, words: list[str]) -> list[str | None]:
         # Tag each word alone. In the sentence, a tagger gives almost any word the tag that fits.
