@@ -1,0 +1,1 @@
+"""Norming with people: questionnaires made from items, and norms made from the responses."""
