@@ -8,7 +8,6 @@ fresh random values so that they do not compress.
 """
 
 import argparse
-import dataclasses
 import tempfile
 import time
 from contextlib import contextmanager
@@ -20,6 +19,7 @@ import pandas as pd
 import psynorm
 from psynorm import sheets
 from psynorm.core.tables import TABLE_NAMES
+from psynorm.tasks.shared.study import open_study
 
 EXAMPLE = Path(__file__).parents[1] / "stimuli" / "chinese_2x2.xlsx"
 
@@ -41,11 +41,10 @@ def enlarged(result, size):
     number = np.arange(size)
     sentences = repeated(result.sentences, size)
     sentences["sentence"] = [f"第{at}天/{text}" for at, text in enumerate(sentences["sentence"])]
-    return dataclasses.replace(
-        result,
+    return result.with_frames(
         sentences=sentences.assign(item=number // 4, row=number + 2, sentence_index=number + 1),
-        words=repeated(result.words, 13 * size),
-        tokens=repeated(result.tokens, 50 * size),
+        words=repeated(result.words, 13 * size).assign(sentence_index=number.repeat(13) + 1),
+        tokens=repeated(result.tokens, 50 * size).assign(sentence_index=number.repeat(50) + 1),
     )
 
 
@@ -71,11 +70,14 @@ def main():
             sheets.write_tables(path, {"stimuli": result.sentences[result.user_columns]})
             with timed(f"read {suffix}"):
                 (source,) = sheets.read(path)
+        result.stimulus_keys = dict(enumerate(source.keys, 1))
         for suffix in ("csv", "parquet", "xlsx"):
             with timed(f"write {suffix}"):
                 sheets.write([(result, source)], folder / f"out.{suffix}")
             with timed(f"load {suffix}"):
-                sheets.load(folder / f"out.{suffix}")
+                psynorm.load(folder / f"out.{suffix}")
+            with timed(f"open {suffix}"):  # as compare, match and lists begin
+                open_study(folder / f"out.{suffix}")
         if arguments.pandas:
             through_pandas(result, folder)
 

@@ -78,7 +78,9 @@ def test_an_added_row_is_refused(ngram, tmp_path, shape, row):
     book = openpyxl.load_workbook(path := normed(ngram, tmp_path, shape))
     book.worksheets[0].append(row)
     book.save(path)
-    with pytest.raises(PsynormError, match=f"row {book.worksheets[0].max_row} has been edited or add"):
+    with pytest.raises(
+        PsynormError, match=f"row {book.worksheets[0].max_row} has been edited or add"
+    ):
         psynorm.lists(path)
 
 

@@ -7,8 +7,13 @@ from psynorm.core.errors import PsynormError
 from psynorm.sheets.detecting.choose import UnclearText
 from psynorm.sheets.detecting.header import find_header
 from psynorm.sheets.grid import Grid
+from psynorm.core.tables import stimulus_columns
+from psynorm.sheets.normed.again import recorded_header
+from psynorm.sheets.normed.locate import HEADER_DEPTH
+from psynorm.sheets.normed.record import Record
+from psynorm.sheets.reading.names import header_labels
 from psynorm.sheets.layout import NONE
-from psynorm.sheets.normed.earlier import Earlier, without_earlier_run
+from psynorm.sheets.normed.earlier import Earlier, blank_columns, find_earlier, without_earlier_run
 from psynorm.sheets.reading.books import Book, Workbook
 from psynorm.sheets.reading.table import SheetTable, from_grid
 from psynorm.text.headers import folded, role
@@ -86,6 +91,31 @@ def header_rows(grid: Grid, header: int | str | None, wanted: Collection[str]) -
         return range(0) if first else first
     first_row, _, last_row = str(header).partition("-")
     return range(int(first_row) - 1, int(last_row or first_row))
+
+
+def recorded_header_rows(grid: Grid, record: Record) -> range:
+    """Find the rows with most of the recorded names, since a title may have been inserted."""
+    recorded = header_rows(grid, recorded_header(record), ())
+    if recorded_header(record) == NONE:
+        return recorded
+    names = {*record.header, *stimulus_columns(record.settings)}
+    depth = min(HEADER_DEPTH, len(grid.cells))
+    places = [range(start, start + len(recorded)) for start in range(depth - len(recorded) + 1)]
+
+    def fit(rows: range) -> tuple[int, bool]:
+        labels = ("_".join(each) for each in header_labels(grid, rows))
+        return len(names.intersection(labels)), rows == recorded
+
+    return max(places, key=fit, default=recorded)
+
+
+def header_now(book: Book, sheet: str, record: Record) -> tuple[range, list[str]]:
+    """Find the header of a sheet that was scored before. Also return the user's columns' names."""
+    grid = book.grid(sheet)
+    if earlier := find_earlier(book, sheet, grid):
+        blank_columns(grid, earlier)
+    rows = earlier.header if earlier else recorded_header_rows(grid, record)
+    return rows, list(from_grid(grid, rows, book.title(sheet)).cells)
 
 
 def users_sheets(book: Book) -> list[str]:

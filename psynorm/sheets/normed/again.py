@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import fields, replace
+from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.problems import Problem, ReadingKind
+from psynorm.core.tables import item_columns
 from psynorm.sheets.grid import as_text, letter
 from psynorm.sheets.layout import NONE, Layout, as_options, flag
 from psynorm.sheets.normed.record import Record, column_checksum
@@ -80,8 +82,15 @@ def recorded_layout(settings: dict[str, Any]) -> Layout:
     return Layout(**given)
 
 
-def with_renamed_columns(settings: dict[str, Any], renamed: dict[str, str]) -> dict[str, Any]:
-    """Return the settings of a run, with each column under its new name."""
+def settings_now(record: Record, names: list[str]) -> dict[str, Any]:
+    """Return the settings of a run, for its table that now has the columns `names`.
+
+    Renamed columns are followed. If an item or condition column is gone, its option is left out,
+    so that they are found anew.
+    """
+    renamed = renamed_columns(record.header, names)
+    gone = set(record.header).difference(names, renamed)
+    labels = {"item": item_columns(record.settings), "by": record.settings.get("by", ())}
 
     def new(value: Any) -> Any:
         if isinstance(value, list):
@@ -91,7 +100,20 @@ def with_renamed_columns(settings: dict[str, Any], renamed: dict[str, str]) -> d
         # A region such as C|D? names several columns.
         return "".join(renamed.get(part, part) for part in re.split(r"([|?])", value))
 
-    return {name: new(value) if name in _COLUMNS else value for name, value in settings.items()}
+    return {
+        option: new(value) if option in _COLUMNS else value
+        for option, value in record.settings.items()
+        if gone.isdisjoint(labels.get(option, ()))
+    }
+
+
+def renamed_columns(then: list[str], now: list[str]) -> dict[str, str]:
+    """Take a column as renamed if a new name stands just where its old one stood."""
+    renamed: dict[str, str] = {}
+    for change, a, b, c, d in SequenceMatcher(None, then, now, autojunk=False).get_opcodes():
+        if change == "replace" and b - a == d - c:
+            renamed |= dict(zip(then[a:b], now[c:d], strict=True))
+    return {old: new for old, new in renamed.items() if old not in now and new not in then}
 
 
 def long_layout(wide: Layout, names: list[str]) -> Layout:

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Collection
 from dataclasses import replace
-from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -12,10 +11,15 @@ import polars as pl
 from psynorm.core.errors import PsynormError
 from psynorm.core.tables import KEY, OUR_SUFFIX, item_columns, label_columns, stimulus_columns
 from psynorm.sheets.detecting.dividers import divider_rows
-from psynorm.sheets.detecting.sheets import header_rows
+from psynorm.sheets.detecting.sheets import recorded_header_rows
 from psynorm.sheets.grid import Grid, address
 from psynorm.sheets.layout import NONE
-from psynorm.sheets.normed.again import recorded_header, recorded_layout, with_renamed_columns
+from psynorm.sheets.normed.again import (
+    recorded_header,
+    recorded_layout,
+    renamed_columns,
+    settings_now,
+)
 from psynorm.sheets.normed.copies import read_copy
 from psynorm.sheets.normed.earlier import blank_columns, find_earlier
 from psynorm.sheets.normed.locate import HEADER_DEPTH
@@ -56,9 +60,9 @@ def reread(file: NormedFile) -> Reread:
     if lost := [name for name in (KEY, "scored_text") if name not in stored]:
         raise file.lost(f"its column {lost[0]}")
 
-    renamed = _renamed_columns(record.header, list(origin.table.cells))
-    gone = set(record.header).difference(origin.table.cells, renamed)
-    settings = with_renamed_columns(_without_labels(record.settings, gone), renamed)
+    renamed = renamed_columns(record.header, list(origin.table.cells))
+    settings = settings_now(record, list(origin.table.cells))
+    gone = set(record.header).difference(origin.table.cells)
     if lost := [name for name in stimulus_columns(settings) if name in gone]:
         raise PsynormError(
             f"{file.path.name} has lost its column {lost[0]} since it was scored. Put it back "
@@ -88,7 +92,7 @@ def _users_table(book: Book, record: Record) -> tuple[Origin, dict[str, list[str
     ours = {name: [cells[at] for cells in grid.cells] for name, at in places.items()}
     if earlier:
         blank_columns(grid, earlier)
-    header = earlier.header if earlier else _find_header(grid, record)
+    header = earlier.header if earlier else recorded_header_rows(grid, record)
     table = from_grid(grid, header, book.title(sheet))
     if record.is_copy and earlier:
         # A row that we wrote is a stimulus even if it is empty, or looks like a heading.
@@ -99,39 +103,6 @@ def _users_table(book: Book, record: Record) -> tuple[Origin, dict[str, list[str
     _blank_uncalculated(table, grid, stimulus_columns(record.settings))
     beside = {name: [cells[row - 1] for row in table.rows] for name, cells in ours.items()}
     return Origin(table, book, sheet, earlier), beside
-
-
-def _find_header(grid: Grid, record: Record) -> range:
-    """Find the rows with most of the recorded names, since a title may have been inserted."""
-    recorded = header_rows(grid, recorded_header(record), ())
-    if recorded_header(record) == NONE:
-        return recorded
-    names = {*record.header, *stimulus_columns(record.settings)}
-    depth = min(HEADER_DEPTH, len(grid.cells))
-    places = [range(start, start + len(recorded)) for start in range(depth - len(recorded) + 1)]
-
-    def fit(rows: range) -> tuple[int, bool]:
-        labels = ("_".join(each) for each in header_labels(grid, rows))
-        return len(names.intersection(labels)), rows == recorded
-
-    return max(places, key=fit, default=recorded)
-
-
-def _renamed_columns(then: list[str], now: list[str]) -> dict[str, str]:
-    """Take a column as renamed if a new name stands just where its old one stood."""
-    renamed = {}
-    for change, a, b, c, d in SequenceMatcher(None, then, now, autojunk=False).get_opcodes():
-        if change == "replace" and b - a == d - c:
-            renamed |= dict(zip(then[a:b], now[c:d], strict=True))
-    return {old: new for old, new in renamed.items() if old not in now and new not in then}
-
-
-def _without_labels(settings: dict[str, Any], gone: set[str]) -> dict[str, Any]:
-    """If an item or condition column is gone, they are found anew, as in a new sheet."""
-    labels = {"item": item_columns(settings), "by": settings.get("by", ())}
-    return {
-        name: value for name, value in settings.items() if gone.isdisjoint(labels.get(name, ()))
-    }
 
 
 def _restored(cells: dict[str, list[str]], types: dict[str, Any]) -> pd.DataFrame:

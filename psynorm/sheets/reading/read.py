@@ -19,7 +19,7 @@ from psynorm.sheets.detecting.design_columns import resolve_design
 from psynorm.sheets.detecting.dividers import divider_rows
 from psynorm.sheets.detecting.header import is_doubtful
 from psynorm.sheets.detecting.marks import resolve_marks
-from psynorm.sheets.detecting.sheets import choose_sheets, header_rows, users_sheets, users_table
+from psynorm.sheets.detecting.sheets import choose_sheets, header_now, header_rows, users_sheets, users_table
 from psynorm.sheets.detecting.word_columns import resolve_word_columns
 from psynorm.sheets.grid import as_text
 from psynorm.sheets.layout import NONE, Layout
@@ -183,8 +183,11 @@ def _plan_again(book: Book, sheet: str, layout: Layout, header: int | str | None
     """Plan a sheet, reusing the layout and the `header` row of an earlier run if there was one."""
     notes: list[str] = []
     if record := again.record_of(book, sheet):
+        with suppress(PsynormError):  # the sheet may have been changed beyond recognition
+            rows, names = header_now(book, sheet, record)
+            record = replace(record, settings=again.settings_now(record, names))
+            header = _as_option(rows)
         layout, notes = again.with_recorded(layout, record, book.title(sheet))
-        header = again.recorded_header(record)
     plan = None
     if header and layout.header is None:
         with suppress(PsynormError):
@@ -205,7 +208,7 @@ def _plan_sheet(book: Book, sheet: str, layout: Layout) -> _Plan:
     wanted = {name for spec in specs for name in (spec, *regex.split(r"[|:?]", spec)) if name}
     table, earlier = users_table(book, sheet, layout.header, wanted - {NONE})
     rows, guessed = table.header, layout.header is None and not earlier
-    header = NONE if not rows else rows.stop if len(rows) == 1 else f"{rows.start + 1}-{rows.stop}"
+    header = _as_option(rows)
     choices = []
     if layout.encoding is None and book.encoding not in (None, "utf-8") and not book.data.isascii():
         choices.append(f"Encoding: {book.encoding}.")
@@ -222,6 +225,13 @@ def _plan_sheet(book: Book, sheet: str, layout: Layout) -> _Plan:
             f"Add --header {header} or --header none."
         )
     return plan
+
+
+def _as_option(header: range) -> int | str:
+    """Write a header's rows as --header takes them."""
+    if not header:
+        return NONE
+    return header.stop if len(header) == 1 else f"{header.start + 1}-{header.stop}"
 
 
 def _plan(origin: Origin, layout: Layout, choices: list[str]) -> _Plan:
