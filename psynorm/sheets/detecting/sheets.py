@@ -4,17 +4,17 @@ from collections.abc import Callable, Collection
 from typing import TypeVar
 
 from psynorm.core.errors import PsynormError
+from psynorm.core.tables import stimulus_columns
 from psynorm.sheets.detecting.choose import UnclearText
 from psynorm.sheets.detecting.header import find_header
 from psynorm.sheets.grid import Grid
-from psynorm.core.tables import stimulus_columns
+from psynorm.sheets.layout import NONE
 from psynorm.sheets.normed.again import recorded_header
+from psynorm.sheets.normed.earlier import Earlier, blank_columns, find_earlier, without_earlier_run
 from psynorm.sheets.normed.locate import HEADER_DEPTH
 from psynorm.sheets.normed.record import Record
-from psynorm.sheets.reading.names import header_labels
-from psynorm.sheets.layout import NONE
-from psynorm.sheets.normed.earlier import Earlier, blank_columns, find_earlier, without_earlier_run
 from psynorm.sheets.reading.books import Book, Workbook
+from psynorm.sheets.reading.names import header_labels
 from psynorm.sheets.reading.table import SheetTable, from_grid
 from psynorm.text.headers import folded, role
 

@@ -9,25 +9,22 @@ import pandas as pd
 import polars as pl
 
 from psynorm.core.errors import PsynormError
-from psynorm.core.tables import KEY, OUR_SUFFIX, item_columns, label_columns, stimulus_columns
+from psynorm.core.tables import KEY, OUR_SUFFIX, label_columns, stimulus_columns
 from psynorm.sheets.detecting.dividers import divider_rows
 from psynorm.sheets.detecting.sheets import recorded_header_rows
 from psynorm.sheets.grid import Grid, address
 from psynorm.sheets.layout import NONE
 from psynorm.sheets.normed.again import (
-    recorded_header,
     recorded_layout,
     renamed_columns,
     settings_now,
 )
 from psynorm.sheets.normed.copies import read_copy
 from psynorm.sheets.normed.earlier import blank_columns, find_earlier
-from psynorm.sheets.normed.locate import HEADER_DEPTH
 from psynorm.sheets.normed.record import Record
 from psynorm.sheets.normed.stored import NormedFile
 from psynorm.sheets.reading.audit import trim_labels
 from psynorm.sheets.reading.books import Book, open_book
-from psynorm.sheets.reading.names import header_labels
 from psynorm.sheets.reading.read import Origin, StimulusTable, read_origin
 from psynorm.sheets.reading.table import SheetTable, from_grid, from_memory, typed
 from psynorm.sheets.writing.frames import restore_column

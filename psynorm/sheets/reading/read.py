@@ -19,7 +19,13 @@ from psynorm.sheets.detecting.design_columns import resolve_design
 from psynorm.sheets.detecting.dividers import divider_rows
 from psynorm.sheets.detecting.header import is_doubtful
 from psynorm.sheets.detecting.marks import resolve_marks
-from psynorm.sheets.detecting.sheets import choose_sheets, header_now, header_rows, users_sheets, users_table
+from psynorm.sheets.detecting.sheets import (
+    choose_sheets,
+    header_now,
+    header_rows,
+    users_sheets,
+    users_table,
+)
 from psynorm.sheets.detecting.word_columns import resolve_word_columns
 from psynorm.sheets.grid import as_text
 from psynorm.sheets.layout import NONE, Layout
