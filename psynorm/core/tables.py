@@ -73,6 +73,7 @@ class Frames(MutableMapping[str, pd.DataFrame]):
     """DataFrames by name. One that is given as a function is made when it is first used."""
 
     def __init__(self, frames: Mapping[str, pd.DataFrame | Callable[[], pd.DataFrame]]) -> None:
+        self._frames: dict[str, pd.DataFrame | Callable[[], pd.DataFrame]]
         self._frames = dict(frames._frames if isinstance(frames, Frames) else frames)
 
     def __getitem__(self, name: str) -> pd.DataFrame:

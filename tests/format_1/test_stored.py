@@ -5,6 +5,7 @@ import lzma
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -46,6 +47,23 @@ def test_a_normed_file_opens_with_every_value(name):
 def test_lists_and_tests_can_be_made_from_it(name):
     assert psynorm.lists(name).lists.groupby("list").size().tolist() == [4, 4]
     assert "starter_gpt2_surprisal_bits" in " ".join(psynorm.compare(name).pairs["measure"])
+
+
+@pytest.mark.parametrize(("name", "header"), [("long.xlsx", 3), ("wide.xlsx", 1)])
+def test_edits_to_it_are_followed(name, header):
+    before, book = psynorm.load(name), openpyxl.load_workbook(name)
+    book["items"].delete_rows(header + 1)
+    book["regions"].move_range("A2:CZ2", rows=book["regions"].max_row)
+    book.save(name)
+    after = psynorm.load(name)
+    assert after.sentences["row"][0] == header + 1
+    for table, column in (("words", "word"), ("regions", "text")):
+        now, then = (each.frames[table][column].tolist() for each in (after, before))
+        assert now == then[len(then) - len(now) :]
+    book["items"].cell(header + 1, 3 + (name == "long.xlsx")).value = "他走了。"
+    book.save(name)
+    with pytest.raises(psynorm.PsynormError, match=f"row {header + 1} has been edited"):
+        psynorm.lists(name)
 
 
 def test_vectors_open():

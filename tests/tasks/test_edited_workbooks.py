@@ -11,6 +11,7 @@ from random import Random
 import openpyxl
 import pandas as pd
 import pytest
+from openpyxl.styles import Font
 
 import psynorm
 from psynorm import PsynormError
@@ -297,3 +298,31 @@ def test_a_further_table_is_stored_and_follows_the_sheet(normed, tmp_path):
     del book.sheets["Main"][1:3]
     loaded = psynorm.load(book.save(tmp_path / "y.xlsx"))
     assert loaded.frames["characters"].equals(loaded.tokens[list(loaded.frames["characters"])])
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_outputs_of_match_and_suggest_follow_the_same_rule(scorer, normed, tmp_path, layout):
+    psynorm.match(normed[layout], 4, output=(path := tmp_path / "matched.xlsx"))
+    if layout != "words":  # its copy has no cell that holds the word
+        item = psynorm.load(path).sentences["item"][0]
+        used = psynorm.suggest(path, int(item), use="香烟", condition="a", scorer=scorer)
+        path = used.save(tmp_path / "used.xlsx")[0]
+    book = Workbook(path, layout)
+    del book.sheets["sentences"][-2:]
+    book.sheets["regions"][1:] = book.sheets["regions"][:0:-1]
+    before = psynorm.load(path).regions
+    after = psynorm.load(book.save(tmp_path / "x.xlsx"))
+    assert after.sentences["row"].tolist() == [2, 3, 4, 5, 6, 7]
+    assert after.regions["text"].tolist() == before["text"].tolist()[: len(after.regions)]
+    assert len(psynorm.lists(after).lists) == 6
+
+
+def test_targets_in_bold_type_survive_a_csv_output(scorer, tmp_path):
+    header, rows, options = LAYOUTS["regions"]
+    book = openpyxl.load_workbook(save(tmp_path / "in.xlsx", {"Main": [header, *rows]}))
+    for cell in book["Main"]["F"][1:]:
+        cell.font = Font(bold=True)
+    book.save(tmp_path / "in.xlsx")
+    result = scorer.score(tmp_path / "in.xlsx", regions=options["regions"], target_style="bold")
+    for name in ("x.csv", "x.xlsx"):
+        assert agreements(result.save(tmp_path / name)[0], result) == 2

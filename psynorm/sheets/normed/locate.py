@@ -100,8 +100,8 @@ def _follow_renames(book: Sheets, record: Record, records: list[Record]) -> None
     if record.source and record.source not in book.sheets:
         # A header of several rows, or of none, has no row with the columns' names in it.
         header = record.added or (record.header if record.header_rows == 1 else [])
-        if sheet := only_new_sheet(header, 0.5):
-            record.source, record.host = sheet, record.host and sheet
+        if renamed := only_new_sheet(header, 0.5):
+            record.source, record.host = renamed, record.host and renamed
 
 
 def _claimed(records: list[Record]) -> set[str]:
