@@ -78,6 +78,57 @@ When the crowd cheered|the young runner|sprinted|toward the distant|finish line.
 As the baker mixed|the sticky dough|spilled|over the side|of the bowl.
 While the author wrote|the last chapter|grew|longer than all|the others.
 """
+# A singular subject, a preposition, the attractor in the singular, and two regions after the verb.
+ATTRACTION_ITEMS = """
+The ladder|beside|the shed|slippery|after the storm.
+The recipe|for|the cake|missing|from the drawer.
+The lamp|above|the desk|flickering|all evening.
+The label|on|the jar|faded|beyond recognition.
+The road|to|the village|closed|for the winter.
+The review|of|the novel|printed|on the back page.
+The fence|around|the garden|painted|last spring.
+The ticket|for|the concert|lying|under a magazine.
+The map|of|the island|drawn|by a sailor.
+The gate|behind|the barn|locked|every night.
+The letter|from|the lawyer|waiting|at the office.
+The bridge|over|the canal|repaired|in a hurry.
+The sketch|of|the tower|sold|at an auction.
+The schedule|for|the nurse|posted|near the entrance.
+The carpet|in|the bedroom|stained|with coffee.
+The rumor|about|the singer|spreading|through the town.
+The manual|for|the printer|written|in four languages.
+The path|along|the river|covered|with wet leaves.
+The gift|from|the neighbor|wrapped|in brown paper.
+The report|on|the accident|released|on Monday.
+The shelf|under|the window|sagging|in the middle.
+The invitation|to|the wedding|mailed|far too late.
+The entrance|to|the tunnel|blocked|by a truck.
+The price|of|the laptop|reduced|before the holidays.
+"""
+# The sentence; a frequent word and a context that predicts it; a rare word and a context that
+# predicts it; and a neutral context.
+PREDICTABILITY_ITEMS = """
+他买了一张【】就回家了。|地图|小王在城里总是迷路。|邮票|小王明天要给家里寄信。|小王今天下班比较早。
+她拿起【】走出了房间。|手机|有人给她打来了电话。|雨伞|窗外忽然下起了大雨。|她已经等了半个小时。
+我们在那里看到了一只【】，都很高兴。|小狗|院子里传来汪汪的叫声。|熊猫|四川的竹林里住着国宝。|我们周末去了一趟郊外。
+他从小就想当一名【】，家里人都支持。|医生|小李最佩服治病救人的人。|厨师|小李最喜欢下厨房炒菜。|小李是一个有主见的人。
+妈妈端来一杯【】放在桌上。|咖啡|爸爸熬夜工作需要提神。|豆浆|早饭的油条已经炸好了。|爸爸正坐在客厅里休息。
+他每天都要练习【】，从不间断。|英语|哥哥准备明年去美国留学。|书法|哥哥买了毛笔墨汁和宣纸。|哥哥给自己定了一个计划。
+他们坐上【】离开了这里。|飞机|一家人赶到机场办好手续。|轮船|一家人赶到码头准备出海。|一家人很快收拾好了东西。
+她特意去了一趟【】，很晚才回来。|银行|姐姐需要取钱办理贷款。|药店|姐姐感冒了想买点儿药。|姐姐今天下午正好有空。
+爷爷最喜欢看【】，每周都不落下。|电影|这家影院常放映经典老片。|京剧|这家戏院常有梅派名角登台。|退休以后的日子十分清闲。
+他送给女儿一台【】作为礼物。|电脑|女儿想学习编程和上网。|相机|女儿最近迷上了摄影。|女儿下个星期就要毕业了。
+村子旁边有一座【】，已经很多年了。|学校|孩子们每天走路去上课。|寺庙|和尚们每天早起敲钟念经。|我的老家在南方的山区。
+他请来一位【】帮忙解决问题。|律师|老张被人告上了法庭。|电工|老张家的电线突然短路了。|老张最近遇到了一件难事。
+她买了一些【】带给朋友。|水果|店里的苹果和香蕉很新鲜。|月饼|再过两天就是中秋节了。|她路过一家新开的商店。
+弟弟最爱踢【】，一玩就是半天。|足球|世界杯的比赛他场场都看。|毽子|奶奶用鸡毛和铜钱做了玩具。|学校下午三点就放学了。
+他终于写完了这部【】，心里十分轻松。|小说|这位作家构思了许多人物和情节。|词典|这位学者给几万个词条写了释义。|这位老人已经忙了整整三年。
+远处是一片【】，一眼望不到边。|森林|这里到处长着高大的树木。|沼泽|这里的湿地泥泞得让人下陷。|汽车在路上开了整整一天。
+她把【】放进了柜子里。|衣服|洗好的衬衫和裤子都晾干了。|茶壶|客人们喝完龙井就告辞了。|她花了一上午打扫房间。
+他们一起去参加【】，路上有说有笑。|比赛|两名运动员都想拿到冠军。|庙会|春节期间寺院门前十分热闹。|两个年轻人一大早就出了门。
+门口站着一位【】，看上去很年轻。|警察|邻居发现小偷后马上报了案。|护士|病房里的病人该打针换药了。|我听到声音就抬起了头。
+他正在学习【】，进步非常快。|音乐|表弟喜欢唱歌和作曲。|围棋|表弟迷上了黑白两色的棋子。|表弟这个暑假没有闲着。
+"""
 
 
 def entries(block: str) -> list[list[str]]:
@@ -104,6 +155,27 @@ def english_rows() -> list[list[object]]:
     return rows
 
 
+def attraction_rows() -> list[list[object]]:
+    rows: list[list[object]] = [["item", "grammaticality", "attractor", "sentence"]]
+    for item, (subject, preposition, noun, *rest) in enumerate(entries(ATTRACTION_ITEMS), 1):
+        for grammaticality, verb in (("grammatical", "was"), ("ungrammatical", "were")):
+            for number, attractor in (("singular", noun), ("plural", f"{noun}s")):
+                regions = [subject, preposition, attractor, f"[[{verb}]]", *rest]
+                rows.append([item, grammaticality, number, " / ".join(regions)])
+    return rows
+
+
+def predictability_rows() -> list[list[object]]:
+    rows: list[list[object]] = [["item", "预测性", "词频", "context", "sentence"]]
+    for item, (frame, *words, neutral) in enumerate(entries(PREDICTABILITY_ITEMS), 1):
+        for predictability in ("高预测", "低预测"):
+            for frequency, (word, predictive) in (("高频", words[:2]), ("低频", words[2:])):
+                context = predictive if predictability == "高预测" else neutral
+                sentence = frame.replace("【】", f"【{word}】")
+                rows.append([item, predictability, frequency, context, sentence])
+    return rows
+
+
 def save_workbook(path: Path, rows: list[list[object]], widths: list[int]) -> None:
     workbook = Workbook()
     sheet = workbook.active
@@ -120,6 +192,8 @@ def save_workbook(path: Path, rows: list[list[object]], widths: list[int]) -> No
 def build(folder: Path) -> None:
     save_workbook(folder / "chinese_2x2.xlsx", chinese_rows(), [7, 14, 12, 13, 32, 44])
     save_workbook(folder / "english_garden_path.xlsx", english_rows(), [7, 12, 90])
+    save_workbook(folder / "english_attraction.xlsx", attraction_rows(), [7, 16, 11, 80])
+    save_workbook(folder / "chinese_predictability.xlsx", predictability_rows(), [7, 9, 7, 34, 44])
     with (folder / "chinese_2x2.csv").open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows(chinese_rows())
 
