@@ -18,6 +18,11 @@ from psynorm.text.preparation import Preparation
 
 _NUMBER = regex.compile(r"\d[\d.,]+")
 
+_WORDFREQ = (
+    "Speer, R. (2022). *rspeer/wordfreq: v3.0* [Computer software]. Zenodo. "
+    "https://doi.org/10.5281/zenodo.7199437"
+)
+
 
 class Frequencies(Protocol):
     @property
@@ -36,7 +41,8 @@ class WordfreqList:
             f"wordfreq ({language})",
             version("wordfreq"),
             "CC BY-SA 4.0",
-            citation="Speer 2022, which includes SUBTLEX data by Brysbaert and colleagues",
+            details="includes SUBTLEX data by Brysbaert and colleagues",
+            references=(_WORDFREQ,),
         )
 
     def zipf(self, words: Sequence[str]) -> np.ndarray:

@@ -38,7 +38,8 @@ _FEWEST_ENTRIES = {"word": 10_000, "char": 2_000}
 _SUM_ROW = r"(?i)(?:(?:grand )?total|sum|合计|总计|合計|總計|합계)[:：]?"
 _SUBTLEX_CH = (
     "Cai, Q., & Brysbaert, M. (2010). SUBTLEX-CH: Chinese word and character frequencies "
-    "based on film subtitles. PLoS ONE, 5(6), e10729."
+    "based on film subtitles. *PLoS ONE*, *5*(6), e10729. "
+    "https://doi.org/10.1371/journal.pone.0010729"
 )
 
 
@@ -65,7 +66,7 @@ class FrequencyList:
             name,
             revision,
             unit=self.unit,
-            citation=_SUBTLEX_CH if column_named(rest, ("wcd", "chrcd")) else "",
+            references=(_SUBTLEX_CH,) if column_named(rest, ("wcd", "chrcd")) else (),
             details=f"{len(self._share):,} entries; {source}",
         )
 

@@ -1,19 +1,26 @@
 """How common a word and its characters are, on the Zipf scale: 3 is once in a million words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from psynorm.core.columns import Column
+from psynorm.core.phrases import Phrase
 from psynorm.core.ragged import mean_ranges, starts_of
 from psynorm.models.protocol import Flag
-from psynorm.scoring.about import cite_all
 from psynorm.scoring.batch import Spans
 from psynorm.scoring.measure import Measure, WordMeasure
-from psynorm.scoring.options import RunOptions
 from psynorm.scoring.toolkit import Toolkit
 
-_CITATION = "van Heuven et al. 2014"
+_REFERENCES = (
+    "van Heuven, W. J. B., Mandera, P., Keuleers, E., & Brysbaert, M. (2014). SUBTLEX-UK: A new "
+    "and improved word frequency database for British English. *Quarterly Journal of "
+    "Experimental Psychology*, *67*(6), 1176–1190. https://doi.org/10.1080/17470218.2013.850521",
+)
+_METHODS = Phrase(
+    "Word frequencies are Zipf values ({cited}) from {sources}.",
+    "词频取自{sources}，以Zipf值表示（{cited}）。",
+)
 
 
 def _zipf(words: Sequence[str], toolkit: Toolkit) -> np.ndarray:
@@ -41,25 +48,25 @@ def _mean_zipf(spans: Spans) -> np.ndarray:
     return mean
 
 
-def _methods(toolkit: Toolkit, options: RunOptions) -> Iterator[str]:
-    if lists := toolkit.word_frequencies.values():
-        yield f"Word frequencies are Zipf values ({_CITATION}) from {cite_all(lists)}."
-
-
 ZIPF = WordMeasure(
     name="zipf",
     meaning="log10 of its frequency per billion words; empty if unattested",
     label="{of} frequency (Zipf)",
+    label_zh="{of}词频（Zipf）",
     unit="Zipf",
     source="wordfreq, or the --frequency list",
-    citation=_CITATION,
-    methods=_methods,
+    references=_REFERENCES,
+    methods=_METHODS,
     rank=30,
     compute=_zipf,
 )
 WIKI_ZIPF = WordMeasure(
     name="wiki_zipf",
     meaning="The same, from the raw counts of the word n-gram's corpus",
+    label="{of} corpus frequency (Zipf)",
+    label_zh="{of}语料库词频（Zipf）",
+    references=_REFERENCES,
+    methods=_METHODS,
     unit="Zipf",
     rank=31,
     compute=_wiki_zipf,
@@ -67,6 +74,13 @@ WIKI_ZIPF = WordMeasure(
 CHAR_ZIPF = WordMeasure(
     name="char_zipf",
     meaning="Mean Zipf frequency of its characters (--frequency)",
+    label="{of} character frequency (Zipf)",
+    label_zh="{of}平均字频（Zipf）",
+    references=_REFERENCES,
+    methods=Phrase(
+        "Character frequencies are Zipf values ({cited}) from {sources}.",
+        "字频取自{sources}，以Zipf值表示（{cited}）。",
+    ),
     unit="Zipf",
     rank=32,
     compute=_char_zipf,
@@ -75,6 +89,10 @@ MEAN_ZIPF = Measure(
     name="mean_zipf",
     meaning="Mean zipf of its words",
     label="Mean word frequency (Zipf)",
+    label_zh="平均词频（Zipf）",
+    card="zipf",
+    references=_REFERENCES,
+    methods=_METHODS,
     unit="Zipf",
     fills=("sentences",),
     rank=33,

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from psynorm.core.phrases import Phrase
 from psynorm.lexicon.characters import pinyin
 from psynorm.scoring.measure import WordMeasure
 from psynorm.scoring.toolkit import Toolkit
@@ -21,7 +22,9 @@ PINYIN = WordMeasure(
     name="pinyin",
     meaning="Pinyin with tones; a lone character gets its commonest reading",
     source="the Python package pypinyin",
-    methods=lambda toolkit, options: ["Pinyin is from the Python package pypinyin."],
+    methods=Phrase(
+        "Pinyin is from the Python package pypinyin.", "拼音使用Python软件包pypinyin标注。"
+    ),
     fits=lambda language: language.has_hanzi,
     by_tag=True,
     rank=21,

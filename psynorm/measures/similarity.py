@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from psynorm.core.columns import TARGET, Column
+from psynorm.core.phrases import Phrase
 from psynorm.core.ragged import mean_ranges, ranges_of
 from psynorm.models.protocol import Flag
 from psynorm.models.standardise import vectors_alone
@@ -104,6 +105,13 @@ def _static_vectors(texts: Sequence[str], toolkit: Toolkit) -> np.ndarray:
 SIMILARITY = Measure(
     name="similarity",
     meaning="Cosine with the mean vector of the content words before it, context included",
+    label="{of} similarity to its context",
+    label_zh="{of}与前文的语义相似度",
+    methods=Phrase(
+        "Similarity is the cosine between a word's vector and the mean vector of the content words "
+        "before it, with vectors from {sources}.",
+        "语义相似度为该词向量与前文各实词平均向量的夹角余弦，向量取自{sources}。",
+    ),
     unit="cosine",
     per_model=True,
     fills=("words", TARGET),

@@ -1,18 +1,35 @@
 """How unexpected a word is to a model that reads from left to right."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from psynorm.core.columns import PLACES
+from psynorm.core.phrases import Phrase
 from psynorm.models.protocol import Flag
-from psynorm.scoring.about import cite_all
 from psynorm.scoring.batch import ModelValues, Spans
 from psynorm.scoring.measure import INFORMATION, Measure, ModelMeasure
-from psynorm.scoring.options import RunOptions
-from psynorm.scoring.toolkit import Toolkit
 
-_CITATION = "Hale 2001; Levy 2008"
+_REFERENCES = (
+    "Hale, J. (2001). A probabilistic Earley parser as a psycholinguistic model. In *Second "
+    "Meeting of the North American Chapter of the Association for Computational Linguistics*. "
+    "https://aclanthology.org/N01-1021",
+    "Levy, R. (2008). Expectation-based syntactic comprehension. *Cognition*, *106*(3), "
+    "1126–1177. https://doi.org/10.1016/j.cognition.2007.05.006",
+)
+_METHODS = Phrase(
+    "Surprisal ({cited}), in {unit}, was computed with {sources}. A word's surprisal is the sum "
+    "over its tokens, given all earlier text, context included. {start}, and no end token was "
+    "counted.",
+    "惊奇度（surprisal；{cited}）由{sources}估计，单位为{unit}。一个词的惊奇度是在给定全部前文"
+    "（含语境）的条件下，其各词元的负对数概率之和；{start}，结束符不计入。",
+)
+_BOUNDARY_REFERENCES = (
+    "Oh, B.-D., & Schuler, W. (2024). Leading whitespaces of language models' subword vocabulary "
+    "pose a confound for calculating word probabilities. In *Proceedings of the 2024 Conference "
+    "on Empirical Methods in Natural Language Processing* (pp. 3464–3472).",
+    "Pimentel, T., & Meister, C. (2024). How to compute the probability of a word. In "
+    "*Proceedings of the 2024 Conference on Empirical Methods in Natural Language Processing* "
+    "(pp. 18358–18375).",
+)
 
 
 def summed_surprisal(spans: Spans, model: ModelValues) -> np.ndarray:
@@ -37,29 +54,14 @@ def _perplexity(spans: Spans, model: ModelValues) -> np.ndarray:
     return np.exp(values.surprisal / np.maximum(values.n_tokens, 1))
 
 
-def _methods(toolkit: Toolkit, options: RunOptions) -> Iterator[str]:
-    if models := (toolkit.causal | toolkit.ngrams).values():
-        start = (
-            "No start token was used, so first words have no value"
-            if options.no_bos
-            else "The first word was conditioned on the model's start token"
-        )
-        yield (
-            f"Surprisal ({_CITATION}) and next-token entropy, in {options.unit}, were computed "
-            f"with {cite_all(models)}. A word's surprisal is the sum over its tokens, given all "
-            f"earlier text, context included. {start}, and no end token was counted."
-        )
-    if toolkit.ngrams:
-        yield "The n-gram models were queried with KenLM (Heafield 2011)."
-
-
 SURPRISAL = ModelMeasure(
     name="surprisal",
     meaning="-log P(it | everything before it): the sum over its tokens, punctuation included",
     label="{of} surprisal",
+    label_zh="{of}惊奇度",
     unit=INFORMATION,
-    citation=_CITATION,
-    methods=_methods,
+    references=_REFERENCES,
+    methods=_METHODS,
     fills=("sentences", "words", "regions", *PLACES),
     rank=50,
     compute=summed_surprisal,
@@ -68,6 +70,9 @@ MEAN_SURPRISAL = ModelMeasure(
     name="mean_surprisal",
     meaning="Mean surprisal of its words, less punctuation",
     label="Mean word surprisal",
+    label_zh="平均词惊奇度",
+    references=_REFERENCES,
+    methods=_METHODS,
     unit=INFORMATION,
     fills=("sentences",),
     rank=51,
@@ -76,6 +81,10 @@ MEAN_SURPRISAL = ModelMeasure(
 ONSET_SURPRISAL = ModelMeasure(
     name="onset_surprisal",
     meaning="Surprisal of its first token",
+    label="{of} onset surprisal",
+    label_zh="{of}首词元惊奇度",
+    references=_REFERENCES,
+    methods=_METHODS,
     unit=INFORMATION,
     fills=("words", "target"),
     rank=51,
@@ -84,6 +93,14 @@ ONSET_SURPRISAL = ModelMeasure(
 BOUNDED_SURPRISAL = ModelMeasure(
     name="bounded_surprisal",
     meaning="Surprisal with the probability of a word boundary moved from its start to its end",
+    label="{of} bounded surprisal",
+    label_zh="{of}边界校正惊奇度",
+    references=_BOUNDARY_REFERENCES,
+    methods=Phrase(
+        "Bounded surprisal, from {sources}, counts the probability of a word boundary at the end "
+        "of the word instead of at its start ({cited}).",
+        "边界校正惊奇度由{sources}估计，其中词边界的概率计在词尾而非词首（{cited}）。",
+    ),
     unit=INFORMATION,
     fills=("words", "regions", "target"),
     rank=53,
@@ -92,6 +109,10 @@ BOUNDED_SURPRISAL = ModelMeasure(
 PERPLEXITY = ModelMeasure(
     name="perplexity",
     meaning="exp of the mean surprisal a token, in nats",
+    label="{of} perplexity",
+    label_zh="{of}困惑度",
+    references=_REFERENCES,
+    methods=_METHODS,
     fills=("sentences",),
     rank=53,
     compute=_perplexity,

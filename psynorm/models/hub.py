@@ -11,6 +11,7 @@ from psynorm.core.files import content_hash
 from psynorm.core.provenance import Card
 from psynorm.models.hub_files import HubModel, cached, download, weight_files
 from psynorm.models.manifest import read_manifest
+from psynorm.models.references import hub_references
 
 _POSITION_SETTINGS = ("max_position_embeddings", "max_seq_len", "seq_length")
 _POSITIONS_IF_UNSTATED = 2048
@@ -126,4 +127,6 @@ def model_card(source: str, folder: Path, unit: str = "", details: str = "") -> 
     readme = folder / "README.md"
     stated = _LICENCE.search(readme.read_text("utf-8", "replace")) if readme.is_file() else None
     name = source if from_hub else folder.resolve().name
-    return Card(name, revision, stated[1] if stated else "not stated", unit, details=details)
+    licence = stated[1] if stated else "not stated"
+    references = hub_references(source) if from_hub else ()
+    return Card(name, revision, licence, unit, details=details, references=references)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from functools import cache
 from importlib.metadata import version
 from platform import python_version
@@ -15,8 +15,11 @@ from psynorm import __version__
 from psynorm.core.columns import PLACES, Column
 from psynorm.core.provenance import Card
 from psynorm.scoring.measure import INFORMATION, Measure
+from psynorm.scoring.methods import Methods
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.toolkit import Toolkit
+
+_OTHER_SECTIONS = ("summary", "versions", "settings", "sources", "columns")
 
 
 def about_table(
@@ -27,24 +30,40 @@ def about_table(
         for column in columns
     }
     used = list(dict.fromkeys(measures.values()))
+    methods = Methods(__version__, toolkit.cards, {"unit": options.unit, "no_bos": options.no_bos})
     rows = [
         ("summary", "signature", _signature(toolkit, options)),
-        ("summary", "methods", _methods(toolkit, options, used)),
+        ("summary", "methods", methods.paragraph(measures)),
+        ("summary", "references", "\n".join(sorted(set(methods.references), key=str.casefold))),
         *(("versions", name, number) for name, number in _versions(bool(toolkit.neural)).items()),
     ]
     for label, card in toolkit.cards.items():
-        names = {"unit": "tag set" if label == "segmenter" else "token unit"}
-        rows += [(label, names.get(k, k), value) for k, value in asdict(card).items() if value]
+        rows += _card_rows(label, card)
     rows += [("settings", k, json.dumps(v, ensure_ascii=False)) for k, v in settings.items()]
     rows += [("sources", each.name, each.credit) for each in used if each.credit]
     rows += [("columns", column.name, _meaning(column, each)) for column, each in measures.items()]
     return pd.DataFrame(rows, columns=["section", "name", "value"], dtype="str")
 
 
-def cite_all(sources: Iterable[Any]) -> str:
-    """Name some models or word lists for a paper: "A (its citation), B and C"."""
-    names = [_cited(source.card) for source in sources]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def recorded_cards(about: pd.DataFrame) -> dict[str, Card]:
+    """Read back the card of each model and word list, by its label."""
+    cards = {}
+    for label, rows in about.fillna("").groupby("section", sort=False):
+        told = dict(zip(rows["name"], rows["value"], strict=True))
+        if "name" in told and label not in _OTHER_SECTIONS:
+            told["unit"] = told.get(_unit_name(label), "")
+            texts = {each.name: told.get(each.name, "") for each in fields(Card)}
+            cards[label] = Card(**texts | {"references": texts["references"].splitlines()})
+    return cards
+
+
+def _card_rows(label: str, card: Card) -> list[tuple[str, str, str]]:
+    told = asdict(card) | {"references": "\n".join(card.references)}
+    return [(label, _unit_name(label) if k == "unit" else k, v) for k, v in told.items() if v]
+
+
+def _unit_name(label: str) -> str:
+    return "tag set" if label == "segmenter" else "token unit"
 
 
 def _meaning(column: Column, measure: Measure) -> str:
@@ -66,25 +85,3 @@ def _signature(toolkit: Toolkit, options: RunOptions) -> str:
         parts.append(f"{name}:{re.split('[ :]', card.revision)[-1][:12]}")
     parts += [f"unit:{options.unit}", f"bos:{'no' if options.no_bos else 'yes'}"]
     return "|".join([*parts, f"dtype:{toolkit.dtype}"])
-
-
-def _methods(toolkit: Toolkit, options: RunOptions, used: list[Measure]) -> str:
-    tagger = toolkit.segmenter.card
-    sentences = [
-        f"The stimuli were normed with psynorm {__version__}.",
-        f"Words were segmented{' and tagged' if tagger.unit else ''} with {_cited(tagger)}.",
-    ]
-    # A paper describes the language models before the word measures.
-    for measure in sorted(used, key=lambda each: not each.per_model):
-        if measure.methods:
-            sentences += measure.methods(toolkit, options)
-        elif measure.credit:
-            meaning = measure.meaning[0].lower() + measure.meaning[1:]
-            sentences.append(f"The measure {measure.name} ({meaning}) is from {measure.credit}.")
-    return " ".join(sentences)
-
-
-def _cited(card: Card) -> str:
-    name, _, aside = card.name.removesuffix(")").partition(" (")
-    notes = "; ".join(filter(None, [aside, card.details, card.citation]))
-    return f"{name} ({notes})" if notes else card.name

@@ -1,6 +1,6 @@
 """The kinds of measure. The measures themselves are in `psynorm/measures/`, a file each."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from psynorm.core.columns import TARGET, Column
+from psynorm.core.phrases import Phrase
+from psynorm.core.provenance import cited
 from psynorm.scoring.batch import ModelValues, Spans, Words
-from psynorm.scoring.options import PER_NAT, RunOptions
+from psynorm.scoring.options import PER_NAT
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.text.languages import Language
 
@@ -34,11 +36,14 @@ class Measure:
     fills: tuple[str, ...]  # tables (sentences, words, regions) and places (target, pre1, ...)
     compute: Callable[..., Any] | None = None
     label: str = ""  # in a paper's table; {of} stands for Target or Sentence
+    label_zh: str = ""  # the same in Chinese, where {of} stands for 目标词 or 句子
     unit: str = ""
     source: str = ""  # the data or library behind the values
-    citation: str = ""
-    # Its sentences in the methods paragraph, if those made from `source` would not do.
-    methods: Callable[[Toolkit, RunOptions], Iterable[str]] | None = None
+    references: tuple[str, ...] = ()  # entries for a reference list: see core/provenance.py
+    # Its sentences in the methods paragraph, if the one made from `source` would not do. {cited}
+    # stands for `references`, {sources} for the models or word lists used, and {unit} for --unit.
+    methods: Phrase | None = None
+    card: str = ""  # for {sources}: a label in `Toolkit.cards`, if not its model's or its own name
     fits: Callable[[Language], bool] = lambda language: True
     added_by: str = ""  # the group of --add that turns it on; empty if it is always computed
     per_model: bool = False  # whether each model has a column of its own
@@ -53,10 +58,16 @@ class Measure:
 
     @property
     def credit(self) -> str:
-        """Its source and citation, as in "SUBTLEX-CH (Cai and Brysbaert 2010)"."""
-        if self.source and self.citation:
-            return f"{self.source} ({self.citation})"
-        return self.source or self.citation
+        """Its source and citation, as in "SUBTLEX-CH (Cai & Brysbaert, 2010)"."""
+        citation = "; ".join(map(cited, self.references))
+        return (
+            f"{self.source} ({citation})" if self.source and citation else self.source or citation
+        )
+
+    def title(self, of: str, language: str) -> str:
+        """Its name in a paper, such as "Target surprisal", where `of` is "Target"."""
+        label = Phrase(self.label, self.label_zh).of(language) or self.label
+        return (label or "{of} " + self.name).format(of=of).strip()
 
     def describes(self, column: Column) -> bool:
         return column.measure == self.name and bool(column.model) == self.per_model

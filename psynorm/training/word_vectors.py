@@ -14,7 +14,12 @@ from psynorm.lexicon.vector_files import Block
 from psynorm.training.corpus import RESERVED, read_sentences
 from psynorm.training.options import Word2VecOptions
 
-CITATION = "Mikolov et al. (2013); Řehůřek and Sojka (2010)"
+REFERENCES = (
+    "Mikolov, T., Chen, K., Corrado, G., & Dean, J. (2013). *Efficient estimation of word "
+    "representations in vector space*. arXiv. https://arxiv.org/abs/1301.3781",
+    "Řehůřek, R., & Sojka, P. (2010). Software framework for topic modelling with large corpora. "
+    "In *Proceedings of the LREC 2010 Workshop on New Challenges for NLP Frameworks* (pp. 45–50).",
+)
 
 _LONGEST_SENTENCE = 10_000  # gensim ignores whatever comes after
 _FIRST_TO_LAST_LETTER = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?")

@@ -22,7 +22,7 @@ RAIN = WordMeasure(
     meaning="How often 雨 occurs in it",
     label="{of} raininess",
     source="the Rain Gauge",
-    citation="Toy 2020",
+    references=("Toy, A. (2020). *Rain*.",),
     fills=("sentences", "words", "target", "pre1"),
     fits=lambda language: language.has_hanzi,
     compute=lambda words, toolkit: [word.count("雨") for word in words],
@@ -58,14 +58,14 @@ def test_one_file_adds_a_measure_everywhere(toy_measure, tmp_path):
 
     about = result.about.set_index(["section", "name"])["value"]
     assert about["columns", "target_rain"] == "Of the target. How often 雨 occurs in it"
-    assert about["sources", "rain"] == "the Rain Gauge (Toy 2020)"
+    assert about["sources", "rain"] == "the Rain Gauge (Toy, 2020)"
     assert (
-        "(how often 雨 occurs in it) is from the Rain Gauge (Toy 2020)."
+        "(how often 雨 occurs in it) is from the Rain Gauge (Toy, 2020)."
         in (about["summary", "methods"])
     )
 
     docs = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "generate.py"))
-    assert "How often 雨 occurs in it | the Rain Gauge (Toy 2020) |" in docs["columns_page"]()
+    assert "How often 雨 occurs in it | the Rain Gauge (Toy, 2020) |" in docs["columns_page"]()
 
     saved = result.save(tmp_path / "toy.xlsx")[0]
     assert "target_rain" in psynorm.compare(saved).pairs["measure"].tolist()

@@ -62,6 +62,13 @@ def load_ngram(
     return NgramModel(path, digest, backend, manifest, segmenter)
 
 
+_KENLM = (
+    "Heafield, K. (2011). KenLM: Faster and smaller language model queries. In *Proceedings of "
+    "the Sixth Workshop on Statistical Machine Translation* (pp. 187–197). "
+    "https://aclanthology.org/W11-2123"
+)
+
+
 class NgramModel:
     def __init__(
         self,
@@ -177,7 +184,14 @@ class NgramModel:
             details.append(f"cut by {own.name}" if own else "cut as the table's words are")
         if self.tokenizer.preparation.split_sentences:
             details.append("restarts at each sentence")
-        card = Card(path.name, f"sha256:{digest[:12]}", unit=unit, details="; ".join(details))
+        details.append("queried with KenLM")
+        card = Card(
+            path.name,
+            f"sha256:{digest[:12]}",
+            unit=unit,
+            details="; ".join(details),
+            references=(_KENLM,),
+        )
         if manifest is None:
             return card
         return replace(

@@ -24,7 +24,7 @@ from psynorm.training.corpus import corpus_files, corpus_manifest, corpus_notes
 from psynorm.training.options import Word2VecOptions
 from psynorm.training.shards import remove_corpus
 from psynorm.training.sources import detect_format
-from psynorm.training.word_vectors import CITATION, train_word2vec
+from psynorm.training.word_vectors import REFERENCES, train_word2vec
 
 _WORD2VEC_SUFFIXES = (".txt", ".vec", ".bin")
 
@@ -76,7 +76,8 @@ def _card(sources: Sequence[Path], words: int) -> Card:
         f"word2vec of {corpus_name([each.name for each in corpora])}",
         "",
         unit="word",
-        citation="; ".join(filter(None, [CITATION, *(each.citation for each in corpora)])),
+        citation="; ".join(filter(None, (each.citation for each in corpora))),
+        references=REFERENCES,
         details=f"trained on {words:,} words",
     )
 

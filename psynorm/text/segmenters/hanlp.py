@@ -17,6 +17,12 @@ from psynorm.text.spans import Span, cover
 
 _BATCH = 64
 
+_REFERENCE = (
+    "He, H., & Choi, J. D. (2021). The stem cell hypothesis: Dilemma behind multi-task learning "
+    "with transformer encoders. In *Proceedings of the 2021 Conference on Empirical Methods in "
+    "Natural Language Processing* (pp. 5555–5577). https://aclanthology.org/2021.emnlp-main.451"
+)
+
 
 class HanLPSegmenter(Segmenter):
     function_tags = f"{tag_sets.CHINESE_TREEBANK}|{tag_sets.ICTCLAS}"  # --hanlp-pos gives either
@@ -37,7 +43,7 @@ class HanLPSegmenter(Segmenter):
             f"HanLP {version('hanlp')}, sha256 {content_hash([folder / 'model.pt'])[:12]}",
             "CC BY-NC-SA 4.0 (HanLP's own models)",
             unit="Chinese Treebank tags" if "CTB" in spec.hanlp_pos else f"{spec.hanlp_pos} tags",
-            citation="He and Choi 2021",
+            references=(_REFERENCE,),
         )
 
     @cached_property
