@@ -5,6 +5,7 @@ characters, since every header is simplified before it is looked up.
 """
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 import regex
@@ -54,6 +55,33 @@ _CODE = regex.compile(
     rf"|(sentence|sent|stimulus|stim|trial|set)[ _.-]?({_NUMBER}|#)\.?|correct|#|.*[序编题]号|答案"
 )
 
+# The columns of a table of responses, spelled as `header_key` leaves them. Where a table has
+# several for one role, the earlier pattern wins.
+_RESPONSE_ROLES = {
+    "participant": (
+        rf"(?:participant|subject|subj|sub|respondent|rater|ppt?|被试|参与者)(?:{_NUMBER}|code)?",
+        rf"(?:mturk)?worker{_NUMBER}?|prolific(?:p?id)?|(?:mturk|sona)id|pid",
+        rf"(?:person|user|run|session){_NUMBER}?|responseid|id|(?:participant)?name|姓名",
+    ),
+    "text": (
+        r"(?:sentence|cloze)?(?:frame|fragment|stem)|句子?框架|句干|题干",
+        r"sentence(?:text)?|sent|(?:question|item)?text|句子|sentenceorsentencemd5",
+        r"stim(?:ulus)?|prompt|context|preamble|材料|刺激",
+    ),
+    "question": (rf"question{_NUMBER}?|qid|题目|问题|题号", rf"item{_NUMBER}?|项目|题目{_NUMBER}"),
+    "answer": (
+        r"rating|completion|continuation|评分",
+        r"answers?|responses?|resp|judge?ment|回答|答案|作答|反应",
+        r"score|value|choice|cloze|word|buttonpressed|得分",
+    ),
+    "seconds": (r"seconds|duration(?:inseconds|s)?|所用时间",),
+    "finished": (r"finished|completed?",),
+    "timestamp": (
+        r"timestamp|时间戳记?|タイムスタンプ|타임스탬프|zeitstempel|horodateur|marcatemporal"
+        r"|tijdstempel|carimbodedatahora|informazionicronologiche|отметкавремени",
+    ),
+}
+
 # The columns of norms and frequency files, spelled as `header_key` leaves them, best first.
 CHARACTER_HEADERS = ("character", "characters", "char", "hanzi", "汉字", "字", "字符", "单字")
 WORD_HEADERS = (
@@ -90,6 +118,18 @@ def role(header: str) -> str | None:
     """Say what a column of a stimulus sheet holds: "Item No." gives "item", and 句子 "text"."""
     found = _ROLE.fullmatch(_plain(header[:80]).strip("#:*"))
     return found.lastgroup if found else None
+
+
+def response_columns(headers: Iterable[str], role: str) -> list[str]:
+    """Find the columns of a table of responses that have a role such as "answer", best first."""
+    return list(_response_columns(tuple(headers), role))
+
+
+@lru_cache(maxsize=1_000)
+def _response_columns(headers: tuple[str, ...], role: str) -> tuple[str, ...]:
+    keys = {header: header_key(header[:80]) for header in headers}
+    patterns = _RESPONSE_ROLES[role]
+    return tuple(name for each in patterns for name in keys if regex.fullmatch(each, keys[name]))
 
 
 def is_list_header(header: str) -> bool:

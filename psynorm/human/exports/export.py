@@ -1,28 +1,27 @@
 """What every reader gives, and the anonymous value that is made from it."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import pandas as pd
 
+Answer = tuple[str, str, str]  # the question's id, the question's text, and the answer
 
-@dataclass(frozen=True, slots=True)
+
+class UnreadableError(Exception):
+    """A reader's refusal: the cause and the fix, to which the file's name is then added."""
+
+
+@dataclass(slots=True)
 class Submission:
     """One person's pass through a survey, as the service recorded it. It is not yet anonymous."""
 
+    answers: list[Answer] = field(default_factory=list)
     person: str = ""  # a worker id or the like, if the service records one
-    address: str = ""  # the IP address, or a hash of it
+    record: str = ""  # the service's id or time stamp for this submission
     preview: bool = False
     finished: bool = True
     rejected: bool = False  # by the researcher, or by the service as spam
     seconds: float | None = None
-
-
-class Answer(NamedTuple):
-    submission: int  # its place in `Reading.submissions`, from 0
-    question_id: str
-    question_text: str
-    answer: str
 
 
 @dataclass
@@ -30,7 +29,7 @@ class Reading:
     """What a reader found in one file."""
 
     submissions: list[Submission] = field(default_factory=list)
-    answers: list[Answer] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
