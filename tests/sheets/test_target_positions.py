@@ -62,5 +62,5 @@ def test_a_position_is_part_of_the_stimulus_and_not_a_measure():
     result = psynorm.score(items.assign(at=[2, 3, 2, 3], cloze=[0.1, 0.2, 0.4, 0.3]), **options)
     assert open_study(result).measures.own == ["cloze"]
     result.sentences.loc[0, "at"] = 1
-    with pytest.raises(PsynormError, match="edited since"):
+    with pytest.raises(PsynormError, match="edited or added since"):
         psynorm.compare(result)

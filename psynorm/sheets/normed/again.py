@@ -152,12 +152,14 @@ def edits_at_risk(
     effect = f"The sheet {ours} is made again from {sheet}. Yours is kept under another name."
     rows = book.values(ours)[0] if isinstance(book, Workbook) else []
     header = next((at for at, row in enumerate(rows) if "scored_text" in row), 0)
+    distinct = set(map(tuple, rows[header + 1 :]))  # a copied row is no edit
     for at, (heading, *values) in enumerate(zip(*rows[header:], strict=True)):
         name = as_text(heading)
         if name in record.types["sentences"] and name not in record.user_columns:
             continue
         cells = [as_text(value) for value in values]
-        if not any(cells) or record.checksums.get(name) == column_checksum(cells):
+        checksum = column_checksum(as_text(row[at]) for row in distinct)
+        if not any(cells) or record.checksums.get(name) == checksum:
             continue
         extra = set(cells).difference(map(as_text, frame.get(name, ())))
         row = next(

@@ -66,22 +66,28 @@ class NormedFile:
     def _sheet(self, book: Workbook, sheet: str, types: dict[str, Any]) -> pl.DataFrame:
         if sheet not in book.sheets:
             raise self.lost(f"its sheet {sheet}")
-        rows = book.values(sheet)[0] or [[]]
+        rows = book.values(sheet)[0] or [[""]]
         top = rows[:HEADER_DEPTH]
         header = max(range(len(top)), key=lambda at: len(types.keys() & top[at]))
         columns: dict[str, pl.Series] = {}
-        for heading, *values in zip(*rows[header:], strict=True):
-            name, cells = as_text(heading), [None if value == "" else value for value in values]
-            if name in columns:  # the user's copy of a column
-                continue
-            if str(types.get(name)) in NUMBERS and set(map(type, cells)) <= {float, type(None)}:
-                columns[name] = pl.Series(cells, dtype=pl.Float64)
-            else:
-                columns[name] = pl.Series(list(map(as_text, values)), dtype=pl.String)
+        cells = np.array(rows[header + 1 :], object).reshape(-1, len(rows[header]))
+        for name, values in zip(map(as_text, rows[header]), cells.T, strict=True):
+            if name not in columns:  # a second one is the user's copy
+                columns[name] = _column(values, str(types.get(name)) in NUMBERS)
         # An empty column is one that an earlier run made. It stays so that the others do not move.
         theirs = [name for name in columns if name not in types and (columns[name] != "").any()]
         order = [name for name in types if name in columns] + theirs
         return pl.DataFrame({name: columns[name] for name in order})
+
+
+def _column(values: np.ndarray, holds_numbers: bool) -> pl.Series:
+    """Make numbers of a sheet's column if it should hold them, and still does. Else make text."""
+    is_filled = values != ""
+    kinds = set(map(type, values[is_filled]))
+    if holds_numbers and kinds <= {float}:
+        return pl.Series(np.where(is_filled, values, np.nan).astype(float), nan_to_null=True)
+    texts = values.tolist() if kinds <= {str} else list(map(as_text, values))
+    return pl.Series(texts, dtype=pl.String)
 
 
 def find_normed(path: PathLike, sheet: str | None = None) -> NormedFile | None:
