@@ -144,7 +144,7 @@ def _design_columns(
     if not asked.by:
         asked = replace(asked, by=("none",) if settings.get("by") == [] else recorded.by)
     # A recorded --paired vouches for the recorded items, and for no others.
-    paired = recorded.paired if recorded.paired and asked.item == recorded.item else None
+    paired: bool | None = (recorded.paired and asked.item == recorded.item) or None
     paired = False if asked.item == ("none",) else paired
     if identity is None:  # with no sentences to bear a choice out, none is made
         named = asked.item or (() if asked.item_rows else ("none",))
