@@ -48,6 +48,7 @@ class ScoringKind(StrEnum):
     END_EXPECTED = "end expected"
     WINDOWED = "windowed"
     CONFLICTING_NORMS = "conflicting norms"
+    SEVERAL_READINGS = "several readings"
     NOT_CLASSIFIED = "not classified"
     # The rest are about the whole table, not one stimulus.
     MISFIT = "model does not fit"

@@ -1,32 +1,41 @@
 """How a Chinese word is read."""
 
-from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from psynorm.core.columns import TARGET
 from psynorm.core.phrases import Phrase
-from psynorm.lexicon.characters import pinyin
-from psynorm.scoring.measure import WordMeasure
-from psynorm.scoring.toolkit import Toolkit
+from psynorm.lexicon.readings import is_settled, spell
+from psynorm.models.protocol import Flag
+from psynorm.scoring.batch import Spans
+from psynorm.scoring.measure import Measure
+from psynorm.scoring.readings import target_readings, word_readings
 
 
-def _readings(tagged: Sequence[tuple[str, str | None]], toolkit: Toolkit) -> Any:
-    # Only 得 and 地 are read by their tag. Without it, the other words share one cached reading.
-    return pd.array(
-        [pinyin(word, tag if word.endswith(("得", "地")) else None) for word, tag in tagged], "str"
-    )
+def _pinyin(spans: Spans) -> Any:
+    batch = spans.batch
+    if spans.level == TARGET:
+        pairs = batch.once(target_readings)
+        return pd.array([spell(reading, target) for target, reading in pairs], "str")
+    readings = batch.once(word_readings)
+    settled = np.fromiter(map(cache(is_settled), readings), bool, len(readings))
+    spans.flag("pinyin", np.where(settled, 0, Flag.SEVERAL_READINGS))
+    return pd.array(list(map(cache(spell), readings, batch.units.text.tolist())), "str")
 
 
-PINYIN = WordMeasure(
+PINYIN = Measure(
     name="pinyin",
-    meaning="Pinyin with tones; a lone character gets its commonest reading",
-    source="the Python package pypinyin",
+    meaning="Pinyin with tones. Where the reading is not settled, each candidate: zhī/zhǐ",
+    source="CC-CEDICT and the Unihan database, or the --readings table",
     methods=Phrase(
-        "Pinyin is from the Python package pypinyin.", "拼音使用Python软件包pypinyin标注。"
+        "Pinyin is from the CC-CEDICT dictionary and the Unihan database.",
+        "拼音依据CC-CEDICT词典和Unihan数据库标注。",
     ),
     fits=lambda language: language.has_hanzi,
-    by_tag=True,
+    fills=("words", TARGET),
     rank=21,
-    compute=_readings,
+    compute=_pinyin,
 )

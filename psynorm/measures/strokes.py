@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from psynorm.core.phrases import Phrase
-from psynorm.lexicon.characters import stroke_count
+from psynorm.lexicon.hanzi import stroke_count
 from psynorm.scoring.measure import WordMeasure
 
 STROKES = WordMeasure(

@@ -120,6 +120,9 @@ class ModelOptions(SegmenterOptions):
     norms: Annotated[Sources, Setting("FILE", "A table of word norms to join.", repeats=True)] = (
         None
     )
+    readings: Annotated[
+        PathLike | None, Setting("FILE", "A table of words and their pinyin, to settle readings.")
+    ] = None
     embeddings: Annotated[
         PathLike | None, Setting("FILE", "Static word vectors, for similarity.")
     ] = None

@@ -52,7 +52,7 @@ def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptio
         "tokens": tabulate.token_columns(batch),
     }
     tables = {name: tabulate.as_frame(each) for name, each in columns.items()}
-    tables["problems"] = problem_table(units, batch.models, tables["sentences"], toolkit)
+    tables["problems"] = problem_table(batch, tables["sentences"])
     tables["lacked_words"] = lacked_words(units, batch.models)
     return Scores(tables, exported_vectors(batch), by_name(chain(*columns.values())))
 

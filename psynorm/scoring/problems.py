@@ -8,20 +8,20 @@ import pandas as pd
 from psynorm.core.columns import Column
 from psynorm.core.problems import Problem, ScoringKind, problem_frame
 from psynorm.models.protocol import Flag
-from psynorm.scoring.batch import ModelValues
+from psynorm.scoring.batch import Batch, ModelValues
+from psynorm.scoring.readings import reading_problems
 from psynorm.scoring.scores import KEY
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.scoring.units import Units
 from psynorm.text.script import is_punctuation
 
 
-def problem_table(
-    units: Units, measures: Sequence[ModelValues], sentences: pd.DataFrame, toolkit: Toolkit
-) -> pd.DataFrame:
+def problem_table(batch: Batch, sentences: pd.DataFrame) -> pd.DataFrame:
     """List the problems of a batch, by stimulus. Their cells are added once the sheet is known."""
-    found = [*_text_problems(units, toolkit), *_target_problems(units)]
+    units, toolkit = batch.units, batch.toolkit
+    found = [*_text_problems(units, toolkit), *_target_problems(units), *reading_problems(batch)]
     found += [*_norm_problems(units, toolkit), *_classifier_problems(sentences, toolkit)]
-    for model in measures:
+    for model in batch.models:
         found += _model_problems(model, units)
     table = problem_frame(found).assign(**{KEY: np.array([p.stimulus for p in found], np.int64)})
     return table.sort_values(KEY, kind="stable", ignore_index=True)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from psynorm.core.provenance import Card
 from psynorm.lexicon.frequency import Frequencies
+from psynorm.lexicon.reading_table import ReadingTable
 from psynorm.models.protocol import LanguageModel
 from psynorm.models.standardise import Standardiser, standardiser
 from psynorm.text.languages import Language
@@ -42,6 +43,7 @@ class Toolkit:
     word_frequencies: dict[str, Frequencies] = field(default_factory=dict)  # by column name
     character_frequencies: Frequencies | None = None
     norms: list[WordTable] = field(default_factory=list)
+    readings: ReadingTable | None = None
     embeddings: Any = None
     measures: "tuple[Measure, ...]" = ()  # those that fit the language, in column order
 
@@ -59,6 +61,7 @@ class Toolkit:
         parts |= self.word_frequencies
         parts |= {"char_zipf": self.character_frequencies, "embeddings": self.embeddings}
         parts |= {f"norms {n}": table for n, table in enumerate(self.norms, 1)} | self.classifiers
+        parts["readings"] = self.readings
         return {label: part.card for label, part in parts.items() if part is not None}
 
     def measures_with(self, added: Collection[str]) -> "list[Measure]":

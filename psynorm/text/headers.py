@@ -84,6 +84,7 @@ _RESPONSE_ROLES = {
 
 # The columns of norms and frequency files, spelled as `header_key` leaves them, best first.
 CHARACTER_HEADERS = ("character", "characters", "char", "hanzi", "汉字", "字", "字符", "单字")
+PINYIN_HEADERS = ("pinyin", "reading", "拼音", "读音")
 WORD_HEADERS = (
     *("word", "words", "spelling", "wordform"),
     *("词", "词语", "单词", "词汇", "词条", "단어", "単语"),

@@ -52,6 +52,7 @@ def load_toolkit(options: ModelOptions) -> Toolkit:
     if len(by_unit) < len(frequencies):
         raise PsynormError("--frequency takes one word list and one character list at most.")
     norms = [word_tables.load_norms(path, language) for path in as_list(options.norms)]
+    readings = word_tables.load_readings(options.readings, language) if options.readings else None
     fetch_models(options)
 
     spec = options.segmenter_spec()
@@ -59,6 +60,7 @@ def load_toolkit(options: ModelOptions) -> Toolkit:
     toolkit = Toolkit(language, segmenter, spec.name, options.dtype, spec.user_words)
     toolkit.measures = measures_for(language)
     toolkit.norms, toolkit.character_frequencies = list(norms), by_unit.get("char")
+    toolkit.readings = readings
     _load_models(toolkit, options)
     if "word" in by_unit or wordfreq_covers(language):
         toolkit.word_frequencies["zipf"] = by_unit.get("word") or WordfreqList(language)

@@ -44,7 +44,12 @@ def plan_scoring(*layers: ConfigOption) -> ScoringPlan:
 
 
 def model_files(models: ModelOptions) -> list[Path]:
-    named = [models.user_dict, models.embeddings, *models.sources("ngram").values()]
+    named = [
+        models.user_dict,
+        models.readings,
+        models.embeddings,
+        *models.sources("ngram").values(),
+    ]
     named += [*as_list(models.frequency), *as_list(models.norms)]
     return [Path(each).expanduser().absolute() for each in named if each]
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("xlsx", "csv", "tsv", "parquet")
 # The model options that only `score` has a use for. Other commands leave them out of their help.
-MODELS_FOR_SCORE = ("masked_lm", "classifier", "norms", "embeddings")
+MODELS_FOR_SCORE = ("masked_lm", "classifier", "norms", "readings", "embeddings")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,12 +1,14 @@
-"""Read the files behind --norms and --frequency."""
+"""Read the files behind --norms, --frequency and --readings."""
 
 from pathlib import Path
 
 import pandas as pd
 
+from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike, content_hash
 from psynorm.lexicon.frequency_file import STATED_TOTAL, FrequencyList
 from psynorm.lexicon.norms import Norms
+from psynorm.lexicon.reading_table import ReadingTable
 from psynorm.sheets import read_frame
 from psynorm.text.languages import CHINESE, Language
 from psynorm.text.numbers import read_number
@@ -16,6 +18,16 @@ def load_norms(path: PathLike, language: Language = CHINESE) -> Norms:
     """Read any table that has a column of words: valence, concreteness, age of acquisition."""
     file = Path(path)
     return Norms(read_frame(file), file.name, _revision(file), language)
+
+
+def load_readings(path: PathLike, language: Language = CHINESE) -> ReadingTable:
+    """Read a table of words and their pinyin."""
+    if not language.has_hanzi:
+        raise PsynormError(
+            f"--readings gives pinyin, but the language is {language}. Leave it out."
+        )
+    file = Path(path)
+    return ReadingTable(read_frame(file), file.name, _revision(file))
 
 
 def load_frequency(path: PathLike, language: Language = CHINESE) -> FrequencyList:
