@@ -2,157 +2,204 @@
 
 import math
 import re
-from collections.abc import Collection
-from functools import reduce
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
-import pandas as pd
-
 from psynorm.core.errors import PsynormError
+from psynorm.core.tables import Tables
+from psynorm.design.condition_names import ConditionNames
+from psynorm.design.contrasts import Manipulation, Side, Term
+from psynorm.design.formula import FormulaError, Relation, Sum, parse_formula
 from psynorm.design.measures import Measures
-from psynorm.design.structure import JOINER, Design
+from psynorm.design.predictions import Prediction, read_predictions
+from psynorm.design.regions import Regions
+from psynorm.design.structure import Design
 
-_FORM = "Write it as MEASURE:A>B, in quotes, such as 'target_surprisal:low>high'."
-
-
-class Side(NamedTuple):
-    """One condition, or all the conditions at one level of a factor."""
-
-    name: str
-    groups: list[list[str]]  # its conditions in each of the design's families
-
-    @property
-    def conditions(self) -> list[str]:
-        return [condition for group in self.groups for condition in group]
-
-    def values(self, by_item: pd.DataFrame) -> pd.Series:
-        """Average each item over these conditions. An item that lacks one of them gets NaN."""
-        means = [by_item[group].mean(axis=1, skipna=False) for group in self.groups if group]
-        return reduce(pd.Series.fillna, means)
-
-    def shares_items(self, other: "Side") -> bool:
-        """Tell whether both sides lie in the same families, so that a test of them is paired."""
-        return list(map(bool, self.groups)) == list(map(bool, other.groups))
+_FORM = (
+    "Write it as MEASURE:A>B, in quotes, such as 'target_surprisal:low>high' or "
+    "'target_surprisal:(a-b)>(c-d)'."
+)
+_BOUND = r"[:：]\s*(-?\d*\.?\d+)\s*"
 
 
-def side_of(design: Design, name: str, conditions: Collection[str]) -> Side:
-    return Side(name, [[c for c in family if c in conditions] for family in design.families])
-
-
-class Manipulation(NamedTuple):
-    """The claim that a measure is greater on one side than on the other."""
+class Equality(NamedTuple):
+    """The claim that conditions match on a measure: all of them, or across one factor."""
 
     measure: str
-    higher: Side
-    lower: Side
+    bound: float | None = None  # in the measure's own units, if one was given
+    factor: str = ""
 
     def __str__(self) -> str:
-        return f"{self.measure}: {self.higher.name} > {self.lower.name}"
+        return f"{self.measure}: equal" + (f" across {self.factor}" if self.factor else "")
 
-    def margins(self, by_item: pd.DataFrame) -> pd.Series:
-        """Subtract the lower side from the higher, for each item that has both."""
-        return (self.higher.values(by_item) - self.lower.values(by_item)).dropna()
+    def groups(self, design: Design) -> list[list[str]]:
+        """Return the sets of one experiment's conditions that must match among themselves.
+
+        Across a factor, a set has the conditions that are alike in every other factor.
+        """
+        if not self.factor:
+            return [design.conditions]
+        if self.factor not in design.levels:
+            return []
+        groups: dict[tuple[str, ...], list[str]] = {}
+        for condition, *others in design.levels.drop(columns=self.factor).itertuples(name=None):
+            groups.setdefault(tuple(others), []).append(condition)
+        return [group for group in groups.values() if len(group) > 1]
+
+    def pairs(self, design: Design) -> list[tuple[str, str]]:
+        return [pair for group in self.groups(design) for pair in combinations(group, 2)]
+
+    def rules_out(self, claim: Manipulation, design: Design) -> bool:
+        """Tell whether the other claim's contrast must be 0 wherever this one holds exactly."""
+        left = {name: w for (measure, name), w in claim.weights.items() if measure == self.measure}
+        if len(left) < len(claim.weights):
+            return False
+        groups = self.groups(design.experiments[claim.experiment])
+        totals = [sum(left.pop(name, 0) for name in group) for group in groups]
+        return all(abs(weight) < 1e-9 for weight in (*totals, *left.values()))
 
 
-class Claims(NamedTuple):
-    differ: list[Manipulation]
-    equal: dict[str, float | None]  # measure: a bound in its own units, if one was given
+@dataclass(frozen=True)
+class Claims:
+    differ: Sequence[Manipulation] = ()
+    equal: Sequence[Equality] = ()
+    predictions: Sequence[Prediction] = ()
+    regions: Regions | None = None  # None for a table that psynorm did not score
+    region_names: Sequence[str] = ()  # those that --region asks to have tested
+    notes: Sequence[str] = ()
 
-    @property
+    @cached_property
     def measures(self) -> list[str]:
-        return list(dict.fromkeys([*(claim.measure for claim in self.differ), *self.equal]))
+        return list(dict.fromkeys(claim.measure for claim in (*self.differ, *self.equal)))
 
 
-def read_claims(differ: list[str], equal: list[str], design: Design, measures: Measures) -> Claims:
-    return Claims(
-        [claim for text in differ for claim in _in_each_experiment(text, design, measures)],
-        dict(_equality(text, measures) for text in equal),
+def read_claims(
+    differ: Sequence[str],
+    equal: Sequence[str],
+    design: Design,
+    measures: Measures,
+    scored: Tables | None = None,
+    region: Sequence[str] = (),
+) -> Claims:
+    """Read --differ, --equal and --region, and any predictions that the sheet itself holds."""
+    if region and not scored:
+        raise PsynormError("--region needs a normed file. Run psynorm score on the sheet first.")
+    regions = Regions(scored, design) if scored else None
+    chosen = regions.chosen(region) if regions and region else []
+
+    def find(name: str, option: str) -> list[str]:
+        """With --region, a measure that regions have is claimed of each region, for each model."""
+        if regions and chosen and (columns := measures.of_regions(name.strip())):
+            return [
+                measures.add_region(column, each, regions.values(column.name, each))
+                for column in columns
+                for each in chosen
+            ]
+        return [measures.find(name, option)]
+
+    manipulations = []
+    for text in dict.fromkeys(differ):
+        if not (parts := re.fullmatch(r"([^<>]+?)[:：](.+[<>＜＞].+)", text, re.DOTALL)):
+            # An unquoted > sends the rest of the command to a file, and leaves us the first half.
+            raise PsynormError(f"--differ cannot be {text!r}. {_FORM}")
+        for measure in find(parts[1], "--differ"):
+            manipulations += _in_each_experiment(text, parts[2], measure, design)
+    equalities = {}
+    for text in equal:
+        name, bound, factor = _equality(text, design, measures)
+        for measure in find(name, "--equal"):
+            equalities[measure, factor] = Equality(measure, bound, factor)
+    predictions, notes = (
+        read_predictions(scored, design, measures, regions) if scored and regions else ([], [])
     )
+    notes += regions.notes if regions and chosen else []
+    return Claims(manipulations, list(equalities.values()), predictions, regions, chosen, notes)
 
 
-def _in_each_experiment(text: str, design: Design, measures: Measures) -> list[Manipulation]:
-    """Apply one --differ to every experiment that has the two conditions or levels it names."""
+def _in_each_experiment(
+    text: str, formula: str, measure: str, design: Design
+) -> list[Manipulation]:
+    """Apply one --differ to every experiment that has the conditions or levels that it names."""
     claims, errors = [], []
     for name, experiment in design.experiments.items():
         try:
-            measure, *sides = _manipulation(text, experiment, measures)
+            claims.append(_manipulation(text, formula, measure, experiment, name))
         except PsynormError as error:
             errors.append(error)
-        else:
-            claims.append(Manipulation(measure, *(in_whole(design, name, s) for s in sides)))
     if not claims:
         raise errors[0]
     return claims
 
 
-def in_whole(design: Design, experiment: str, side: Side) -> Side:
-    """Restate a side of one experiment as a side of the whole design: good becomes npi/good."""
-    prefix = f"{experiment}{JOINER}" if experiment else ""
-    return side_of(design, prefix + side.name.removeprefix(prefix), side.conditions)
-
-
-def _manipulation(text: str, design: Design, measures: Measures) -> Manipulation:
-    parts = re.fullmatch(r"([^<>]+?)[:：](.+?)([<>＜＞])(.+)", text)
-    if not parts:
-        # An unquoted > sends the rest of the command to a file, and leaves us the first half.
-        raise PsynormError(f"--differ cannot be {text!r}. {_FORM}")
-    measure, first, sign, second = parts.groups()
-    higher, lower = _side(first.strip(), design), _side(second.strip(), design)
-    if set(higher.conditions) & set(lower.conditions):
+def _manipulation(
+    text: str, formula: str, measure: str, design: Design, experiment: str
+) -> Manipulation:
+    names = ConditionNames(design, "--differ")
+    try:
+        relation = parse_formula(formula, names.pattern)
+    except FormulaError as error:
+        if error.unknown:
+            raise names.unknown(error.unknown) from None
+        raise PsynormError(f"--differ cannot be {text!r}: {error}. {_FORM}") from None
+    if not isinstance(relation, Relation) or relation.sign == "=":
+        raise PsynormError(f"--differ cannot be {text!r}: give each > or < its own --differ.")
+    sides = [_side(each, measure, names) for each in (relation.left, relation.right)]
+    higher, lower = reversed(sides) if relation.sign == "<" else sides
+    claim = Manipulation(design, measure, higher, lower, experiment)
+    if claim.is_plain and set(higher.terms[0].conditions) & set(lower.terms[0].conditions):
         raise PsynormError(
             f"--differ {text}: {higher.name} and {lower.name} share a condition. "
             "Compare two conditions, or two levels of one factor."
         )
-    if sign in "<＜":
-        higher, lower = lower, higher
-    return Manipulation(measures.find(measure, "--differ"), higher, lower)
+    if all(abs(weight) < 1e-9 for weight in claim.weights.values()):
+        raise PsynormError(f"--differ {text}: the conditions cancel out, so nothing is compared.")
+    sizes = [sum(term.weight for term in side.terms) for side in sides]
+    if names.has_numbers and not math.isclose(*sizes, abs_tol=1e-9):
+        # In x:1>5, the 5 is likelier a mistyped condition than a number.
+        raise PsynormError(
+            f"--differ {text}: a number here could be a condition or a value. Put as many "
+            f"conditions on each side, from {', '.join(design.conditions)}, and write 0 as 0.0."
+        )
+    return claim
 
 
-def sides_of(design: Design, factor: str) -> list[Side]:
-    levels = design.levels[factor]
-    return [side_of(design, each, levels.index[levels == each]) for each in levels.unique() if each]
+def _side(formula: Sum, measure: str, names: ConditionNames) -> Side:
+    found = [(weight, *names.find(name)) for weight, name in formula.terms]
+    terms = [Term(weight, measure, conditions) for weight, _, conditions in found]
+    side = Side(formula.text, terms, formula.constant)
+    return side._replace(name=found[0][1]) if side.is_plain else side
 
 
-def _side(name: str, design: Design) -> Side:
-    """Find what a claim means by `name`: a condition, its levels as in a/b, or one level.
-
-    Where two factors have a level of the same name, it must be written FACTOR=LEVEL.
-    """
-    spellings = []
-    for condition, own_levels in design.levels.iterrows():
-        side = side_of(design, condition, [condition])
-        names = (condition, design.as_typed(condition), JOINER.join(own_levels).strip(JOINER))
-        spellings += [(side, each) for each in names]
-    for factor in design.levels:
-        for side in sides_of(design, factor):
-            full_name = f"{factor}={side.name}"
-            spellings += [(side, side.name), (side._replace(name=full_name), full_name)]
-    for folded in (str, str.lower):  # an exact match wins over one in another case
-        found = {
-            tuple(s.conditions): s for s, spelling in spellings if folded(spelling) == folded(name)
-        }
-        if len(found) == 1:
-            return next(iter(found.values()))
-        if found:
-            raise PsynormError(
-                f"--differ: {name!r} is a level of more than one factor. "
-                f"Write FACTOR={name}, with one of {', '.join(design.levels)}."
-            )
-    levels = " or one level of a factor" if len(design.levels.columns) > 1 else ""
-    raise PsynormError(
-        f"--differ: there is no condition {name!r}. "
-        f"Use one of {', '.join(design.conditions)}{levels}."
-    )
+def _equality(text: str, design: Design, measures: Measures) -> tuple[str, float | None, str]:
+    """Cut MEASURE@FACTOR:BOUND into its parts. The last two are optional, and in either order."""
+    if text in measures:
+        return text, None, ""
+    bound = None
+    if found := re.search(rf"(?<=.){_BOUND}(?=[@＠]|$)", text):
+        text = text[: found.start()] + text[found.end() :]
+        bound = _checked_bound(float(found[1]), f"--equal {text}")
+    if text in measures or not (parts := re.fullmatch(r"(.+)[@＠](.*)", text)):
+        return text, bound, ""
+    name, wanted = parts[1], parts[2].strip()
+    factors = [each for each in design.levels if each.lower() == wanted.lower()]
+    if not factors:
+        raise PsynormError(
+            f"--equal {text}: there is no factor {wanted!r}. Use one of "
+            f"{', '.join(design.levels)}, or name the factors' columns with --by."
+        )
+    factor = wanted if wanted in factors else factors[0]
+    if not any(map(Equality(name, bound, factor).groups, design.experiments.values())):
+        raise PsynormError(
+            f"--equal {text}: no two conditions differ in {factor} alone. "
+            f"To compare its levels, use --by {factor}."
+        )
+    return name, bound, factor
 
 
-def _equality(text: str, measures: Measures) -> tuple[str, float | None]:
-    parts = re.fullmatch(r"(.+):\s*(-?\d*\.?\d+)", text)
-    if not parts:
-        return measures.find(text, "--equal"), None
-    return measures.find(parts[1], "--equal"), require_bound(float(parts[2]), f"--equal {parts[1]}")
-
-
-def require_bound(bound: float, option: str) -> float:
-    if not isinstance(bound, int | float) or not 0 < bound < math.inf:
+def _checked_bound(bound: float, option: str) -> float:
+    if not 0 < bound < math.inf:
         raise PsynormError(f"{option}: the bound cannot be {bound!r}. Use a number above 0.")
     return bound

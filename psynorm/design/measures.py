@@ -1,9 +1,11 @@
 """The numbers on which conditions can be compared: our columns, and the user's own."""
 
+import copy
 import difflib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from psynorm.core.columns import NORM, TARGET, Column
@@ -61,12 +63,56 @@ class Measures:
             for measure in SURPRISALS
             if column.measure == f"mean_{measure}"
         }
+        self._scored = scored
+        self._added: dict[str, pd.Series] = {}  # values that `table` lacks, such as one region's
+        self._region_of: dict[str, str] = {}
         self.unit = scored.settings.get("unit", "bits") if scored else "bits"
 
     def __getitem__(self, name: str) -> pd.Series:
+        if name in self._added:
+            return self._added[name]
         if name in self._columns:
             return self._table[name].astype(float)
         return self._usable[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._table
+
+    def table(self, names: Sequence[str]) -> pd.DataFrame:
+        values = np.array([self[name].to_numpy(float) for name in names]).T
+        return pd.DataFrame(values, self._table.index, names)
+
+    def with_rows(self, rows: pd.DataFrame) -> "Measures":
+        """Return a copy in which some rows have new values, for the measures that `rows` has."""
+        changed = copy.copy(self)
+        changed._added = self._added | {name: self[name].copy() for name in rows}
+        for name, values in rows.items():
+            changed._added[name][rows.index] = values.astype(float)
+        return changed
+
+    def of_regions(self, name: str) -> list[Column]:
+        """Return the columns of `regions` that a name means. `surprisal` means every model's."""
+        if not self._scored:
+            return []
+        numbers = self._scored.regions.select_dtypes("number")
+        ours = [column for each, column in self._scored.columns.items() if each in numbers]
+        ours = [column for column in ours if column.measure not in _POSITIONS]
+        return [each for each in ours if name.lower() in (each.name.lower(), each.measure)]
+
+    def add_region(self, column: Column, region: str, values: pd.Series) -> str:
+        """Make one region's values a measure. Return its name, as gpt2_surprisal_bits[verb]."""
+        name = f"{column.name}[{region}]"
+        self._added[name] = values.astype(float).reindex(self._table.index)
+        self._columns[name], self._region_of[name] = column, region
+        return name
+
+    def column(self, name: str) -> Column | None:
+        """Return what one of our measures holds, or None for a column of the user's."""
+        return self._columns.get(name)
+
+    def region(self, name: str) -> str:
+        """Return the region that a measure describes, if it describes one."""
+        return self._region_of.get(name, "")
 
     @property
     def names(self) -> list[str]:
@@ -116,7 +162,7 @@ class Measures:
         column = self._columns.get(name)
         if column and column.model in self.models:
             return MODEL_PRECISION * (self[name].min() if column.measure == "perplexity" else 1)
-        return 1e-12 * self[name].abs().max()
+        return 1e-12 * np.fmax.reduce(np.abs(self[name].to_numpy()), initial=0)
 
     def label(self, name: str) -> str:
         """A column's name as a paper would print it."""
@@ -124,7 +170,10 @@ class Measures:
         measure = column and measure_of(column)
         if not (column and measure and measure.label and column.place in ("", TARGET)):
             return name
-        label = measure.label.format(of="Target" if column.place else "Sentence")
+        whole = "Target" if column.place else "Sentence"
+        label = measure.label.format(
+            of=f"Region {self.region(name)}" if self.region(name) else whole
+        )
         model = f", {column.model}" if column.model else ""
         return label + model + (f" ({column.unit})" if column.unit else "")
 

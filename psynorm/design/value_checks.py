@@ -1,13 +1,13 @@
 """Checks on the numbers: items that go the wrong way, outliers, and models that disagree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from psynorm.core.problems import DesignKind, Problem
-from psynorm.design.claims import Manipulation, Side, in_whole, sides_of
+from psynorm.design.contrasts import ByItem, ItemValues, Manipulation, differences_of_levels
 from psynorm.design.findings import finding
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design
@@ -21,59 +21,63 @@ def evident_manipulations(design: Design, measures: Measures) -> list[Manipulati
     """Guess the manipulations: pairs of levels that the first model's surprisal separates."""
     claims = []
     for measure in list(measures.surprisal.values())[:1]:
-        by_item = design.by_item(measures[measure])
-        for a, b in _pairs_of_levels(design):
-            margins = Manipulation(measure, a, b).margins(by_item)
-            signs = np.sign(margins[margins.abs() > measures.precision(measure)])
-            # A sign test, and a majority large enough that the rest are exceptions.
-            if abs(signs.sum()) > max(1.96 * len(signs) ** 0.5, 0.6 * len(margins)):
-                claims.append(Manipulation(measure, *((a, b) if signs.sum() > 0 else (b, a))))
+        precision = measures.precision(measure)
+        for name, experiment in design.experiments.items():
+            by_item = ItemValues(experiment, measures)
+            for a, b in differences_of_levels(experiment, measure):
+                claim = Manipulation(experiment, measure, a, b, name)
+                margins = (
+                    claim.samples(by_item)[0].margins if claim.is_within_items else np.zeros(0)
+                )
+                signs = np.sign(margins[np.abs(margins) > precision])
+                # A sign test, and a majority large enough that the rest are exceptions.
+                if abs(signs.sum()) > max(1.96 * len(signs) ** 0.5, 0.6 * len(margins)):
+                    reverse = Manipulation(experiment, measure, b, a, name)
+                    claims.append(claim if signs.sum() > 0 else reverse)
     return claims
 
 
-def _pairs_of_levels(design: Design) -> Iterator[tuple[Side, Side]]:
-    for name, experiment in design.experiments.items():
-        for factor in experiment.levels:
-            sides = [in_whole(design, name, side) for side in sides_of(experiment, factor)]
-            yield from combinations(sides, 2)
+def going_against(claim: Manipulation, by_item: ByItem, measures: Measures) -> pd.Series:
+    """Return the margin of each item that does not bear a claim out, by its place in `by_item`."""
+    margins = claim.margins(by_item)
+    return margins[margins <= claim.precision(measures)].sort_index()
 
 
-def going_against(claim: Manipulation, by_item: pd.DataFrame, precision: float) -> pd.DataFrame:
-    """The items that do not bear a claim out, with their values on its `higher` and `lower` side.
-
-    An item with only one side goes against it if it lies beyond the other side's mean.
-    """
-    sides = pd.DataFrame(
-        {"higher": claim.higher.values(by_item), "lower": claim.lower.values(by_item)}
-    )
-    compared = sides if claim.higher.shares_items(claim.lower) else sides.fillna(sides.mean())
-    wrong = compared["higher"] - compared["lower"] <= precision
-    return sides[wrong & sides.notna().any(axis=1)]
-
-
-def against_findings(claim: Manipulation, design: Design, measures: Measures) -> Iterator[Problem]:
-    by_item = design.by_item(measures[claim.measure])
-    wrong = going_against(claim, by_item, measures.precision(claim.measure))
-    stimuli = design.experimental
-    involved = stimuli[stimuli["condition"].isin(claim.higher.conditions + claim.lower.conditions)]
-    firsts = involved["item"].drop_duplicates()
-    rows = pd.Series(firsts.index, firsts)[wrong.index].tolist()
-    high, low = claim.higher.name, claim.lower.name
-    for row, (item, higher, lower) in zip(rows, wrong.itertuples(), strict=True):
-        if np.isnan(lower):
-            found = f"{higher:.2f} in {high}, which is not above the mean of {low}"
-        elif np.isnan(higher):
-            found = f"{lower:.2f} in {low}, which is not below the mean of {high}"
-        else:
-            found = f"{higher:.2f} in {high}, which is not above its {lower:.2f} in {low}"
-        yield finding(DesignKind.AGAINST, f"Item {item}: {claim.measure} is {found}.", row)
+def against_findings(
+    claims: Sequence[Manipulation], design: Design, measures: Measures
+) -> Iterator[Problem]:
+    by_item, stimuli = ItemValues(design, measures), design.experimental
+    cells = zip(stimuli["item"].tolist(), stimuli["condition"].tolist(), strict=True)
+    rows = dict(reversed(list(zip(cells, enumerate(stimuli.index.tolist()), strict=True))))
+    items = design.counts.index.tolist()
+    for claim in claims:
+        wrong = going_against(claim, by_item, measures)
+        if wrong.empty:
+            continue
+        high, low, conditions = claim.higher.name, claim.lower.name, claim.conditions
+        samples = claim.samples(by_item)
+        higher = dict(zip(samples[0].items.tolist(), samples[0].higher.tolist(), strict=True))
+        lower = dict(zip(samples[-1].items.tolist(), samples[-1].lower.tolist(), strict=True))
+        for at, margin in wrong.items():
+            if claim.is_plain and claim.is_within_items:
+                found = (
+                    f"{higher[at]:.2f} in {high}, which is not above its {lower[at]:.2f} in {low}"
+                )
+            elif not (claim.is_plain and claim.is_between_items):
+                found = f"{abs(margin):.2f} short of {high} > {low}"
+            elif at in higher:
+                found = f"{higher[at]:.2f} in {high}, which is not above the mean of {low}"
+            else:
+                found = f"{lower[at]:.2f} in {low}, which is not below the mean of {high}"
+            _, row = min(rows[items[at], each] for each in conditions if (items[at], each) in rows)
+            problem = f"Item {items[at]}: {claim.measure} is {found}."
+            yield finding(DesignKind.AGAINST, problem, row)
 
 
 def exception_findings(design: Design, measures: Measures) -> Iterator[Problem]:
     """Find items that go against a guessed manipulation. It is a guess, so these are notes."""
-    for claim in evident_manipulations(design, measures):
-        for found in against_findings(claim, design, measures):
-            yield found._replace(severity="note", problem=f"{found.problem} In most items it is.")
+    for found in against_findings(evident_manipulations(design, measures), design, measures):
+        yield found._replace(severity="note", problem=f"{found.problem} In most items it is.")
 
 
 def outlier_findings(name: str, design: Design, measures: Measures) -> Iterator[Problem]:
@@ -94,19 +98,26 @@ def outlier_findings(name: str, design: Design, measures: Measures) -> Iterator[
         yield finding(DesignKind.OUTLIER, problem, row, "note")
 
 
-def model_agreement(design: Design, measures: Measures, claims: list[Manipulation]) -> pd.DataFrame:
+def model_agreement(
+    design: Design, measures: Measures, claims: Sequence[Manipulation]
+) -> pd.DataFrame:
     """Measure how well each two models agree.
 
     `spearman` correlates their surprisal over the stimuli. `same_direction` is the share of items
     for which both find a manipulation going the same way.
     """
     by_item = {model: design.by_item(measures[name]) for model, name in measures.surprisal.items()}
+    within = [claim for claim in claims if claim.is_within_items]
+    margins = {
+        model: [claim.margins({claim.measure: values}) for claim in within]
+        for model, values in by_item.items()
+    }
     rows = []
     for a, b in combinations(by_item, 2):
         both = pd.DataFrame({m: by_item[m].to_numpy().ravel() for m in (a, b)}).dropna()
         if len(both) < _FEWEST or both.nunique().min() < 2:
             continue
-        products = [(c.margins(by_item[a]) * c.margins(by_item[b])).dropna() for c in claims]
+        products = [(x * y).dropna() for x, y in zip(margins[a], margins[b], strict=True)]
         same_way = np.concatenate([[], *products]) > 0
         share = same_way.mean() if len(same_way) else np.nan
         rows.append((a, b, len(both), both.rank().corr().iat[0, 1], share))

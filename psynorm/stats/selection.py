@@ -1,11 +1,12 @@
 """Choose the items that best match the conditions, as a mixed-integer linear programme.
 
 There is a 0 or 1 for each item. Since the number of items is fixed, each condition's mean is linear
-in them. A measure's gap is its highest mean less its lowest, in standard deviations, and the
-programme minimises the widest gap plus the mean gap.
+in them. A gap is the highest mean less the lowest, among conditions that must match on a measure,
+in standard deviations. The programme minimises the widest gap plus the mean gap.
 """
 
 import time
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,8 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, OptimizeResult, milp
 
 from psynorm.core.errors import PsynormError
-from psynorm.design.claims import Claims, Manipulation, Side
+from psynorm.design.claims import Claims
+from psynorm.design.contrasts import Manipulation
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design
 from psynorm.design.value_checks import going_against
@@ -37,6 +39,7 @@ class SelectionLimits(NamedTuple):
     keep: float  # the share of each manipulation's size in the pool that must remain
     seed: int
     time_limit: float
+    sds: bool = False  # match the standard deviations as well as the means
 
 
 def select_items(
@@ -73,9 +76,10 @@ class _ItemPool:
     def __init__(
         self, design: Design, measures: Measures, claims: Claims, limits: SelectionLimits
     ) -> None:
-        self._claims, self._limits = claims, limits
+        self._claims, self._limits, self._measures = claims, limits, measures
         self._rng = np.random.default_rng(limits.seed)
-        values = {name: design.by_item(measures[name]) for name in claims.measures}
+        names = [*claims.measures, *(name for each in claims.differ for name, _ in each.weights)]
+        values = {name: design.by_item(measures[name]) for name in dict.fromkeys(names)}
         known = pd.DataFrame(
             np.all([v.notna() for v in values.values()], axis=0), *design.counts.axes
         )
@@ -95,21 +99,30 @@ class _ItemPool:
         self._values = {name: v.loc[self.items].where(own) for name, v in values.items()}
         self.against = np.zeros(len(self.items), bool)
         for claim in claims.differ:
-            wrong = going_against(
-                claim, self._values[claim.measure], measures.precision(claim.measure)
-            )
-            self.against |= self.items.isin(wrong.index)
-        self._precision = measures.precision
+            self.against[going_against(claim, self._values, measures).index] = True
+        self._to_match = list(self._standardised(design))
         self.searches_all = len(self.items) <= _OPEN_CHOICES
+
+    def _standardised(self, design: Design) -> Iterator[np.ndarray]:
+        """Yield an array of conditions by items for each set of means that must match."""
+        for claim in self._claims.equal:
+            for experiment in design.experiments.values():
+                for group in claim.groups(experiment):
+                    values = self._values[claim.measure][group]
+                    sd = values.var().mean() ** 0.5
+                    varies = sd > self._measures.precision(claim.measure)
+                    z = (values - values.mean().mean()) / (sd if varies else np.inf)
+                    for each in matched_moments(z.to_numpy(), self._limits.sds):
+                        yield np.nan_to_num(each).T
 
     def solve(self) -> OptimizeResult:
         """Solve the programme.
 
-        Its variables, in order, are a 0 or 1 for each item, the lowest condition mean of each
-        measure, the gap of each measure, and the widest gap.
+        Its variables, in order, are a 0 or 1 for each item, the lowest of each set of means
+        that must match, the gap of each set, and the widest gap.
         """
         deadline = time.monotonic() + self._limits.time_limit
-        items, equal = len(self.items), len(self._claims.equal)
+        items, equal = len(self.items), len(self._to_match)
         cost = np.concatenate([np.zeros(items + equal), np.full(equal, 1 / equal), [1]])
         lower = np.repeat([0, -np.inf, CLOSE_ENOUGH], [items, equal, equal + 1])
         upper = np.repeat([1, np.inf], [items, 2 * equal + 1])
@@ -147,14 +160,11 @@ class _ItemPool:
         return np.concatenate([taken[reopened:], left[_OPEN_CHOICES - reopened :]])
 
     def _gap_constraints(self) -> list[LinearConstraint]:
-        """Keep each condition's mean between its measure's lowest mean, and that plus the gap."""
+        """Keep each condition's mean between the lowest of its set, and that plus the gap."""
         constraints = []
-        count = len(self._claims.equal)
-        for own, name in zip(np.eye(count), self._claims.equal, strict=True):
-            values = self._values[name]
-            sd = values.var().mean() ** 0.5
-            z = (values - values.mean().mean()) / (sd if sd > self._precision(name) else np.inf)
-            means = z.fillna(0).to_numpy().T / self._limits.n
+        count = len(self._to_match)
+        for own, z in zip(np.eye(count), self._to_match, strict=True):
+            means = z / self._limits.n
             for gap, low, high in ((0 * own, 0, np.inf), (-own, -np.inf, 0)):
                 others = np.tile([*-own, *gap, 0], (len(means), 1))
                 constraints.append(
@@ -178,20 +188,26 @@ class _ItemPool:
 
     def _manipulation(self, claim: Manipulation) -> tuple[np.ndarray, float, float]:
         """Return the item weights and bounds that keep a manipulation at --keep of its size."""
-        values = self._values[claim.measure]
-
-        def share(side: Side) -> np.ndarray:
-            count = self._limits.n * sum(map(bool, side.groups))
-            return side.values(values).fillna(0).to_numpy() / count
-
-        size = claim.higher.values(values).mean() - claim.lower.values(values).mean()
-        if not size > self._precision(claim.measure):
+        weights, size = np.zeros(len(self.items)), claim.constant
+        for sample in claim.samples(self._values):
+            families = self._member[:, sample.items].any(axis=1).sum()
+            weights[sample.items] = sample.margins / (self._limits.n * families)
+            size += sample.margins.mean()
+        if not size > claim.precision(self._measures):
             raise PsynormError(
                 f"The pool does not show {claim}: the mean difference is {size:.3g}. "
                 "Check the direction of --differ."
             )
-        weights = (share(claim.higher) - share(claim.lower)) / size
-        return weights[None], self._limits.keep - 1e-9, np.inf
+        return weights[None] / size, self._limits.keep - claim.constant / size - 1e-9, np.inf
+
+
+def matched_moments(z: np.ndarray, sds: bool) -> list[np.ndarray]:
+    """Return what each standardised value adds to the means that are to be matched.
+
+    Sets with equal means have equal SDs if their mean squares are equal too. Near an SD of 1, half
+    the difference in mean squares is the difference in SDs, so both gaps are on one scale.
+    """
+    return [z, z**2 / 2] if sds else [z]
 
 
 def _outcome(result: OptimizeResult, searched_all: bool, timed_out: bool, limit: float) -> str:

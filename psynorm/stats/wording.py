@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from psynorm.design.structure import Design
 
 if TYPE_CHECKING:  # lists needs some of these words, and should not wait for SciPy to load
     from psynorm.stats.comparison import Analysis
+    from psynorm.stats.outcomes import Outcome
+    from psynorm.stats.pairs import Test
 
 TEST_HEADERS = ["Pair", "t (df)", "p", "d [95% CI]", "TOST p"]
 _MEANS_NOTE = (
@@ -33,15 +36,18 @@ def matching_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
 
 def _matching_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
     conditions = map(analysis.design.as_typed, analysis.design.conditions)
+    tested = analysis.grid.summarise(analysis.as_tested)
+    pairs = analysis.least_alike_pairs.loc[list(names)]
     rows = []
-    for name in names:
-        values, pair = analysis.as_tested(name), analysis.least_alike(name)
-        cells = [_mean_and_sd(column) for _, column in values.items()]
-        if pair["result"] == "identical":  # a model's rounding must not show as a difference
-            cells = cells[:1] * len(cells)
-        sizes = values.count().map(str).tolist()
+    for name, pair in zip(names, pairs.itertuples(), strict=True):
+        at, across = analysis.grid.position[name], analysis.matched_across(name)
+        cells = list(map(_mean_and_sd, tested.mean[:, at], np.sqrt(tested.variance[:, at])))
+        if pair.result == "identical" and not across:
+            cells = cells[:1] * len(cells)  # a model's rounding must not show as a difference
+        sizes = list(map(str, tested.n[:, at]))
         n = sizes[0] if len(set(sizes)) == 1 else "/".join(sizes)
-        rows.append([analysis.measures.label(name), *cells, n, pair["result"], *_test_cells(pair)])
+        result = pair.result + (f" across {', '.join(across)}" if across else "")
+        rows.append([analysis.measures.label(name), *cells, n, result, *_test_cells(pair)])
     # A condition may have the name of one of our columns, such as p. A space keeps them apart.
     ours = ["n", "Result", *TEST_HEADERS]
     headers = [name + " " * (name in ("experiment", "Measure", *ours)) for name in conditions]
@@ -52,11 +58,14 @@ def missing_sentences(analysis: Analysis, names: Sequence[str]) -> list[str]:
     """Say which items the matching table leaves out. Measures that lack the same are joined."""
     if len(analysis.experiments) > 1:
         return [s for each in analysis.experiments.values() for s in missing_sentences(each, names)]
-    present = analysis.design.counts > 0
+    design, grid = analysis.design, analysis.grid
+    lacking = np.zeros((len(design.counts), len(grid.names)), bool)  # items by measures
+    for family, own, values in zip(design.families, grid.items, analysis.as_tested, strict=True):
+        present = design.counts.loc[own, family].to_numpy()[:, :, None] > 0
+        lacking[design.counts.index.get_indexer(own)] |= (present & np.isnan(values)).any(axis=1)
     measures: dict[str, list[str]] = {}
     for name in names:
-        lacking = (present & analysis.as_tested(name).isna()).any(axis=1)
-        if items := lacking.index[lacking].tolist():
+        if items := design.counts.index[lacking[:, grid.position[name]]].tolist():
             more = f" and {len(items) - _ITEMS_NAMED:,} more" * (len(items) > _ITEMS_NAMED)
             which = f"item{'s' * (len(items) > 1)} {', '.join(items[:_ITEMS_NAMED])}{more}"
             measures.setdefault(which, []).append(analysis.measures.label(name))
@@ -93,23 +102,6 @@ def paper_tables(analysis: Analysis, names: Sequence[str]) -> list[tuple[str, pd
     return [table for table in tables if not table[1].empty]
 
 
-def balance_table(before: Analysis, after: Analysis) -> pd.DataFrame:
-    """Each claim's d in a pool, and in the items chosen from it."""
-    pools = dict(zip(after.experiments.values(), before.experiments.values(), strict=True))
-    return after.stacked(lambda each: _balance_table(pools[each], each))
-
-
-def _balance_table(before: Analysis, after: Analysis) -> pd.DataFrame:
-    table = after.verdicts.assign(d_pool=before.verdicts["d"], d_chosen=after.verdicts["d"])
-    for analysis, column in ((before, "d_pool"), (after, "d_chosen")):
-        widest = analysis.pairs["d"].abs().groupby(analysis.pairs["measure"]).max()
-        table[column] = table[column].mask(
-            table["items_against"].isna(), table["measure"].map(widest)
-        )
-    table["result"] = table["result"].where(table["items_against"].isna(), "kept")
-    return table[["claim", "d_pool", "d_chosen", "result", "holds"]]
-
-
 def _effects_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
     """A row a measure, and a column for each main effect and interaction."""
     effects = analysis.effects[analysis.effects["measure"].isin(names)]
@@ -121,7 +113,14 @@ def _effects_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
 
 
 def verdict_sentences(analysis: Analysis) -> list[tuple[bool, str]]:
-    return [(row["holds"], _verdict(row)) for _, row in analysis.verdicts.iterrows()]
+    several = len(analysis.experiments) > 1
+    return [
+        (
+            each.holds,
+            _titled(each.experiment * (several and each.kind == "equality"), _verdict(each)),
+        )
+        for each in analysis.outcomes
+    ]
 
 
 def design_sentence(design: Design) -> str:
@@ -187,43 +186,88 @@ def counted(count: int, noun: str) -> str:
 
 
 def _bounds(analysis: Analysis) -> str:
-    own = [f"±{bound:g} for {name}" for name, bound in analysis.claims.equal.items() if bound]
+    own = [f"±{each.bound:g} for {each.measure}" for each in analysis.claims.equal if each.bound]
     return f"±{analysis.bound:g} SD" + (f" ({', '.join(own)})" if own else "")
 
 
-def _verdict(row: pd.Series) -> str:
-    claim, a, b = row["claim"], row["a"], row["b"]
-    if row["result"] in ("identical", "too few items"):
-        return f"{claim}. {row['result'].capitalize()}."
-    means = f"{a} {_number(row['mean_a'])}, {b} {_number(row['mean_b'])}"
-    if pd.isna(row["items_against"]):
-        tost = f"TOST p {_p_with_sign(row['p_equivalence'])}"
-        return f"{claim}. {row['result'].capitalize()}; least alike are {means}, {tost}."
-    test = row["test"]
-    if test not in _NO_TEST:
-        test = f"t({_df(row['df'])}) = {_fixed(row['t'])}, p {_p_with_sign(row['p'])}"
-    against = f"{row['items_against']} of {row['n']} items against"
-    return f"{claim}. Means: {means}; {test}; {against}."
+def _verdict(outcome: Outcome) -> str:
+    claim, test = outcome.claim, outcome.test
+    if outcome.parts:
+        parts = (
+            f"\n  {'Met' if part.holds else 'Not met'}: "
+            + _verdict(part).removeprefix(f"{part.measure}: ")
+            for part in outcome.parts
+        )
+        return f"{claim}. {_agreement(outcome)}.{''.join(parts)}"
+    if test.result in ("identical", "too few items"):
+        return f"{claim}. {test.result.capitalize()}."
+    means = f"{outcome.a} {_number(test.mean_a)}, {outcome.b} {_number(test.mean_b)}"
+    if outcome.pairs:
+        tost = f"TOST p {_p_with_sign(test.p_equivalence)}"
+        return f"{claim}. {test.result.capitalize()}; least alike are {means}, {tost}."
+    t = test.test if test.test in _NO_TEST else f"{_t(test)}, p {_p_with_sign(test.p)}"
+    if outcome.kind == "difference":
+        return f"{claim}. Means: {means}; {t}; {outcome.items_against} of {test.n} items against."
+    estimate = f"{_number(test.difference)}, 95% CI {_interval(test)}"
+    return f"{claim}. Estimate {estimate}; {t}; {_agreement(outcome)}."
 
 
-def _mean_and_sd(values: pd.Series) -> str:
-    mean = _number(values.mean())
-    return f"{mean} ({_number(values.std())})" if values.count() > 1 else mean
+def effects_table(effects: pd.DataFrame) -> pd.DataFrame:
+    """Format rows of `effects`. Those of two-level factors have a direction and a size."""
+    rows = [
+        [row["effect"], "", "", _f_test(row)]
+        if pd.isna(row["estimate"])
+        else [row["effect"], row["contrast"], _estimate(row["estimate"], row), _f_test(row)]
+        for _, row in effects.iterrows()
+    ]
+    return pd.DataFrame(rows, columns=["Effect", "Direction", "Estimate [95% CI]", "Test"])
 
 
-def _test_cells(pair: pd.Series) -> list[str]:
-    if pair["result"] in ("identical", "too few items"):
+def regions_table(regions: pd.DataFrame) -> pd.DataFrame:
+    """Format the rows of `regions` for one contrast and model."""
+    rows = []
+    for row in regions.itertuples():
+        tested = [row.result, "", "", "", ""]
+        if row.result not in ("identical", "too few items"):
+            t = "constant" if pd.isna(row.t) else f"{_fixed(row.t)} ({_df(row.df)})"
+            share = f"{row.share_agreeing:.0%}"
+            tested = [_estimate(row.difference, row), t, _p(row.p), _p(row.p_holm), share]
+        rows.append([row.region, row.example, row.n, *tested])
+    headers = ["Difference [95% CI]", "t (df)", "p", "Holm p", "Items above 0"]
+    return pd.DataFrame(rows, columns=["Region", "Example", "n", *headers])
+
+
+def _agreement(outcome: Outcome) -> str:
+    if pd.isna(outcome.share_agreeing):
+        return "No item has every value"
+    return f"{outcome.share_agreeing:.0%} of items agree ({outcome.items_against} against)"
+
+
+def _t(test: Test) -> str:
+    return f"t({_df(test.df)}) = {_fixed(test.t)}"
+
+
+def _estimate(value: float, row: Any) -> str:
+    return f"{'+' * (value > 0)}{_number(value)} {_interval(row)}"
+
+
+def _interval(row: Any) -> str:
+    return f"[{_number(row.ci_low)}, {_number(row.ci_high)}]"
+
+
+def _mean_and_sd(mean: float, sd: float) -> str:
+    return _number(mean) if np.isnan(sd) else f"{_number(mean)} ({_number(sd)})"
+
+
+def _test_cells(pair: Any) -> list[str]:
+    """Format one row of the table `pairs`."""
+    if pair.result in ("identical", "too few items"):
         return [""] * len(TEST_HEADERS)
-    which = f"{pair['a']} − {pair['b']}"
-    d = (
-        "{} [{}, {}]".format(*map(_fixed, pair[["d", "d_low", "d_high"]]))
-        if pd.notna(pair["d"])
-        else ""
-    )
-    if pair["test"] in _NO_TEST:
-        return [which, pair["test"], "", d, ""]
-    t = f"{_fixed(pair['t'])} ({_df(pair['df'])})"
-    return [which, t, _p(pair["p"]), d, _p(pair["p_equivalence"])]
+    which = f"{pair.a} − {pair.b}"
+    d = "" if pd.isna(pair.d) else f"{_fixed(pair.d)} [{_fixed(pair.d_low)}, {_fixed(pair.d_high)}]"
+    if pair.test in _NO_TEST:
+        return [which, pair.test, "", d, ""]
+    return [which, f"{_fixed(pair.t)} ({_df(pair.df)})", _p(pair.p), d, _p(pair.p_equivalence)]
 
 
 def _f_test(row: pd.Series) -> str:

@@ -7,10 +7,11 @@ import pandas as pd
 from psynorm.core.errors import PsynormError
 from psynorm.core.options import takes
 from psynorm.design.checks import check_design, findings_table
-from psynorm.design.claims import Claims
+from psynorm.design.claims import Claims, read_claims
 from psynorm.design.value_checks import evident_manipulations, model_agreement
 from psynorm.stats import wording
 from psynorm.stats.comparison import Analysis
+from psynorm.stats.outcomes import Outcome
 from psynorm.tasks.compare.options import CompareOptions
 from psynorm.tasks.shared.design_options import PlainTableOptions, StudyOptions
 from psynorm.tasks.shared.result import files_behind
@@ -35,6 +36,8 @@ class Comparison(TableSet):
     verdicts: pd.DataFrame  # whether each claim in `differ` and `equal` is met
     checks: pd.DataFrame  # faults found in the design
     agreement: pd.DataFrame  # how well the models agree with one another
+    regions: pd.DataFrame | None  # with `region`: each contrast in each region, for each model
+    outcomes: list[Outcome]  # `verdicts` as objects, with every test behind each
 
     shown = ("matching", "checks")
 
@@ -49,12 +52,12 @@ def compare(options: CompareOptions) -> Comparison:
     """
     path = checked_output(options.output, options.source)
     study = study_of(options).require_conditions()
-    claims = study.claims(options.differ, options.equal)
+    claims = claims_of(study, options.differ, options.equal, options.region)
     printed = printed_measures(study, claims, options.measures)
     unprinted = [] if options.measures else study.measures.names
     analysis = analyse(study, claims, list(dict.fromkeys([*printed, *unprinted])), options.bound)
 
-    notes = [wording.design_sentence(study.design), *study.notes]
+    notes = [wording.design_sentence(study.design), *study.notes, *claims.notes]
     notes += wording.missing_sentences(analysis, printed)
     notes += [f"Not compared: {slip}" for slip in study.measures.slips]
     notes += [
@@ -71,6 +74,8 @@ def compare(options: CompareOptions) -> Comparison:
         analysis.verdicts,
         design_check(study, claims),
         model_agreement(study.design, study.measures, manipulations),
+        analysis.regions if options.region else None,
+        analysis.outcomes,
     )
     return comparison.deliver(path, files_behind(options.source))
 
@@ -80,6 +85,12 @@ def study_of(options: StudyOptions) -> Study:
     groups = (StudyOptions, PlainTableOptions)
     names = [each.name for group in groups if isinstance(options, group) for each in fields(group)]
     return open_study(**{name: getattr(options, name) for name in names})
+
+
+def claims_of(study: Study, differ: Names, equal: Names, region: Names = None) -> Claims:
+    return read_claims(
+        listed(differ), listed(equal), study.design, study.measures, study.scored, listed(region)
+    )
 
 
 def printed_measures(study: Study, claims: Claims, measures: Names) -> list[str]:

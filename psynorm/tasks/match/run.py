@@ -1,6 +1,7 @@
 """Choose from a pool the items that best match the conditions."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -10,12 +11,14 @@ from psynorm.core.files import PathLike
 from psynorm.core.options import takes
 from psynorm.core.problems import without_design_problems
 from psynorm.core.tables import KEY, Frames, Tables
-from psynorm.design.claims import Claims
+from psynorm.design.claims import Claims, Equality
+from psynorm.design.contrasts import Manipulation
 from psynorm.design.value_checks import evident_manipulations
 from psynorm.sheets import Layout
 from psynorm.stats import wording
 from psynorm.stats.selection import SelectionLimits, select_items
-from psynorm.tasks.compare.run import analyse, study_of
+from psynorm.tasks.compare.run import analyse, claims_of, study_of
+from psynorm.tasks.match.balance import balance_table
 from psynorm.tasks.match.options import MatchOptions
 from psynorm.tasks.shared.result import Result, files_behind
 from psynorm.tasks.shared.study import (
@@ -54,7 +57,7 @@ def match(options: MatchOptions) -> Match:
     """
     path = checked_output(options.output, options.source)
     study = study_of(options).require_conditions()
-    claims = _with_defaults(study.claims(options.differ, options.equal), study)
+    claims = _with_defaults(claims_of(study, options.differ, options.equal, options.region), study)
     before = analyse(study, claims, claims.measures, options.bound)
 
     search = SelectionLimits(int(options.n), options.keep, int(options.seed), options.time_limit)
@@ -69,7 +72,7 @@ def match(options: MatchOptions) -> Match:
         notes.append("No manipulation was held: name one with --differ.")
     notes += [*selection.notes, *study.notes]
     result = _subset(study.scored, kept, study, notes) if study.scored else None
-    found = Match(notes, study.table[kept], wording.balance_table(before, after), items, result)
+    found = Match(notes, study.table[kept], balance_table(before, after), items, result)
     inputs = files_behind(options.source)
     if result:
         result.inputs = inputs
@@ -83,16 +86,29 @@ def _with_defaults(claims: Claims, study: Study) -> Claims:
             "Say which columns to match with --equal, and which must differ with --differ. "
             f"The columns of numbers are: {', '.join(study.measures.names) or 'none'}."
         )
-    evident = evident_manipulations(study.design, study.measures)
-    differ = claims.differ or [claim for claim in evident if claim.measure not in claims.equal]
+    matched = {claim.measure for claim in claims.equal if not claim.factor}
+    differ = claims.differ or [
+        claim for claim in _expected(claims, study) if claim.measure not in matched
+    ]
     usual = study.measures.lexical if study.scored else study.measures.own
     manipulated = {claim.measure for claim in differ}
-    equal = claims.equal or dict.fromkeys(name for name in usual if name not in manipulated)
-    if both := manipulated & set(equal):
-        raise PsynormError(f"{both.pop()} is in both --differ and --equal. Take it out of one.")
+    equal = claims.equal or [Equality(name) for name in usual if name not in manipulated]
+    for manipulation, equality in product(claims.differ, equal):
+        if equality.rules_out(manipulation, study.design):
+            raise PsynormError(
+                f"{equality.measure} is in both --differ and --equal, for the same conditions. Take "
+                f"it out of one, or match it across another factor: {equality.measure}@FACTOR."
+            )
     if not equal:
         raise PsynormError("There is nothing to match on. Name some measures with --equal.")
     return Claims(differ, equal)
+
+
+def _expected(claims: Claims, study: Study) -> list[Manipulation]:
+    """Return what a suite predicts of the first model, or else the evident manipulations."""
+    first = [each for each in claims.predictions if each.measure == claims.predictions[0].measure]
+    predicted = [claim for each in first for claim in each.required_differences]
+    return predicted or evident_manipulations(study.design, study.measures)
 
 
 def _subset(tables: Tables, kept: pd.Series, study: Study, notes: list[str]) -> Result:

@@ -69,7 +69,8 @@ class EqualityOptions(Options):
         Names,
         Option(
             "MEASURES",
-            "Measures that must match. MEASURE:0.2 sets a bound in the measure's own units.",
+            "Measures that must match. MEASURE@FACTOR matches across that factor alone, and "
+            "MEASURE:0.2 sets a bound in the measure's own units.",
             repeats=True,
         ),
     ] = None
@@ -82,15 +83,27 @@ class EqualityOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClaimOptions(EqualityOptions):
+class RegionOptions(Options):
+    region: Annotated[
+        Names,
+        Option(
+            "NAME|all",
+            "Test these regions, for each model. A claim on surprisal is then made of each.",
+            repeats=True,
+        ),
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClaimOptions(RegionOptions, EqualityOptions):
     """Where the conditions should differ, as well as where they should match."""
 
     differ: Annotated[
         Names,
         Option(
             "'MEASURE:A>B'",
-            "A manipulation, such as 'target_surprisal:low>high'. A and B are conditions, or "
-            "levels of a factor. Quote it.",
+            "A manipulation, such as 'target_surprisal:low>high'. A and B are conditions, "
+            "levels of a factor, or sums of them, as in (a-b)>(c-d). Quote it.",
             repeats=True,
         ),
     ] = None

@@ -38,6 +38,5 @@ def _tests(
     by_item, precision = design.by_item(values), measures.precision(name)
     for a, b in pairs:
         paired = any({a, b} <= set(family) for family in design.families)
-        yield {"a": a, "b": b} | compare_two(
-            by_item[a], by_item[b], paired=paired, precision=precision
-        )
+        test = compare_two(by_item[a], by_item[b], paired=paired, precision=precision)
+        yield {"a": a, "b": b} | test._asdict()
