@@ -29,8 +29,7 @@ def check_design(
         found += pairing_findings(
             design, scored.scores["row"] if scored else design.rows.index.to_series()
         )
-    for claim in claims.differ:
-        found += value_checks.against_findings(claim, design, measures)
+    found += value_checks.against_findings(claims.differ, design, measures)
     if not claims.differ:
         found += value_checks.exception_findings(design, measures)
     if scored:
@@ -58,7 +57,7 @@ def design_problems(tables: Tables, cells: Sequence[Cell]) -> list[Problem]:
     if not design.pairs:
         return []
     measures = Measures(tables.sentences, tables.user_columns, tables)
-    found = check_design(design, measures, Claims([], {}), tables)
+    found = check_design(design, measures, Claims(), tables)
     return [with_cell(each, cells, tables.sentences.index) for each in _first_of_each_kind(found)]
 
 

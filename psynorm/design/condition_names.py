@@ -14,7 +14,7 @@ class ConditionNames:
 
     def __init__(self, design: Design, option: str) -> None:
         self._design, self._option = design, option
-        # For each spelling, the sets of conditions that it may mean, and the name to print for each.
+        # For each spelling, the sets of conditions that it may mean, each with its printed name.
         self._meanings: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
         for condition, *levels in design.levels.itertuples(name=None):
             for name in (condition, design.as_typed(condition), JOINER.join(levels).strip(JOINER)):

@@ -86,7 +86,7 @@ class Regions:
 
     @cached_property
     def _rows(self) -> pd.DataFrame:
-        """For each row of the `regions` table: its stimulus, name and order, and if it is target."""
+        """Give each row of the `regions` table its stimulus, name, order and `is_target`."""
         regions, words = self._tables.regions, self._tables.words
         regions = regions[regions[KEY].isin(self._stimulus.index)]
         names, order = regions["region"].astype(str), regions.groupby(KEY).cumcount()

@@ -54,7 +54,7 @@ class Factorial:
         return cls(design, within, between)
 
     def effects(self, grid: ValueGrid) -> pd.DataFrame:
-        """Type III tests of each measure, on the items that have a value in all their conditions."""
+        """Type III tests of each measure, on the items that have a value in every condition."""
         groups = [grid.of(row).transpose(2, 0, 1) for row in self._grid]  # measures come first
         complete = [~np.isnan(group).any(axis=2, keepdims=True) for group in groups]
         usable = np.min([each.sum(axis=(1, 2)) for each in complete], axis=0) >= 2
@@ -119,7 +119,7 @@ def subsets(factors: Sequence[str]) -> Iterator[tuple[str, ...]]:
 
 
 class _Error:
-    """The error term of one within-items effect, against which its between-items effects are tested.
+    """The error term of one within-items effect, and of its interactions with the groups.
 
     `scores` has an array for each group of items: measures by items by within-items contrasts.
     `complete` marks the items that count; the others have scores of 0.

@@ -164,7 +164,7 @@ class Analysis:
         return arrays
 
     def tested_means(self, name: str) -> pd.DataFrame:
-        """Return each condition's n, mean and sd, over the items of the test printed beside them."""
+        """Return each condition's n, mean and sd, over the items of the least alike pair."""
         at = self.grid.position[name]
         n, mean, variance, *_ = self.grid.summarise([array[:, :, at] for array in self.as_tested])
         return pd.DataFrame({"n": n, "mean": mean, "sd": np.sqrt(variance)}, self.design.conditions)

@@ -48,7 +48,7 @@ class ValueGrid:
         return self.summarise(self.arrays)
 
     def summarise(self, arrays: Sequence[np.ndarray]) -> Summary:
-        """Sum up arrays that are shaped like `arrays`, with the conditions in the design's order."""
+        """Sum up arrays shaped like `arrays`, with the conditions in the design's order."""
         order = pd.Index(list(self.place)).get_indexer(self.design.conditions)
         fields = zip(*map(Summary.of, arrays), strict=True)
         return Summary(*(np.concatenate(field)[order] for field in fields))

@@ -184,7 +184,7 @@ def _evaluate(formula: Formula, truth: Mapping[Relation, Any]) -> Any:
 
 
 def outcome_table(outcomes: list[Outcome]) -> pd.DataFrame:
-    """Give each claim a row. A prediction with several comparisons is followed by a row for each."""
+    """Give each claim a row, and also each comparison of a prediction that has several."""
     labels = ["claim", "holds", "measure", "a", "b", "items_against"]
     rows = []
     for outcome in outcomes:

@@ -7,8 +7,10 @@ from statsmodels.formula.api import ols
 from statsmodels.stats.anova import AnovaRM, anova_lm
 
 from psynorm.design.build import find_design
+from psynorm.design.measures import Measures
 from psynorm.design.structure import DesignColumns
 from psynorm.stats.anova import Factorial
+from psynorm.stats.grid import ValueGrid
 from psynorm.stats.pairs import compare_two
 from tests.design.designs import crossed
 
@@ -18,14 +20,13 @@ UNRELATED = [2.0, 6.5, 4.4, 7.1, 3.0]
 
 
 def compared(a, b, **options):
-    return compare_two(pd.Series(a, dtype=float), pd.Series(b, dtype=float), **options)
+    return compare_two(pd.Series(a, dtype=float), pd.Series(b, dtype=float), **options)._asdict()
 
 
 def effects(table, by):
     design = find_design(table, DesignColumns(("item",), by))
-    return pd.DataFrame(Factorial.of(design).effects(design.by_item(table["x"]))).set_index(
-        "effect"
-    )
+    grid = ValueGrid(design, Measures(table, ["item", *by]), ["x"])
+    return Factorial.of(design).effects(grid).set_index("effect")
 
 
 @pytest.mark.parametrize(
@@ -76,8 +77,8 @@ def test_effect_size_intervals_equal_published_ones(paired, n, means, sds, r, ex
 )
 def test_results(a, b, options, test, result):
     row = compared(a, b, **{"paired": True} | options)
-    assert (row.get("test"), row["result"]) == (test, result)
-    assert not any(pd.isna(value) for value in row.values())
+    assert (row["test"], row["result"]) == (test, result)
+    assert pd.isna([row["p"], row["p_equivalence"], row["ci_low"]]).tolist() == [not test] * 3
 
 
 def test_a_missing_value_takes_its_partner_out():

@@ -29,7 +29,7 @@ def balance_table(before: Analysis | None, after: Analysis) -> pd.DataFrame:
 
 
 def _sizes(outcome: Outcome, suffix: str) -> dict[str, float]:
-    """Return a manipulation's d; or the largest |d| and ratio of SDs among pairs that must match."""
+    """Return a manipulation's d; or the largest |d| and ratio of SDs among matched pairs."""
     if not outcome.pairs:
         return {f"d_{suffix}": outcome.test.d}
     tests = pd.DataFrame([pair.test for pair in outcome.pairs])

@@ -96,8 +96,8 @@ def _with_defaults(claims: Claims, study: Study) -> Claims:
     for manipulation, equality in product(claims.differ, equal):
         if equality.rules_out(manipulation, study.design):
             raise PsynormError(
-                f"{equality.measure} is in both --differ and --equal, for the same conditions. Take "
-                f"it out of one, or match it across another factor: {equality.measure}@FACTOR."
+                f"{equality.measure} is in both --differ and --equal, for the same conditions. "
+                f"Take it out of one, or match it across another factor: {equality.measure}@FACTOR."
             )
     if not equal:
         raise PsynormError("There is nothing to match on. Name some measures with --equal.")
