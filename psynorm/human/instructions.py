@@ -1,0 +1,78 @@
+"""What a questionnaire says to its participants, in each language."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+from psynorm.human.key import Role
+from psynorm.human.questionnaire import Question
+from psynorm.text.script import traditional
+
+
+@dataclass(frozen=True)
+class Wording:
+    cloze_title: str
+    cloze: str
+    cloze_check: str  # {answer} stands for the word to type
+    check_words: str  # separated by spaces
+    rating_title: str
+    rating: str  # {top}, {low} and {high} stand for the scale's highest number and its two labels
+    unfinished: str  # added where the sentences stop at the target
+    rating_check: str  # {answer} stands for the number to choose
+    about_checks: str  # added where there are attention checks
+    low: str
+    high: str
+
+    def in_traditional(self) -> Self:
+        return replace(self, **{f.name: traditional(getattr(self, f.name)) for f in fields(self)})
+
+    def choices(self, points: int) -> tuple[str, ...]:
+        """Label the ends of a scale. Each choice starts with its number, so any export has it."""
+        return (f"1 - {self.low}", *map(str, range(2, points)), f"{points} - {self.high}")
+
+    def checks(self, count: int, points: int | None) -> list[Question]:
+        """Make attention checks for a scale of so many points, or for cloze if that is None."""
+        if points is None:
+            template, answers = self.cloze_check, self.check_words.split()
+        else:
+            # Low and high take turns, so that one answer throughout cannot pass two checks.
+            near_ends = [2, points - 1, 1, points, *range(3, points - 1)]
+            template, answers = self.rating_check, list(dict.fromkeys(map(str, near_ends)))
+        return [
+            Question(template.replace("{answer}", answer), Role.CHECK, expected=answer)
+            for answer in answers[:count]
+        ]
+
+
+WORDINGS = {
+    "en": Wording(
+        cloze_title="Sentence completion",
+        cloze="Each question shows the beginning of a sentence. Type the one word that you think "
+        "comes next. It need not end the sentence. There are no right or wrong answers, so give "
+        "the first word that comes to mind.",
+        cloze_check="To show that you are reading, please type the word {answer}.",
+        check_words="apple river seven window yellow garden",
+        rating_title="Sentence rating",
+        rating="Read each sentence, and rate it from 1 ({low}) to {top} ({high}). There are no "
+        "right or wrong answers, so go by your first impression.",
+        unfinished=" A sentence may stop before its end. Judge it as far as it goes.",
+        rating_check="To show that you are reading, please choose {answer}.",
+        about_checks=" A few questions check that you are reading: do as they say.",
+        low="Very implausible",
+        high="Very plausible",
+    ),
+    "zh": Wording(
+        cloze_title="句子补全",
+        cloze="下面每道题都是一个句子的开头。请填写您认为接下来最可能出现的一个词，不必把句子写完。"
+        "答案没有对错之分，请填写最先想到的词。",
+        cloze_check="为确认您在认真阅读，本题请填写“{answer}”。",
+        check_words="苹果 河流 月亮 森林 大米 花朵",
+        rating_title="句子评定",
+        rating="请阅读下面的每个句子，并从1（{low}）到{top}（{high}）为它打分。答案没有对错之分，"
+        "请凭第一感觉作答。",
+        unfinished="有些句子没有写完，请只根据已给出的部分判断。",
+        rating_check="为确认您在认真阅读，本题请选择{answer}。",
+        about_checks="其中有几道题用于确认您在认真阅读，请按题目要求作答。",
+        low="非常不合理",
+        high="非常合理",
+    ),
+}

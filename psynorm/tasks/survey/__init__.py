@@ -1,0 +1,1 @@
+"""psynorm survey"""
