@@ -1,1 +1,1 @@
-"""psynorm survey"""
+"""The command `psynorm survey`."""
