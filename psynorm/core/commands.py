@@ -63,7 +63,7 @@ def _parameter(declaration: Declaration, hidden: bool) -> click.Parameter:
     if isinstance(option, Argument):
         count = -1 if option.repeats else 1
         return click.Argument([name], metavar=option.metavar, nargs=count, required=required)
-    spellings = [*filter(None, [option.short]), flag(name)]
+    spellings = [*filter(None, [option.short]), flag(name), name]
     if declaration.kind is bool:
         return click.Option(spellings, is_flag=True, default=None, help=option.help, hidden=hidden)
     sentences = [option.help]

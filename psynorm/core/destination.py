@@ -98,8 +98,7 @@ def back_up_if_edited(replacements: Mapping[Path, Path]) -> None:
         return
     with explaining_os_errors(f"Cannot write a backup of {edited}", _FIX):
         for number in count(1):
-            stem = f"{main.stem}.backup-{number}"
-            backups = {path: path.with_name(stem + path.name[len(main.stem) :]) for path in paths}
+            backups = {path: _backup_of(path, main, number) for path in paths}
             if not any(backup.exists() for backup in backups.values()):
                 break
         for path in present:
@@ -132,6 +131,12 @@ def _fingerprints(path: Path) -> dict[str, str]:
 def _note_file(path: Path) -> Path:
     place = os.fsencode(path.parent.resolve() / path.name)
     return cache_folder() / "written" / hashlib.sha256(place).hexdigest()
+
+
+def _backup_of(path: Path, main: Path, number: int) -> Path:
+    """Beside x.csv, x.words.csv gives x.backup-1.words.csv; list1.txt gives list1.backup-1.txt."""
+    stem = main.stem if path.name.startswith(main.stem) else path.stem
+    return path.with_name(f"{stem}.backup-{number}{path.name[len(stem) :]}")
 
 
 def _holds_work(path: Path, replacement: Path) -> bool:

@@ -155,8 +155,11 @@ def _declarations(options: type) -> tuple[Declaration, ...]:
 
 
 def flag(keyword: str) -> str:
-    """The command line's spelling of a keyword: `--target-region` for `target_region`."""
-    return "--" + keyword.replace("_", "-")
+    """The command line's spelling of a keyword: `--target-region` for `target_region`.
+
+    A word that Python reserves ends in an underscore, so `for_` is `--for`.
+    """
+    return "--" + keyword.removesuffix("_").replace("_", "-")
 
 
 def takes(

@@ -19,7 +19,7 @@ _MAX_LISTS = 120
 def make_lists(design: Design, max_run: int, seed: int) -> pd.DataFrame:
     """Give each trial its `list` and `position`, from 1. The index is the trial's table row."""
     _require_complete(design)
-    _require_fillers_apart(design)
+    require_fillers_apart(design)
     rng = random.Random(seed)
     extras = {role: filler_sets(design.with_role(role)) for role in ("filler", "practice")}
     lists = []
@@ -134,7 +134,7 @@ def _require_complete(design: Design) -> None:
         )
 
 
-def _require_fillers_apart(design: Design) -> None:
+def require_fillers_apart(design: Design) -> None:
     """A filler is in every list, so it must not be a version of an experimental item."""
     fillers, items = (
         rows[rows["numbered"]].drop_duplicates("item")

@@ -67,13 +67,8 @@ def lists(options: ListsOptions) -> Lists:
     """
     path = checked_output(options.output, options.source)
     study = study_of(options).require_conditions()
-    if not study.design.columns.has_items and study.design.columns.paired is not False:
-        raise PsynormError(
-            "Lists need to know which rows are versions of one item. Add --item COL; "
-            "--item-rows N if every N rows are an item; or --item none if every participant "
-            "reads every row."
-        )
-    _require_labels(study)
+    require_items(study)
+    require_labels(study)
     _require_texts(study)
     _require_targets(study)
     trials = make_lists(study.design, options.max_run, options.seed)
@@ -133,7 +128,16 @@ def _repeat_notes(study: Study) -> list[str]:
     return [note] if names else []
 
 
-def _require_labels(study: Study) -> None:
+def require_items(study: Study) -> None:
+    if not study.design.columns.has_items and study.design.columns.paired is not False:
+        raise PsynormError(
+            "Lists need to know which rows are versions of one item. Add --item COL; "
+            "--item-rows N if every N rows are an item; or --item none if every participant "
+            "reads every row."
+        )
+
+
+def require_labels(study: Study) -> None:
     for lost in lost_conditions(study.design):
         raise PsynormError(
             f"{study.name}, row {study.sheet_rows[lost.stimulus]}: {lost.problem} Every list would "
