@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 
-
 from psynorm.core.errors import PsynormError
 from psynorm.core.tables import KEY
 from psynorm.design.versions import filler_sets
