@@ -31,9 +31,12 @@ ONLY_IN_FIXED_WORDS = """
 兹cí 氏zhī 柜jǔ 椅yī 拾shè 虹jiàng 侯hòu 扁piān 雀qiāo 哪né 陆liù 秘bì 佛fú 便pián 亲qìng 单chán
 数shuò 参cēn 差cī 恶ě 菲fěi 溃huì 涌chōng 吵chāo 臂bei 伯bǎi 召shào 令líng 颈gěng 遂suí 浆jiàng
 踏tā 埋mán 脉mò 尾yǐ 尿suī 刷shuà 炮bāo 祭zhài 轴zhòu 刺cī 龟jūn 龟qiū 哈hà 和huo 予yú 咪mǐ
+了liào 么ma 与yú 那nǎ 将qiāng 化huā 称chèng 语yù 委wēi 属zhǔ 王wàng 食sì 夫fú 底de 适kuò 般pán 衣yì
+渐jiān 唯wěi 妻qì 脚jué 雨yù 侧zhāi 鸟diǎo 腊xī 隆lōng 咱zá 摸mó 汤shāng 衰cuī 浅jiān 嘲zhāo 虾há
+谜mèi 冯píng 稽qǐ 哪něi 赚zuàn
 """
 # Readings of a lone character that Unihan's dictionaries leave out, mostly those of suffixes.
-ALSO_ALONE = "子zi 儿r 头tou 过guo 著zhe 著zháo 著zhāo 转zhuǎi 混hún 乾gān 脯pú 颤zhàn 豁huá 哩lǐ"
+ALSO_ALONE = "子zi 儿r 头tou 过guo 著zhe 著zháo 著zhāo 转zhuǎi 混hún 乾gān 脯pú"
 # Dictionary words whose characters are also an everyday phrase with another reading: 还给 is
 # huán gěi 'return to', but also hái gěi 'even gave'. These readings are added to the entry's own.
 ALSO_AS_PHRASES = """
@@ -72,7 +75,7 @@ def read_cedict(path: Path) -> tuple[Entries, Entries, dict[str, str]]:
     return *scripts, spellings
 
 
-def read_unihan(path: Path) -> dict[str, list[str]]:
+def read_unihan(path: Path, cedict: Entries) -> dict[str, list[str]]:
     """Take each character's customary reading, and then those of two modern dictionaries."""
     fields: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for line in path.read_text("utf-8").splitlines():
@@ -85,8 +88,9 @@ def read_unihan(path: Path) -> dict[str, list[str]]:
         if "kTGHZ2013" in its or simplified(character) == character:
             found = its.get("kMandarin", [])[:1] + its.get("kTGHZ2013", [])
             # The older dictionary fills gaps, but gives common characters many obsolete readings.
-            if not _is_common(character):
-                found += its.get("kXHC1983", [])
+            # So for those, CC-CEDICT must have the reading too.
+            older, (current,) = its.get("kXHC1983", []), cedict.get(character, [[]])
+            found += [each for each in older if each in current or not _is_common(character)]
             if found:
                 readings[character] = list(dict.fromkeys(found))
     return readings
@@ -95,7 +99,7 @@ def read_unihan(path: Path) -> dict[str, list[str]]:
 def build(cedict: Path, unihan: Path) -> Entries:
     words, in_traditional, spellings = read_cedict(cedict)
     entries = {word: reading for word, reading in words.items() if len(word) > 1}
-    entries |= {character: [found] for character, found in read_unihan(unihan).items()}
+    entries |= {character: [found] for character, found in read_unihan(unihan, words).items()}
     for each in ONLY_IN_FIXED_WORDS.split():
         entries[each[0]][0].remove(each[1:])
     for each in ALSO_ALONE.split():
