@@ -16,7 +16,7 @@ _BREAK = re.compile(r"(?i)</?(?:br|p|div|h\d|li|tr|td)\b[^<>]*>")
 _STYLE = re.compile(r"(?i)</?(?:span|b|i|u|em|strong|font|center|a|img|sub|sup|label)\b[^<>]*>")
 _NO_ID = re.compile(r"masked|redacted|anon\w*|none|null|undefined|n/?a|no|无|没有|\W*|.*\{\{.*")
 _SHORTEST_GLOBAL_ID = 10  # a shorter id, such as S01, may mean someone else in another file
-_NAMED_IN_NOTE = 3
+_NAMED_IN_NOTE = 10
 
 
 class File(NamedTuple):

@@ -18,7 +18,8 @@ _IDENTIFIER = (
     r"|电子邮件(?:地址)?|用户名|身份证号?码?|(?:微信|qq|支付宝|银行卡)[账帐]?[号户]码?|支付宝|微信"
 )
 _OTHER_DETAIL = (
-    r"(?:(?:first|last|full|given|family|sur|nick) ?)?name|initials|signature|age|gender|sex"
+    r"(?:(?:first|(?:first and )?last|full|given|family|sur|nick) ?)?name"
+    r"|initials|signature|age|gender|sex"
     r"|(?:date|year|place) of birth|birth ?(?:day|date|year|place)|ip(?: address)?"
     r"|(?:home |postal |mailing )?address|(?:zip|post|postal) ?code|location|latitude|longitude"
     r"|city|country|home ?town|nationality|ethnicity|occupation|(?:native|first) languages?"
@@ -34,7 +35,9 @@ _ASKING = (
 )
 # After the detail: perhaps a second one, then the end or an aside such as "(for payment)".
 _ENDING = r"(?: ?(?:and|or|[和及与或、/])? ?(?:{detail}))*(?: here| below|是什么|是多少|[是为])? ?"
-_ASIDE = r"(?:\d*\.?|[(（\[:：?？*].*|[,，] ?(?:以便|用于|方便).*| (?:so that|for|to) .*|\. .*)"
+_ASIDE = (
+    r"(?:\d*\.?|[(（\[:：?？*].*|[,，] ?(?:以便|用于|方便).*|(?: so that| for| to|\.) [^_]*|_+)"
+)
 _DETAIL = f"{_IDENTIFIER}|{_OTHER_DETAIL}"
 _REQUEST = re.compile(
     rf"(?:{_ASKING})(?:(?P<identifier>{_IDENTIFIER})|{_OTHER_DETAIL})"
@@ -71,5 +74,6 @@ def is_personal(label: str, answers: Sequence[str]) -> bool:
 
 
 def _plain(label: str) -> str:
-    words = re.sub(r"[\s_-]+", " ", label[:_LONGEST_REQUEST])
+    """Drop a question's number, case and joiners. A blank (___) stays, since frames have one."""
+    words = re.sub(r"^\d+[.、)]|(?:[\s-]|(?<!_)_(?!_))+", " ", label[:_LONGEST_REQUEST])
     return simplified(words.casefold().strip(" 。"))

@@ -11,7 +11,7 @@ SERVICE = "Qualtrics"
 
 _OWN_COLUMN = re.compile(
     r"(start|end|recorded)date|status|ipaddress|progress|durationinseconds|finished|responseid"
-    r"|responseset|recipient\w+|external(data)?reference|location(latitude|longitude|accuracy)"
+    r"|response(set|type)|recipient\w+|external(data)?reference|location(latitude|longitude|accuracy)"
     r"|distributionchannel|userlanguage"
 )
 # The ends of the ids of columns that record timing, the browser, or the order of display.
@@ -36,7 +36,7 @@ def read(rows: Rows) -> Reading:
     # Every response has a date or a duration, so a row with no digit there is a further header.
     has_texts = bool(body) and not any(re.search(r"\d", body[0][at]) for at in own.values())
     texts = body.pop(0) if has_texts else ids
-    body = [row for row in body if not any("ImportId" in row[at] for at in own.values())]
+    body = [row for row in body if row != texts and "ImportId" not in row[min(own.values())]]
     others = [at for at in range(len(ids)) if at not in own.values()]
     # Embedded data, such as PROLIFIC_PID, has its name in both header rows.
     embedded = [at for at in others if has_texts and ids[at] == texts[at]]
@@ -48,7 +48,8 @@ def read(rows: Rows) -> Reading:
     submissions = []
     for row in body:
         cell = {key: row[at].strip() for key, at in own.items()}
-        status, channel = cell.get("status", ""), cell.get("distributionchannel", "")
+        status = cell.get("status") or cell.get("responsetype", "")
+        channel = cell.get("distributionchannel", "")
         answers = wide_answers(row, questions)
         submissions.append(
             Submission(
