@@ -13,6 +13,7 @@ import regex
 from psynorm.core.errors import PsynormError, first_line
 from psynorm.core.files import content_hash
 from psynorm.core.provenance import Card
+from psynorm.lexicon.word_parts import entries_for
 from psynorm.text.languages import Language
 from psynorm.text.preparation import Preparation
 
@@ -46,12 +47,28 @@ class WordfreqList:
         )
 
     def zipf(self, words: Sequence[str]) -> np.ndarray:
-        # wordfreq pools all numbers of one length under an entry such as 00.
-        shares = [
-            None if _NUMBER.search(word) else self._shares.get(self._language.fold(word))
-            for word in words
-        ]
-        return np.log10(np.array(shares, float)) + 9
+        return np.log10(np.array(list(map(self._share, words)), float)) + 9
+
+    def is_from_parts(self, words: Sequence[str]) -> np.ndarray:
+        """True for each word that is not listed itself, and has its value from its parts."""
+        return np.array([len(self._entries(word)) > 1 for word in words], bool)
+
+    def _share(self, word: str) -> float | None:
+        """Parts combine as in wordfreq: 1/f = 1/f1 + 1/f2, which is a little below the rarest."""
+        shares = [self._shares[entry] for entry in self._entries(word)]
+        if len(shares) > 1:
+            return 1 / sum(1 / share for share in shares)
+        return shares[0] if shares else None
+
+    def _entries(self, word: str) -> list[str]:
+        if _NUMBER.search(word):  # wordfreq pools all numbers of one length, as 00
+            return []
+        folded = self._language.fold(word)
+        return (
+            [folded]
+            if folded in self._shares
+            else entries_for(folded, self._shares, self._language)
+        )
 
 
 def word_shares(language: Language) -> dict[str, float]:

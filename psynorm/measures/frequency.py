@@ -7,9 +7,10 @@ import numpy as np
 from psynorm.core.columns import Column
 from psynorm.core.phrases import Phrase
 from psynorm.core.ragged import mean_ranges, starts_of
+from psynorm.lexicon.frequency import WordfreqList
 from psynorm.models.protocol import Flag
-from psynorm.scoring.batch import Spans
-from psynorm.scoring.measure import Measure, WordMeasure
+from psynorm.scoring.batch import Batch, Spans, Words
+from psynorm.scoring.measure import Columns, Measure, WordMeasure
 from psynorm.scoring.toolkit import Toolkit
 
 _REFERENCES = (
@@ -21,6 +22,26 @@ _METHODS = Phrase(
     "Word frequencies are Zipf values ({cited}) from {sources}.",
     "词频取自{sources}，以Zipf值表示（{cited}）。",
 )
+
+
+class _FlaggingEstimates(WordMeasure):
+    """A measure that also flags each word whose frequency is estimated from its parts."""
+
+    def columns(self, spans: Spans) -> Columns:
+        if spans.level == "words":
+            spans.flag("zipf", np.where(spans.batch.once(_estimated_words), Flag.FROM_PARTS, 0))
+        return super().columns(spans)
+
+
+def _estimated_words(batch: Batch) -> np.ndarray:
+    return _are_estimated(Words(batch.units.text), batch.toolkit)
+
+
+def _are_estimated(words: Words, toolkit: Toolkit) -> np.ndarray:
+    source = toolkit.word_frequencies.get("zipf")
+    if not isinstance(source, WordfreqList) or toolkit.language.has_hanzi:
+        return np.zeros(len(words.codes), bool)
+    return np.append(source.is_from_parts(words.distinct), False)[words.codes]
 
 
 def _zipf(words: Sequence[str], toolkit: Toolkit) -> np.ndarray:
@@ -45,10 +66,17 @@ def _char_zipf(words: Sequence[str], toolkit: Toolkit) -> np.ndarray | None:
 def _mean_zipf(spans: Spans) -> np.ndarray:
     mean, omits_word = spans.mean_over_words(spans.batch.word_values[Column("zipf")])
     spans.flag("zipf", np.where(omits_word, Flag.MEAN_OMITS_EMPTY, 0))
+    if spans.level == "sentences":
+        # A target of several words, such as 食べた, is looked up whole, so it is tested too.
+        batch = spans.batch
+        targets = Words(batch.units.text_of(batch.units.targets))
+        in_words = batch.units.sentences.total(batch.once(_estimated_words)) > 0
+        has_estimate = in_words | _are_estimated(targets, batch.toolkit)
+        spans.flag("zipf", np.where(has_estimate, Flag.FROM_PARTS, 0))
     return mean
 
 
-ZIPF = WordMeasure(
+ZIPF = _FlaggingEstimates(
     name="zipf",
     meaning="log10 of its frequency per billion words; empty if unattested",
     label="{of} frequency (Zipf)",

@@ -12,6 +12,7 @@ from psynorm.core.files import BUNDLED, PathLike
 from psynorm.core.options import Option, Options, Setting, declarations
 from psynorm.text.decoding import read_text
 from psynorm.text.languages import CHINESE, ENGLISH, Language, language_for, language_of_segmenter
+from psynorm.text.parsing import ParserSpec
 from psynorm.text.segmenters import SEGMENTERS, SegmenterSpec
 from psynorm.text.segmenters.user_words import read_user_words
 
@@ -52,9 +53,9 @@ class SegmenterOptions(Options):
     preset: Annotated[
         str, Setting("", "A language, with its segmenter and models.", choices=PRESETS)
     ] = "chinese"
-    segmenter: Annotated[str | None, Setting("", "Default: the preset's.", choices=SEGMENTERS)] = (
-        None
-    )
+    segmenter: Annotated[
+        str | None, Setting("", "Default: the preset's, or one for --language.", choices=SEGMENTERS)
+    ] = None
     language: Annotated[
         str | None, Setting("CODE", "The text's language, such as zh, en or ko.")
     ] = None
@@ -64,6 +65,9 @@ class SegmenterOptions(Options):
     hanlp_pos: Annotated[PathLike, Setting("NAME", "A HanLP tagger, or its folder.")] = (
         SegmenterSpec.hanlp_pos
     )
+    spacy_model: Annotated[
+        PathLike | None, Setting("NAME", "A spaCy pipeline, or its folder. Default: the small one.")
+    ] = None
     user_dict: Annotated[PathLike | None, Setting("FILE", "Words to keep whole, one a line.")] = (
         None
     )
@@ -77,7 +81,18 @@ class SegmenterOptions(Options):
 
     @property
     def segmenter_name(self) -> str:
-        return self.segmenter or PRESETS[self.preset].segmenter
+        if self.segmenter or self.has_presets_language:
+            return self.segmenter or PRESETS[self.preset].segmenter
+        return language_for(self.language_code).default_segmenter or "whitespace"
+
+    @property
+    def has_presets_language(self) -> bool:
+        """A preset's segmenter and models are used only for its own language."""
+        return self.language_code == PRESETS[self.preset].language.code
+
+    @property
+    def spacy_pipeline(self) -> str:
+        return os.fspath(self.spacy_model or language_for(self.language_code).spacy_model)
 
     @property
     def language_code(self) -> str:
@@ -91,8 +106,10 @@ class SegmenterOptions(Options):
 
     def segmenter_spec(self) -> SegmenterSpec:
         words = read_user_words(Path(self.user_dict)) if self.user_dict else ()
+        name = self.segmenter_name
+        pipeline = self.spacy_pipeline if name == "spacy" else ""
         return SegmenterSpec(
-            self.segmenter_name, os.fspath(self.hanlp_tok), os.fspath(self.hanlp_pos), words
+            name, os.fspath(self.hanlp_tok), os.fspath(self.hanlp_pos), words, pipeline
         )
 
 
@@ -126,6 +143,9 @@ class ModelOptions(SegmenterOptions):
     embeddings: Annotated[
         PathLike | None, Setting("FILE", "Static word vectors, for similarity.")
     ] = None
+    hanlp_dep: Annotated[
+        PathLike, Setting("NAME", "A HanLP parser, or its folder, for --add syntax.")
+    ] = "CTB9_DEP_ELECTRA_SMALL"
     device: Annotated[str, Setting("NAME", "Where models run: auto, cpu, cuda or mps.")] = "auto"
     dtype: Annotated[str, Setting("", "bfloat16 saves memory.", choices=DTYPES)] = "float32"
     trust_remote_code: Annotated[bool, Option("", "Let a model run its own code.")] = False
@@ -142,10 +162,10 @@ class ModelOptions(SegmenterOptions):
     def sources(self, option: str) -> dict[str, str]:
         """The hub name or path of each lm, ngram, masked_lm or classifier, by its label."""
         given = getattr(self, option)
+        if given is None and self.has_presets_language:
+            given = getattr(PRESETS[self.preset], option, None)
         labelled = {}
-        for entry in as_list(
-            getattr(PRESETS[self.preset], option, None) if given is None else given
-        ):
+        for entry in as_list(given):
             if entry.lower() == "none":
                 continue
             match = None if Path(entry).exists() else _LABELLED.fullmatch(entry)
@@ -155,6 +175,13 @@ class ModelOptions(SegmenterOptions):
             bundled = source in BUNDLED_NAMES
             labelled[label] = str(BUNDLED / source) if bundled else os.path.expanduser(source)  # noqa: PTH111
         return labelled
+
+    def parser_spec(self) -> ParserSpec:
+        """HanLP parses Chinese, unless the user has chosen spaCy. spaCy parses the rest."""
+        language = language_for(self.language_code)
+        if language == CHINESE and not (self.spacy_model or self.segmenter == "spacy"):
+            return ParserSpec("hanlp", os.fspath(self.hanlp_dep), language)
+        return ParserSpec("spacy", self.spacy_pipeline, language)
 
     @property
     def loaded(self) -> dict[str, LoadedModel]:

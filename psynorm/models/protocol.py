@@ -29,6 +29,7 @@ class Flag(IntFlag):
     WINDOWED = auto()  # scored without the start of a long text
     NO_START = auto()  # first in the text, with no start token before it
     MEAN_OMITS_EMPTY = auto()
+    FROM_PARTS = auto()  # a frequency that is estimated from the parts of the word
     SEVERAL_READINGS = auto()  # of the pinyin: nothing settles how one of its characters is read
 
 

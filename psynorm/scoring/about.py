@@ -30,14 +30,17 @@ def about_table(
         for column in columns
     }
     used = list(dict.fromkeys(measures.values()))
-    methods = Methods(__version__, toolkit.cards, {"unit": options.unit, "no_bos": options.no_bos})
+    cards = toolkit.cards
+    if "syntax" in options.add:
+        cards["parser"] = toolkit.load_parser().card
+    methods = Methods(__version__, cards, {"unit": options.unit, "no_bos": options.no_bos})
     rows = [
-        ("summary", "signature", _signature(toolkit, options)),
+        ("summary", "signature", _signature(toolkit, cards, options)),
         ("summary", "methods", methods.paragraph(measures)),
         ("summary", "references", "\n".join(sorted(set(methods.references), key=str.casefold))),
         *(("versions", name, number) for name, number in _versions(bool(toolkit.neural)).items()),
     ]
-    for label, card in toolkit.cards.items():
+    for label, card in cards.items():
         rows += _card_rows(label, card)
     rows += [("settings", k, json.dumps(v, ensure_ascii=False)) for k, v in settings.items()]
     rows += [("sources", each.name, each.credit) for each in used if each.credit]
@@ -78,9 +81,9 @@ def _versions(neural: bool) -> dict[str, str]:
     return {"psynorm": __version__, "python": python_version()} | {p: version(p) for p in packages}
 
 
-def _signature(toolkit: Toolkit, options: RunOptions) -> str:
+def _signature(toolkit: Toolkit, cards: dict[str, Card], options: RunOptions) -> str:
     parts = [f"psynorm:{__version__}", f"lang:{toolkit.language}"]
-    for label, card in toolkit.cards.items():
+    for label, card in cards.items():
         name = toolkit.segmenter_name if label == "segmenter" else label
         parts.append(f"{name}:{re.split('[ :]', card.revision)[-1][:12]}")
     parts += [f"unit:{options.unit}", f"bos:{'no' if options.no_bos else 'yes'}"]

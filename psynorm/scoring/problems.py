@@ -7,6 +7,7 @@ import pandas as pd
 
 from psynorm.core.columns import Column
 from psynorm.core.problems import Problem, ScoringKind, problem_frame
+from psynorm.lexicon.identify import likelier_language
 from psynorm.models.protocol import Flag
 from psynorm.scoring.batch import Batch, ModelValues
 from psynorm.scoring.readings import reading_problems
@@ -15,11 +16,17 @@ from psynorm.scoring.toolkit import Toolkit
 from psynorm.scoring.units import Units
 from psynorm.text.script import is_punctuation
 
+_USUAL_MEAN_ZIPF = 4.5
+
 
 def problem_table(batch: Batch, sentences: pd.DataFrame) -> pd.DataFrame:
     """List the problems of a batch, by stimulus. Their cells are added once the sheet is known."""
     units, toolkit = batch.units, batch.toolkit
-    found = [*_text_problems(units, toolkit), *_target_problems(units), *reading_problems(batch)]
+    found = [
+        *_text_problems(units, sentences, toolkit),
+        *_target_problems(units),
+        *reading_problems(batch),
+    ]
     found += [*_norm_problems(units, toolkit), *_classifier_problems(sentences, toolkit)]
     for model in batch.models:
         found += _model_problems(model, units)
@@ -37,9 +44,12 @@ def lacked_words(units: Units, models: Sequence[ModelValues]) -> pd.DataFrame:
     return pd.DataFrame(counts)
 
 
-def _text_problems(units: Units, toolkit: Toolkit) -> Iterator[Problem]:
-    for i, stimulus in enumerate(units.stimuli):
-        if toolkit.language.is_foreign(stimulus.text):
+def _text_problems(units: Units, sentences: pd.DataFrame, toolkit: Toolkit) -> Iterator[Problem]:
+    language = toolkit.language
+    # Only a sentence of rare words is worth looking up in the lists of the other languages.
+    is_usual = (sentences["mean_zipf"] > _USUAL_MEAN_ZIPF).tolist()
+    for i, (text, *_) in enumerate(units.stimuli):
+        if language.is_foreign(text) or (not is_usual[i] and likelier_language([text], language)):
             yield Problem(
                 ScoringKind.OTHER_LANGUAGE,
                 "warning",

@@ -1,6 +1,6 @@
 """Everything that a run has loaded."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -10,6 +10,7 @@ from psynorm.lexicon.reading_table import ReadingTable
 from psynorm.models.protocol import LanguageModel
 from psynorm.models.standardise import Standardiser, standardiser
 from psynorm.text.languages import Language
+from psynorm.text.parsing import Parser
 from psynorm.text.segmenters import Segmenter
 
 if TYPE_CHECKING:
@@ -34,6 +35,9 @@ class Toolkit:
     language: Language
     segmenter: Segmenter
     segmenter_name: str
+    load_parser: Callable[
+        [], Parser
+    ]  # called only for --add syntax, and cached
     dtype: str = "float32"
     user_words: tuple[str, ...] = ()
     causal: dict[str, Any] = field(default_factory=dict)

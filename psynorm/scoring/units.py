@@ -3,10 +3,11 @@
 Offsets here index the stimuli's passages laid end to end, so one search serves the whole batch.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,9 @@ from psynorm.scoring.segmentation import segment
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.text.script import is_punctuation
 from psynorm.text.segmenters import Segmenter
+from psynorm.text.spans import Span
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -97,10 +101,13 @@ class Units:
     def text(self) -> pd.api.extensions.ExtensionArray:
         return self.slices(self.start, self.end)
 
+    def analysed_by(self, analyse: Callable[[Sequence[str], Sequence[Sequence[Span]]], T]) -> T:
+        """Give a tagger or a parser the texts, without their contexts, and their words' spans."""
+        return analyse([each.text for each in self.stimuli], self._spans)
+
     @cached_property
     def pos(self) -> list[str | None]:
-        tags = self._segmenter.tag([each.text for each in self.stimuli], self._spans)
-        return list(chain.from_iterable(tags))
+        return list(chain.from_iterable(self.analysed_by(self._segmenter.tag)))
 
     @cached_property
     def tags(self) -> pd.api.extensions.ExtensionArray:

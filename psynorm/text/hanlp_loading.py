@@ -12,10 +12,16 @@ from psynorm.core.errors import PsynormError
 from psynorm.text import hanlp_hub
 
 _PACKAGES = ("hanlp.", "hanlp_common.")
+# For each role, where HanLP keeps the classes that can play it, and the option that names it.
+_ROLES = {
+    "tokenizer": ("hanlp.components.tokenizers.transformer", "--hanlp-tok"),
+    "tagger": ("hanlp.components.taggers.transformer", "--hanlp-pos"),
+    "parser": ("hanlp.components.parsers.biaffine.biaffine_dep.", "--hanlp-dep"),
+}
 
 
 def load_component(name: str, device: str, role: str) -> Any:
-    """Load the HanLP model `name`. Its `role` is "tokenizers" or "taggers"."""
+    """Load the HanLP model `name`. Its `role` is "tokenizer", "tagger" or "parser"."""
     folder = hanlp_hub.fetch(name)
     import torch
 
@@ -36,10 +42,10 @@ def _checked_class(name: str, folder: Path, role: str) -> type:
     from hanlp_common.configurable import Configurable
 
     config = json.loads((folder / "config.json").read_bytes())
-    if not config["classpath"].startswith(f"hanlp.components.{role}.transformer"):
-        raise PsynormError(
-            f"{name} is not one of HanLP's transformer {role}. Check --hanlp-tok and --hanlp-pos."
-        )
+    home, option = _ROLES[role]
+    # The older parsers need tags from one particular tagger.
+    if not config["classpath"].startswith(home) or config.get("feat") == "pos":
+        raise PsynormError(f"{name} is not one of HanLP's transformer {role}s. Check {option}.")
     for part in hanlp_hub.objects_in(config):
         if "classpath" in part:
             _hanlp_class(name, part["classpath"], Configurable)
@@ -57,6 +63,6 @@ def _hanlp_class(name: str, classpath: Any, base: type) -> type:
     if not (isinstance(found, type) and issubclass(found, base)):
         raise PsynormError(
             f"{name} asks to run {classpath}, which is not one of HanLP's own model classes. "
-            "Give --hanlp-tok and --hanlp-pos models that use only HanLP's classes."
+            "Choose a model that uses only HanLP's classes."
         )
     return found

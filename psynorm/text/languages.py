@@ -29,6 +29,9 @@ class Language:
     # It is typed in simplified or traditional characters, and its words have strokes and pinyin.
     has_hanzi: bool = False
     has_a_and_an: bool = False  # the article depends on the next word, as in "an egg"
+    # Particles and endings are written onto a word, but wordfreq counts them as words of their own.
+    attaches_endings: bool = False
+    spacy_genre: str = "news"  # part of the names of spaCy's pipelines, as in de_core_news_sm
 
     def __str__(self) -> str:
         return self.code
@@ -37,6 +40,11 @@ class Language:
     def default_segmenter(self) -> str | None:
         """Name the fastest segmenter that can find its words, or return None if none can."""
         return "whitespace" if self.spaced else next(iter(self.segmenters), None)
+
+    @property
+    def spacy_model(self) -> str:
+        """Name spaCy's small pipeline for the language. Some languages have none."""
+        return f"{self.code}_core_{self.spacy_genre}_sm"
 
     def fold(self, word: str) -> str:
         """Return the form under which a word is looked up in any list.
@@ -74,15 +82,35 @@ CHINESE = Language(
     stop_words=function_words.CHINESE,
     shortest_content_word=2,
     has_hanzi=True,
+    spacy_genre="web",
 )
 ENGLISH = Language(
-    "en", "English", scripts=("Latin",), stop_words=function_words.ENGLISH, has_a_and_an=True
+    "en",
+    "English",
+    scripts=("Latin",),
+    stop_words=function_words.ENGLISH,
+    has_a_and_an=True,
+    spacy_genre="web",
 )
 LANGUAGES = [
     CHINESE,
     ENGLISH,
-    Language("ko", "Korean", ("Hangul",), segmenters=("kiwi",), stop_words=function_words.KOREAN),
-    Language("ja", "Japanese", ("kana", "Han"), spaced=False),
+    Language(
+        "ko",
+        "Korean",
+        ("Hangul",),
+        segmenters=("kiwi",),
+        stop_words=function_words.KOREAN,
+        attaches_endings=True,
+    ),
+    Language(
+        "ja",
+        "Japanese",
+        ("kana", "Han"),
+        spaced=False,
+        segmenters=("mecab",),
+        attaches_endings=True,
+    ),
     Language("km", "Khmer", ("other",), spaced=False),
     Language("my", "Burmese", ("other",), spaced=False),
     Language("th", "Thai", ("other",), spaced=False, has_full_stops=False),

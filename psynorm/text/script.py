@@ -15,6 +15,7 @@ _LONGEST_CACHED = 8  # characters
 
 HAN = regex.compile(r"\p{Han}")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
+_UNSPACED_ALPHABETS = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]+")
 _PUNCTUATION = r"\p{P}\s~～"
 _BARE_WORD = regex.compile(rf"(?s)[^{_PUNCTUATION}](?:.*(?:[^{_PUNCTUATION}]|%))?")
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
@@ -57,6 +58,14 @@ def main_script(text: str) -> str | None:
     if counts["kana"] * 4 > counts["Han"]:  # Japanese prose may be mostly kanji
         counts["kana"] += counts.pop("Han")
     return max(counts, key=counts.__getitem__) if any(counts.values()) else None
+
+
+def has_no_spaces(text: str) -> bool:
+    """True if the text's main script puts no spaces between words, as Chinese and Thai do not."""
+    script = main_script(text)
+    if script == "other":
+        return main_script(_UNSPACED_ALPHABETS.sub("", text)) != "other"
+    return script in ("Han", "kana")
 
 
 def simplified(text: str) -> str:

@@ -10,6 +10,10 @@ Span = tuple[int, int]
 _RUN = regex.compile(r"\S+")
 
 
+def slices(text: str, spans: Iterable[Span]) -> list[str]:
+    return [text[start:end] for start, end in spans]
+
+
 def runs(text: str, start: int, end: int) -> list[Span]:
     """Find the stretches of text[start:end] that lie between its spaces."""
     return [match.span() for match in _RUN.finditer(text, start, end)]

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import psynorm
 from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 
 pytest.importorskip("kiwipiepy")
@@ -28,16 +29,29 @@ def kiwi():
         ("", ""),
     ],
 )
-def test_words_are_morphemes_merged_where_they_share_a_syllable(kiwi, text, expected):
-    (spans,) = kiwi.cut([text])
+def test_ngrams_count_morphemes_merged_where_they_share_a_syllable(kiwi, text, expected):
+    (spans,) = kiwi.cut_for_ngrams([text])
     (tags,) = kiwi.tag([text], [spans])
     assert [f"{text[a:b]}/{tag}" for (a, b), tag in zip(spans, tags, strict=True)] == (
         expected.split()
     )
 
 
+def test_measures_belong_to_the_spaced_word():
+    # The student read a book.
+    words = psynorm.score("학생이 책을 읽었다.", segmenter="kiwi", lm="none").words
+    assert words[["word", "pos", "lemma"]].to_numpy().tolist() == [
+        ["학생이", "NNG+JKS", "학생"],
+        ["책을", "NNG+JKO", "책"],
+        ["읽었다", "VV+EP+EF", "읽다"],
+        [".", "SF", "."],
+    ]
+    assert words["n_chars"].tolist()[:3] == [3, 2, 3]
+    assert words["flags"].tolist()[:3] == ["zipf:from_parts"] * 3
+
+
 def test_the_users_own_words_are_tagged(kiwi):
-    assert kiwi.tag(["학교에 갔다."], [[(0, 3), (4, 7)]]) == [["NNG+JKB", "VV+EP+EF+SF"]]
+    assert kiwi.tag(["학교에 갔다."], [[(0, 3), (4, 7)]]) == [["NNG+JKB", "VV+EP+EF"]]
 
 
 def test_terms_are_dictionary_forms(kiwi):
@@ -48,8 +62,8 @@ def test_terms_are_dictionary_forms(kiwi):
 def test_a_user_word_stays_whole(kiwi):
     text = "파란우산가게에 갔다."
     custom = load_segmenter(SegmenterSpec("kiwi", user_words=("파란우산가게",)))
-    assert kiwi.cut([text])[0][0] != (0, 6)
-    assert custom.cut([text])[0][0] == (0, 6)
+    assert kiwi.cut_for_ngrams([text])[0][0] != (0, 6)
+    assert custom.cut_for_ngrams([text])[0][0] == (0, 6)
 
 
 PIECES = [

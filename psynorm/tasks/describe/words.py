@@ -14,12 +14,13 @@ from psynorm.core.files import PathLike
 from psynorm.core.progress import progress_bar
 from psynorm.lexicon.stopwords import listed_word_test, stop_word_test
 from psynorm.models.presets import ModelOptions, SegmenterOptions
+from psynorm.scoring.fit import require_language, require_segmenter, sample_texts
 from psynorm.scoring.segmentation import segment
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.tasks.describe.sentences import Sentences
 from psynorm.tasks.shared.config import recorded_options
 from psynorm.text.decoding import read_text
-from psynorm.text.languages import Language, language_for, language_of_script, language_of_segmenter
+from psynorm.text.languages import Language, language_for, language_of_script
 from psynorm.text.script import main_script
 from psynorm.text.segmenters import Segmenter, load_segmenter
 from psynorm.text.spans import Span
@@ -27,13 +28,6 @@ from psynorm.text.typography import tidy
 
 SEGMENTER_OPTIONS = [option.name for option in fields(SegmenterOptions)]
 _BATCH = 2000
-_OPTIONS_FOR = {
-    "Han": "--preset chinese or --preset starter",
-    "Hangul": "--segmenter kiwi",
-    "Latin": "--preset english, or --segmenter whitespace --language CODE",
-    "kana": "--tokens char, or --spaces words --language ja",
-    "other": "--segmenter whitespace --language CODE",
-}
 
 
 class Cutter:
@@ -49,14 +43,15 @@ class Cutter:
         self._given_words = settings.get("spaces") == "words" and (
             self._as_scored or not sentences.scored
         )
-        sample = sentences.stimuli[:: 1 + len(sentences.stimuli) // 1000]
-        self._script = main_script(" ".join(each.text[:200] for each in sample))
+        self._script = main_script(" ".join(sample_texts(sentences.stimuli)))
         # A preset names the language, unless the user chose another segmenter than the preset's.
         self._names_language = "language" in given or (
             "segmenter" not in given and bool(sentences.scored or "preset" in given)
         )
         if not (self._by_character or self._as_scored or self._given_words):
-            self._require_fit(any(each.regions for each in sample))
+            require_segmenter(sentences.stimuli, self.options.segmenter_name, sentences.name)
+            if self._names_language and self.language:
+                require_language(sentences.stimuli, self.language, sentences.name)
 
     @property
     def language(self) -> Language | None:
@@ -126,24 +121,7 @@ class Cutter:
     def _segmenter(self) -> Segmenter:
         return load_segmenter(self.options.segmenter_spec(), "auto")
 
-    def _require_fit(self, has_regions: bool) -> None:
-        """Refuse a segmenter of another script: it would count letters or clauses as words."""
-        name, script = self.options.segmenter_name, self._script
-        if script is None:
-            return
-        if made_for := language_of_segmenter(name):
-            fits = script in made_for.scripts
-        elif self._names_language and (language := self.language) and language.spaced:
-            fits = script in language.scripts
-        else:
-            fits = has_regions or script not in ("Han", "kana")
-        if not fits:
-            raise PsynormError(
-                f"{self._sentences.name}: the text is mostly in {script} script, which the "
-                f"{name} segmenter, as set, does not fit. Use {_OPTIONS_FOR[script]}."
-            )
-
 
 def _cuts_alike(first: ModelOptions, second: ModelOptions) -> bool:
-    names = ("segmenter_name", "hanlp_tok", "user_dict")
+    names = ("segmenter_name", "hanlp_tok", "spacy_model", "user_dict")
     return all(str(getattr(first, name)) == str(getattr(second, name)) for name in names)

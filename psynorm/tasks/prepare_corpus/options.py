@@ -53,8 +53,8 @@ class CorpusOptions(CorpusSourceOptions):
         str | None,
         Option(
             "NAME",
-            "hanlp, jieba, kiwi or whitespace. Use the one that cuts your stimuli. "
-            "Default: hanlp; for wikipedia:CODE, jieba or whitespace.",
+            "hanlp, jieba, kiwi, mecab or whitespace. Use the one that cuts your stimuli. "
+            "Default: hanlp; for wikipedia:CODE, jieba, mecab or whitespace.",
         ),
     ] = None
     hanlp_tok: Annotated[PathLike | None, Option("NAME|DIR", "Another HanLP tokenizer.")] = None

@@ -6,7 +6,7 @@ from psynorm import sheets
 from psynorm.core.errors import PsynormError
 from psynorm.core.options import method_takes, takes
 from psynorm.models.presets import ModelOptions
-from psynorm.scoring.fit import require_script
+from psynorm.scoring.fit import require_language, require_segmenter
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.tasks.score.assemble import assemble
@@ -17,6 +17,7 @@ from psynorm.tasks.shared.result import Result, files_behind
 from psynorm.tasks.shared.scoring_options import ConfigOption
 from psynorm.tasks.shared.sources import with_text_listed
 from psynorm.text.languages import language_for
+from psynorm.text.parsing import load_parser
 
 
 @takes(ScoreOptions)
@@ -81,7 +82,8 @@ def read_stimuli(
 ) -> list[sheets.StimulusTable]:
     tables = sheets.read(source, plan.layout, plan.place, blanks=blanks)
     for table in tables:
-        require_script(table.stimuli, language_for(plan.models.language_code), table.name)
+        require_language(table.stimuli, language_for(plan.models.language_code), table.name)
+        require_segmenter(table.stimuli, plan.models.segmenter_name, table.name)
         if plan.run.vectors == "target" and not any(
             s.target or s.candidates for s in table.stimuli
         ):
@@ -89,6 +91,8 @@ def read_stimuli(
                 f"{table.name}: --vectors target needs targets. Mark them, or use --target or "
                 "--target-region."
             )
+    if "syntax" in plan.run.add:  # a parser that cannot be had is reported before any scoring
+        load_parser(plan.models.parser_spec(), plan.models.device)
     return tables
 
 

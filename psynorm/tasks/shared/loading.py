@@ -1,5 +1,6 @@
 """Load what the model options name. Whatever can fail quickly is tried first."""
 
+from functools import partial
 from pathlib import Path
 
 from psynorm.core.errors import PsynormError
@@ -10,10 +11,12 @@ from psynorm.measures import measures_for
 from psynorm.models import hub
 from psynorm.models.causal import load_causal
 from psynorm.models.manifest import read_manifest
-from psynorm.models.presets import LOADED, ModelOptions, as_list
+from psynorm.models.presets import LOADED, PRESETS, ModelOptions, as_list
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.text.languages import CHINESE, language_for
+from psynorm.text.parsing import load_parser
 from psynorm.text.segmenters import load_segmenter
+from psynorm.text.segmenters.spacy import load_spacy
 
 
 def fetch_models(options: ModelOptions) -> None:
@@ -45,6 +48,12 @@ def load_toolkit(options: ModelOptions) -> Toolkit:
     from psynorm.tasks.shared import word_tables
 
     language = language_for(options.language_code)
+    if options.lm is None and not options.has_presets_language:
+        raise PsynormError(
+            f"The language is {language}, but the models of the preset {options.preset} are for "
+            f"{PRESETS[options.preset].language.name}. Use another --preset, give a model of your "
+            "language with --lm MODEL, or give --lm none for the measures that need no model."
+        )
     frequencies = [
         word_tables.load_frequency(path, language) for path in as_list(options.frequency)
     ]
@@ -56,8 +65,11 @@ def load_toolkit(options: ModelOptions) -> Toolkit:
     fetch_models(options)
 
     spec = options.segmenter_spec()
+    if spec.name == "spacy":
+        load_spacy(spec.spacy_model, language)  # which refuses a pipeline of another language
     segmenter = load_segmenter(spec, options.device)
-    toolkit = Toolkit(language, segmenter, spec.name, options.dtype, spec.user_words)
+    parser = partial(load_parser, options.parser_spec(), options.device)
+    toolkit = Toolkit(language, segmenter, spec.name, parser, options.dtype, spec.user_words)
     toolkit.measures = measures_for(language)
     toolkit.norms, toolkit.character_frequencies = list(norms), by_unit.get("char")
     toolkit.readings = readings

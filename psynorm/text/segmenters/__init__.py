@@ -11,14 +11,17 @@ import regex
 
 from psynorm.core.errors import require_choice
 from psynorm.core.provenance import Card
-from psynorm.text.spans import Span
+from psynorm.text.spans import Span, slices
 
 SEGMENTERS = {
     "hanlp": "HanLPSegmenter",
     "jieba": "JiebaSegmenter",
     "kiwi": "KiwiSegmenter",
+    "mecab": "MeCabSegmenter",
+    "spacy": "SpacySegmenter",
     "whitespace": "WhitespaceSegmenter",
 }
+HANZI_WORDS = regex.compile(r"[\u4e00-\u9fd5]+")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class SegmenterSpec:
     hanlp_tok: str = "COARSE_ELECTRA_SMALL_ZH"
     hanlp_pos: str = "CTB9_POS_ELECTRA_SMALL"
     user_words: tuple[str, ...] = ()
+    spacy_model: str = ""
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "SegmenterSpec":
@@ -41,7 +45,7 @@ class Segmenter(ABC):
     card: Card
     function_tags = ""  # a regular expression that matches its tags for function words
     # Matches the --user-dict words that its own dictionary can take. `WithUserWords` has the rest.
-    dictionary_words = regex.compile(r"[\u4e00-\u9fd5]+")
+    dictionary_words = regex.compile("(*FAIL)")
 
     @abstractmethod
     def cut(self, texts: Sequence[str]) -> list[list[Span]]:
@@ -55,12 +59,15 @@ class Segmenter(ABC):
         """Find each word's part of speech. The words need not be those that `cut` gave."""
         return [[None] * len(spans) for spans in words]
 
+    def lemmas(
+        self, texts: Sequence[str], words: Sequence[Sequence[Span]]
+    ) -> list[list[str | None]] | None:
+        """Find each word's dictionary form. Return None if this segmenter knows none."""
+        return None
+
     def terms(self, texts: Sequence[str]) -> list[list[str]]:
         """Return each text's words as strings, for counting."""
-        return [
-            [text[start:end] for start, end in spans]
-            for text, spans in zip(texts, self.cut(texts), strict=True)
-        ]
+        return list(map(slices, texts, self.cut(texts)))
 
 
 @cache

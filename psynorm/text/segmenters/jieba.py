@@ -8,12 +8,13 @@ import rjieba
 
 from psynorm.core.provenance import Card
 from psynorm.text.script import simplified
-from psynorm.text.segmenters import Segmenter, SegmenterSpec, tag_sets
+from psynorm.text.segmenters import HANZI_WORDS, Segmenter, SegmenterSpec, tag_sets
 from psynorm.text.spans import Span
 
 
 class JiebaSegmenter(Segmenter):
     function_tags = tag_sets.ICTCLAS
+    dictionary_words = HANZI_WORDS
 
     def __init__(self, spec: SegmenterSpec, device: str) -> None:
         # The module's own instance is shared with the rest of the process, so it gets no words.

@@ -1,29 +1,22 @@
-"""Kiwi: Korean morphemes, with Sejong tags."""
+"""Kiwi: Korean words as they are spaced, with the Sejong tags of their morphemes."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
-from typing import NamedTuple
 
 import regex
 
 from psynorm.core.errors import PsynormError, first_line, require_extra
 from psynorm.core.provenance import Card
-from psynorm.text.segmenters import Segmenter, SegmenterSpec, tag_sets
+from psynorm.text.segmenters import SegmenterSpec, tag_sets
+from psynorm.text.segmenters.analyser import Analyser, Token
+from psynorm.text.segmenters.whitespace import spaced_words
 from psynorm.text.spans import Span, cover
 
 # Particles, endings, suffixes and the copula: the morphemes that lean on the one before.
 _BOUND_TAGS = ("J", "E", "XS", "VCP", "Z_")
 
 
-class _Morpheme(NamedTuple):
-    start: int
-    end: int
-    tag: str
-    term: str
-
-
-class KiwiSegmenter(Segmenter):
+class KiwiSegmenter(Analyser):
     function_tags = tag_sets.SEJONG
     dictionary_words = regex.compile(".+")
 
@@ -40,24 +33,23 @@ class KiwiSegmenter(Segmenter):
                 raise PsynormError(
                     f"Kiwi cannot take {word!r} from --user-dict ({first_line(error)}). Remove it."
                 ) from error
-        self._latest: dict[str, list[_Morpheme]] = {}
         self.card = Card(
             "Kiwi (kiwipiepy)",
             f"{version('kiwipiepy')}, model {version('kiwipiepy_model')}",
             "Apache-2.0",
             unit="Sejong tags, as extended by Kiwi",
+            details="words as spaced",
         )
 
     def cut(self, texts: Sequence[str]) -> list[list[Span]]:
+        """Readers fixate the spaced word, such as 학교에, so the measures belong to it."""
+        return list(map(spaced_words, texts))
+
+    def cut_for_ngrams(self, texts: Sequence[str]) -> list[list[Span]]:
+        """An n-gram model counts morphemes, because most spaced words are too rare to count."""
         return [
             cover(text, _merge_overlaps(morphemes))
-            for text, morphemes in zip(texts, self._analyse(texts), strict=True)
-        ]
-
-    def tag(self, texts: Sequence[str], words: Sequence[Sequence[Span]]) -> list[list[str | None]]:
-        return [
-            _tags(spans, morphemes)
-            for spans, morphemes in zip(words, self._analyse(texts), strict=True)
+            for text, morphemes in zip(texts, self.tokens(texts), strict=True)
         ]
 
     def terms(self, texts: Sequence[str]) -> list[list[str]]:
@@ -65,28 +57,21 @@ class KiwiSegmenter(Segmenter):
 
         The hyphen keeps a particle apart from a word of the same spelling, such as 은 'silver'.
         """
-        return [[morpheme.term for morpheme in morphemes] for morphemes in self._analyse(texts)]
+        return [[morpheme.lemma for morpheme in morphemes] for morphemes in self.tokens(texts)]
 
-    def _analyse(self, texts: Sequence[str]) -> list[list[_Morpheme]]:
-        """Find each text's morphemes. Keep the latest batch, because `tag` follows `cut`."""
-        known = {text: self._latest[text] for text in texts if text in self._latest}
-        new = [text for text in dict.fromkeys(texts) if text not in known]
-        for text, tokens in zip(new, self._kiwi.tokenize(new, compatible_jamo=True), strict=True):
-            known[text] = [
-                _Morpheme(
-                    token.start,
-                    token.end,
-                    token.tag.split("-")[0],  # without the mark of irregular conjugation
-                    f"-{token.form}" if token.tag.startswith(_BOUND_TAGS) else token.lemma,
-                )
-                for token in tokens
-            ]
-        self._latest = known
-        return [known[text] for text in texts]
+    def _tokenise(self, texts: Sequence[str]) -> Iterator[list[Token]]:
+        for morphemes in self._kiwi.tokenize(texts, compatible_jamo=True):
+            tokens = []
+            for each in morphemes:
+                tag = each.tag.split("-")[0]  # without the mark of irregular conjugation
+                is_bound = tag.startswith(_BOUND_TAGS)
+                lemma = f"-{each.form}" if is_bound else each.lemma
+                tokens.append(Token(each.start, each.end, tag, lemma, is_bound))
+            yield tokens
 
 
-def _merge_overlaps(morphemes: Sequence[_Morpheme]) -> list[Span]:
-    """Morphemes that share a syllable, as 가 and 았 do in 갔, make one word."""
+def _merge_overlaps(morphemes: Sequence[Token]) -> list[Span]:
+    """Morphemes that share a syllable, as 가 and 았 do in 갔, make one span."""
     spans: list[Span] = []
     for start, end in sorted((each.start, each.end) for each in morphemes):
         if spans and start < spans[-1][1]:
@@ -94,16 +79,3 @@ def _merge_overlaps(morphemes: Sequence[_Morpheme]) -> list[Span]:
         else:
             spans.append((start, end))
     return spans
-
-
-def _tags(words: Sequence[Span], morphemes: Sequence[_Morpheme]) -> list[str | None]:
-    """Give each word the tags of its morphemes, joined by +, as in VV+EP."""
-    ends = [end for _, end in words]
-    tags: list[list[str]] = [[] for _ in words]
-    for start, end, tag, _ in morphemes:
-        index = bisect_right(ends, start)
-        # The copula of 의사다 has no letters of its own, and goes with the ending after it.
-        while index < len(words) and words[index][0] < max(end, start + 1):
-            tags[index].append(tag)
-            index += 1
-    return ["+".join(found) or None for found in tags]

@@ -59,6 +59,11 @@ class WithUserWords(Segmenter):
     def tag(self, texts: Sequence[str], words: Sequence[Sequence[Span]]) -> list[list[str | None]]:
         return self._segmenter.tag(texts, words)
 
+    def lemmas(
+        self, texts: Sequence[str], words: Sequence[Sequence[Span]]
+    ) -> list[list[str | None]] | None:
+        return self._segmenter.lemmas(texts, words)
+
     def _find(self, text: str) -> Iterator[Span]:
         """Find the user's words from the left, longest first. "ice" is not found in "device"."""
         reached = 0

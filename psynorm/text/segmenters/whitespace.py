@@ -19,10 +19,12 @@ _WORD = regex.compile(
 
 
 class WhitespaceSegmenter(Segmenter):
-    dictionary_words = regex.compile("(*FAIL)")  # it has no dictionary
-
     def __init__(self, spec: SegmenterSpec, device: str) -> None:
         self.card = Card("whitespace and punctuation", __version__, "MIT")
 
     def cut(self, texts: Sequence[str]) -> list[list[Span]]:
-        return [[match.span() for match in _WORD.finditer(text)] for text in texts]
+        return list(map(spaced_words, texts))
+
+
+def spaced_words(text: str) -> list[Span]:
+    return [match.span() for match in _WORD.finditer(text)]
