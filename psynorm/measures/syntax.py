@@ -88,9 +88,8 @@ def _word_lemmas(batch: Batch) -> Any:
         return None
     if toolkit.language.has_hanzi:
         return units.text  # Chinese words do not inflect
-    return pd.array(
-        list(chain(*(found or units.analysed_by(toolkit.load_parser().lemmas) or ()))), "str"
-    )
+    found = found or units.analysed_by(toolkit.load_parser().lemmas)
+    return pd.array(list(chain.from_iterable(found or ())), "str")
 
 
 def _lemmas(spans: Spans) -> Any:

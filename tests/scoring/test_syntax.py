@@ -73,7 +73,7 @@ def test_a_normed_file_is_compared_and_scored_again(english, tmp_path, run_comma
     assert psynorm.score(normed, config=normed).sentences[
         "target_dep_length"
     ].dropna().tolist() == [4, 2, 2, 1]
-    status, printed, _ = run_command("compare", normed, "--measure", "target_dep_length")
+    status, printed, _ = run_command("compare", normed, "--measures", "target_dep_length")
     assert status == 0
     assert "dependency length" in printed or "target_dep_length" in printed
 
