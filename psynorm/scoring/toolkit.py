@@ -35,9 +35,7 @@ class Toolkit:
     language: Language
     segmenter: Segmenter
     segmenter_name: str
-    load_parser: Callable[
-        [], Parser
-    ]  # called only for --add syntax, and cached
+    load_parser: Callable[[], Parser]  # called only for --add syntax, and cached
     dtype: str = "float32"
     user_words: tuple[str, ...] = ()
     causal: dict[str, Any] = field(default_factory=dict)

@@ -175,7 +175,7 @@ def test_a_killed_run_keeps_its_download_and_its_shards(mirror, tmp_path):
         ("wikipedia:", {}, "names no language"),
         ("wikipedia:../zh", {}, "names no language"),
         ("wikipedia:cn", {}, "has no language cn"),
-        ("wikipedia:ja", {}, "--tokens char"),
+        ("wikipedia:km", {}, "--tokens char"),
         ("wikipedia:th", {"tokens": "char"}, "no final stop"),
         ("wikipedia:zh", {"articles": 0}, "--articles cannot be 0"),
         ("wikipedia:zh", {"prepared": True}, "Leave out --prepared"),
