@@ -20,6 +20,20 @@ THEIR_SUFFIX = "_user"
 TABLE_NAMES = ("sentences", "words", "regions", "tokens", "problems", "about")
 
 
+def human_table(task: str, name: str) -> str:
+    """Name a table of `psynorm responses`, such as `items`, as a normed file holds it."""
+    return f"{task}_{name}"
+
+
+# These are about questions and participants, so no `sentence_index` joins them to the others.
+HUMAN_NORMS = "human_norms"
+HUMAN_TABLES = (
+    *(human_table("cloze", name) for name in ("items", "answers", "review", "participants")),
+    *(human_table("rating", name) for name in ("items", "answers", "participants")),
+    HUMAN_NORMS,
+)
+
+
 def giving_way(frame: pd.DataFrame, taken: Collection[str], suffix: str) -> pd.DataFrame:
     """Add `suffix` to each column name that is in `taken`, as often as it takes to be free."""
 
@@ -133,7 +147,13 @@ class Tables:
     @property
     def part_names(self) -> list[str]:
         """The names of the tables that have a row for each part of a sentence, such as `words`."""
-        return [name for name in self.frames if name not in ("sentences", "problems", "about")]
+        others = ("sentences", "problems", "about", *HUMAN_TABLES)
+        return [name for name in self.frames if name not in others]
+
+    @property
+    def human_tables(self) -> dict[str, pd.DataFrame]:
+        """The tables that `psynorm responses` has added."""
+        return {name: self.frames[name] for name in self.frames if name in HUMAN_TABLES}
 
     @property
     def scores(self) -> pd.DataFrame:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from psynorm.core.columns import NORM, TARGET, Column
 from psynorm.measures import all_measures
+from psynorm.measures.human import HUMAN_MEASURES
 from psynorm.scoring.measure import Columns, WordMeasure
 from psynorm.scoring.toolkit import Toolkit
 
 
 def _norms(words: Sequence[str], toolkit: Toolkit) -> Columns:
     """A norm whose name is already in use takes `norm_` before it."""
-    taken = {measure.pattern.name for measure in all_measures()}
+    taken = {measure.pattern.name for measure in all_measures()} - HUMAN_MEASURES.keys()
     columns = {}
     for table in toolkit.norms:
         for name, values in table.look_up(words).items():

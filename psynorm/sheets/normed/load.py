@@ -9,7 +9,7 @@ import pandas as pd
 
 from psynorm.core.columns import Column
 from psynorm.core.problems import ReadingKind
-from psynorm.core.tables import Frames, Tables, label_columns
+from psynorm.core.tables import HUMAN_TABLES, Frames, Tables, label_columns
 from psynorm.sheets.normed import format_1
 from psynorm.sheets.normed.copies import keys_of_copy
 from psynorm.sheets.normed.join import Join
@@ -43,7 +43,10 @@ def open_normed(file: NormedFile, *, with_vectors: bool = True) -> Opened:
             stored = format_1.problems(stored, found.stored)
         return stored if join.is_unmoved else join.scoring_problems(stored)
 
-    frames = Frames({name: partial(join.parts, name) for name in record.types})
+    parts = [name for name in record.types if name not in HUMAN_TABLES]
+    frames = Frames({name: partial(join.parts, name) for name in parts})
+    for name in filter(file.has, HUMAN_TABLES):  # the user may delete these
+        frames[name] = partial(file.table, name)
     frames["sentences"], frames["problems"] = sentences, problems
     frames["about"] = about[about["section"] != SECTION].reset_index(drop=True)
     tables = Tables(

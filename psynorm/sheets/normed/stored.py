@@ -28,6 +28,12 @@ class NormedFile:
     record: Record
     book: Workbook | None  # None for CSV, TSV and Parquet
 
+    def has(self, name: str) -> bool:
+        """Tell whether a table was stored in a sheet or file of its own, and is still there."""
+        if self.book and name in self.record.sheets:
+            return self.record.sheets[name] in self.book.sheets
+        return name in self.record.files and side_file(self.path, self.record.files[name]).is_file()
+
     def table(self, name: str) -> pd.DataFrame:
         """Read a table that has a sheet or a file of its own, with the types that it had."""
         record, types = self.record, self.record.types[name]

@@ -16,6 +16,7 @@ from psynorm.scoring.coverage import coverage_problems
 from psynorm.scoring.scores import Scores
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets import StimulusTable
+from psynorm.tasks.shared.human_norms import with_earlier_norms
 from psynorm.tasks.shared.plan import ScoringPlan
 from psynorm.tasks.shared.result import Result
 from psynorm.tasks.shared.sheet_problems import all_problems
@@ -52,6 +53,7 @@ def assemble(
         columns=columns,
         source=table,
     )
+    result = with_earlier_norms(result, table)
     result.problems = all_problems(table, result, _scoring_problems(scores, toolkit, options))
     result.sentences.index = table.index
     return result

@@ -7,6 +7,7 @@ import regex
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.tables import Tables, label_columns
+from psynorm.measures.human import HUMAN_MEASURES
 from psynorm.scoring.scores import KEY, Scores
 from psynorm.scoring.stimulus import Region, Stimulus
 from psynorm.text.script import bare_span, without_outer_punctuation
@@ -115,6 +116,8 @@ def with_scores(tables: Tables, rows: Sequence[int], scores: Scores) -> Tables:
         if name in stored:
             kept = sentences[stored[name]].drop(rows)
             sentences[stored[name]] = pd.concat([kept, values.set_axis(rows)])
+    for name in stored.keys() & HUMAN_MEASURES.keys():  # people have not seen the new word
+        sentences[stored[name]] = sentences[stored[name]].drop(rows)
 
     def spliced(name: str) -> pd.DataFrame:
         old, new = tables.frames[name], scores.tables[name]

@@ -1,0 +1,1 @@
+"""Cloze answers: which of them count as the same answer, and the norms that follow."""

@@ -1,0 +1,123 @@
+"""From an export to screened answers: each with its participant, its item and its value."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from psynorm.core.errors import PsynormError
+from psynorm.human.exports.export import Export
+from psynorm.human.extents import Extent
+from psynorm.human.key import KeyRow, Role
+from psynorm.human.matching import ItemFinder
+from psynorm.human.questions import Questions, identify
+from psynorm.human.screening import screen
+from psynorm.human.wording import Wording
+from psynorm.scoring.stimulus import Stimulus
+
+
+class Task(ABC):
+    """How the questions and answers of one kind of survey are read."""
+
+    extents: tuple[Extent, ...]  # how much of a stimulus a question may show
+
+    @abstractmethod
+    def looks_like_item(self, wording: Wording, answers: Collection[str]) -> bool:
+        """Judge a question that is not known from a key or a normed file."""
+
+    @abstractmethod
+    def values(self, answers: Collection[str], texts: Sequence[str]) -> dict[str, object]:
+        """Give each distinct answer its value, or None. `texts` are those of the items."""
+
+    @abstractmethod
+    def passes(self, answer: str, expected: str) -> bool:
+        """Tell whether this is the right answer to an attention check."""
+
+
+@dataclass
+class Collected:
+    answers: pd.DataFrame  # of the participants who count: response, item, value
+    texts: list[str]  # by `item`
+    participants: pd.DataFrame
+    questions: Questions
+    asked_twice: list[str]  # texts that some participant answered more than once
+
+
+def collect(
+    export: Export, task: Task, key: Sequence[KeyRow], stimuli: Sequence[Stimulus], keep_all: bool
+) -> Collected:
+    answers = export.answers.reset_index(drop=True)
+    by_question = answers.groupby(["question_id", "question_text"], sort=False)
+    number = by_question.ngroup().to_numpy()
+    asked = answers[["question_id", "question_text"]].drop_duplicates()
+    given = answers["answer"].to_numpy(object)
+    rows_of = pd.Series(number).groupby(number).indices
+    questions = identify(
+        asked,
+        lambda wording, at: task.looks_like_item(wording, given[rows_of[at]]),
+        key,
+        ItemFinder(stimuli, task.extents) if stimuli else None,
+    )
+    answers = answers[["response", "answer"]].assign(question=number)
+    failed = _failed_checks(answers, questions, task)
+
+    # Fillers count when participants are screened, even if they are not among the items.
+    roles = pd.Series([each.role for each in questions.each], dtype=object)
+    if not (roles == Role.ITEM).any():
+        raise PsynormError(_no_items(questions, bool(key or stimuli)))
+    answers = answers[roles.isin([Role.ITEM, Role.FILLER]).to_numpy()[number]]
+    texts = [each.text for each in questions.each]
+    values = task.values(answers["answer"].unique().tolist(), texts)
+    answers = answers.assign(value=answers["answer"].map(values)).dropna(subset="value")
+    participants = screen(export.responses, answers, failed, keep_all)
+    kept = participants["participant"][~participants["excluded"]]
+    is_item = (roles == Role.ITEM).to_numpy()[answers["question"]]
+    answers = answers[is_item & answers["response"].isin(kept)]
+    if answers.empty:
+        reasons = "; ".join(participants["reason"].unique()[:5])
+        raise PsynormError(f"Every response was excluded ({reasons}). --keep-all keeps them.")
+    answers, texts, twice = _numbered_items(answers, texts, apart=not (key or stimuli))
+    return Collected(answers, texts, participants, questions, twice)
+
+
+def _failed_checks(answers: pd.DataFrame, questions: Questions, task: Task) -> pd.Series:
+    expected = {at: q.expected for at, q in enumerate(questions.each) if q.role == Role.CHECK}
+    checks = answers[answers["question"].isin(list(expected))]
+    pairs = zip(checks["answer"], checks["question"], strict=True)
+    failed = np.array([not task.passes(answer, expected[at]) for answer, at in pairs], bool)
+    return checks["response"][failed].value_counts()
+
+
+def _numbered_items(
+    answers: pd.DataFrame, texts: list[str], apart: bool
+) -> tuple[pd.DataFrame, list[str], list[str]]:
+    """Pool the questions that have one text, such as a filler that is in every list.
+
+    If one participant answered two of them, the survey had a reason to ask twice, perhaps in a part
+    of the question that the export does not show. With `apart`, each is then an item of its own.
+    Otherwise, and wherever one question was answered twice, only the first answer counts.
+    """
+    codes, distinct = pd.factorize(np.array(texts, object))
+    answers = answers.assign(item=codes[answers["question"]])
+    repeated = answers["item"][answers.duplicated(["response", "item"])].unique()
+    first_question = np.unique(codes, return_index=True)[1][codes]
+    item_of = np.where(np.isin(codes, repeated) & apart, np.arange(len(codes)), first_question)
+    answers["item"] = item_of[answers["question"]]
+    answers = answers.drop_duplicates(["response", "item"])[["response", "item", "value"]]
+    return answers, texts, distinct[repeated].tolist()
+
+
+def _no_items(questions: Questions, had_items: bool) -> str:
+    example = next(iter(questions.ambiguous + questions.unmatched + questions.others), None)
+    first = f" One of them is {example!r}." if example else ""
+    if had_items:
+        return (
+            f"No question matches exactly one item.{first} Check --task, and that --items and "
+            "--key belong to this survey. An export that has only the questions' ids needs --key."
+        )
+    return (
+        f"No question looks like an item of this task.{first} Check --task, or say which "
+        "questions are items with --items or --key. Ratings that are only labels need --scale."
+    )

@@ -1,0 +1,63 @@
+"""Keep people's norms in a normed file, and set them beside the stimuli that they are about.
+
+The table `human_norms` holds the values under each stimulus's key. The columns beside the stimuli
+are made from it, so they follow a sentence through sorting and rescoring, but not through an edit.
+"""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import pandas as pd
+
+from psynorm import sheets
+from psynorm.core.columns import Column
+from psynorm.core.tables import HUMAN_NORMS, HUMAN_TABLES, Tables, beside
+from psynorm.human.extents import with_targets
+from psynorm.human.norming import SECTION
+from psynorm.measures.human import HUMAN_MEASURES
+from psynorm.scoring.keys import stimulus_key
+from psynorm.scoring.stimulus import Stimulus
+from psynorm.sheets.normed.again import record_of
+from psynorm.sheets.reading.books import Workbook
+
+_Scored = TypeVar("_Scored", bound=Tables)
+
+
+def norm_keys(stimuli: Sequence[Stimulus], scores: pd.DataFrame) -> list[str]:
+    """Key each stimulus by what people saw of it. Its regions and word breaks do not matter."""
+    return [
+        stimulus_key(Stimulus(each.text, each.context, target=each.target))
+        for each in with_targets(stimuli, scores)
+    ]
+
+
+def with_human_columns(tables: _Scored, stimuli: Sequence[Stimulus]) -> _Scored:
+    """Make the columns of people's norms anew, from the table `human_norms`."""
+    stored = tables.frames[HUMAN_NORMS].drop_duplicates("key").set_index("key")
+    norms = stored.filter(list(HUMAN_MEASURES)).reindex(norm_keys(stimuli, tables.scores))
+    ours = tables.scores.drop(columns=list(norms), errors="ignore")
+    place = list(ours).index("row")
+    parts = [ours.iloc[:, :place], norms.set_axis(ours.index), ours.iloc[:, place:]]
+    sentences = beside(tables.sentences[tables.user_columns], pd.concat(parts, axis="columns"))
+    about = tables.about
+    about = about[~((about["section"] == "columns") & about["name"].isin(list(norms)))]
+    meanings = [("columns", name, HUMAN_MEASURES[name].meaning) for name in norms]
+    about = pd.concat([about, pd.DataFrame(meanings, columns=about.columns)], ignore_index=True)
+    joined = tables.with_frames(sentences=sentences, about=about)
+    joined.columns = tables.columns | {name: Column(name) for name in norms}
+    return joined
+
+
+def with_earlier_norms(tables: _Scored, table: sheets.StimulusTable) -> _Scored:
+    """When a normed file is scored again, bring over the norms that it holds."""
+    book = table.origin.book
+    record = book and record_of(book, table.origin.sheet)
+    if not (book and record):
+        return tables
+    file = sheets.NormedFile(book.path, record, book if isinstance(book, Workbook) else None)
+    if not file.has(HUMAN_NORMS):
+        return tables
+    frames = {name: file.table(name) for name in HUMAN_TABLES if file.has(name)}
+    about = file.table("about")
+    about = pd.concat([tables.about, about[about["section"] == SECTION][list(tables.about)]])
+    return with_human_columns(tables.with_frames(about=about, **frames), table.stimuli)

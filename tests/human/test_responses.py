@@ -1,0 +1,209 @@
+"""`psynorm responses`, from a long table of answers to norms."""
+
+import math
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from scipy import stats
+
+import psynorm
+from psynorm import PsynormError
+from psynorm.human.reliability import split_half
+from psynorm.human.wording import without_instructions
+
+SENTENCES = [
+    (1, "high", "下雨了，他撑开【雨伞】出门。"),
+    (1, "low", "下雨了，他撑开【报纸】出门。"),
+    (2, "high", "她渴了，想喝【水】解渴。"),
+    (2, "low", "她渴了，想喝【汤】解渴。"),
+    (3, "high", "爷爷戴上【眼镜】看报。"),
+    (3, "low", "爷爷戴上【帽子】看报。"),
+]
+CLOZE = {
+    "请补全句子：下雨了，他撑开____": ["雨伞", "一把雨伞", "雨傘。", "伞", "=1+1"],
+    "请补全句子：她渴了，想喝____": ["水", "水", "水了", "水", "汤"],
+    "请补全句子：爷爷戴上____": ["眼镜", "眼镜", "帽子", "帽子", "手套"],
+}
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def export(answers, name="answers.csv"):
+    rows = [(f"P{n}", text, a) for text, given in answers.items() for n, a in enumerate(given)]
+    pd.DataFrame(rows, columns=["participant", "text", "answer"]).to_csv(name, index=False)
+    return name
+
+
+def ratings():
+    texts = [text.replace("【", "").replace("】", "") for *_, text in SENTENCES]
+    given = {text: [7 - at % 2 * 4 - n % 3 for n in range(at + 3)] for at, text in enumerate(texts)}
+    return export(given, "ratings.csv")
+
+
+def normed(name="items.normed.xlsx", **options):
+    pd.DataFrame(SENTENCES, columns=["item", "condition", "sentence"]).to_excel(
+        "items.xlsx", index=False
+    )
+    psynorm.score("items.xlsx", preset="starter", lm="none", **options).save(name)
+    return name
+
+
+def edit(path, sheet, change):
+    book = openpyxl.load_workbook(path)
+    change(book[sheet])
+    book.save(path)
+
+
+def test_without_items_the_questions_are_the_items(run_command):
+    asked = CLOZE | {"您的母语是什么？": ["粤语"] * 5, "您是否读过这些句子？": ["没有"] * 5}
+    status, said, _ = run_command("responses", export(asked), "--task", "cloze", "-o", "out.xlsx")
+    tables = pd.read_excel("out.xlsx", sheet_name=None, engine="calamine")
+    assert status == 0 and "您是否读过" in said
+    first = tables["items"].iloc[0].tolist()
+    entropy = stats.entropy([3, 1, 1], base=2)
+    assert first == ["下雨了，他撑开____", 5, "雨伞", 0.6, pytest.approx(entropy)]
+    assert len(tables["items"]) == 3
+    assert tables["answers"]["variants"][0] == "雨伞 (2), 一把雨伞 (1)"
+    everything = "".join(table.to_csv() for table in tables.values())
+    assert not any(word in everything for word in ("母语", "粤语", "读过", "P0"))
+
+
+def test_the_targets_norms_are_joined():
+    found = psynorm.responses(export(CLOZE), "cloze", items=normed(), output="out.xlsx")
+    table = psynorm.load("out.xlsx").sentences
+    assert table["cloze"].tolist() == [0.6, 0, 0.8, 0.2, 0.4, 0.4]
+    assert table["cloze_lenient"][0] == 0.8
+    interval = stats.binomtest(3, 5).proportion_ci(method="wilson")
+    assert table.loc[0, ["cloze_low", "cloze_high"]].tolist() == pytest.approx(list(interval))
+    assert table["cloze_surprisal_bits"][1] == pytest.approx(math.log2(12))
+    assert "5 participants" in found.norming.paragraph
+    assert "cloze" in set(psynorm.compare("out.xlsx", differ="cloze:high>low").means["measure"])
+
+
+@pytest.mark.parametrize("with_items", [False, True])
+def test_decisions_are_read_back_and_kept(with_items):
+    options = {"items": normed()} if with_items else {}
+    run = lambda **more: psynorm.responses(export(CLOZE), "cloze", **options, **more)  # noqa: E731
+    assert run(output="out.xlsx").review.loc[0, ["answer", "suggestion"]].tolist() == ["伞", "雨伞"]
+    edit("out.xlsx", "cloze_review" if with_items else "review", lambda s: s.cell(2, 6, "Yes"))
+    waiting = run(output="out.xlsx")
+    assert waiting.items["constraint"][0] == 0.6 and "Not yet in force" in waiting.notes[-1]
+    assert run(output="out.xlsx", accept="out.xlsx").items["constraint"][0] == 0.8
+    assert run(output="out.xlsx").items["constraint"][0] == 0.8
+    if with_items:
+        again = psynorm.responses(export(CLOZE), "cloze", items="out.xlsx")
+        assert again.result.scores["cloze"][0] == 0.8
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "csv"])
+def test_norms_survive_the_other_task_and_rescoring(suffix):
+    out = f"out.{suffix}"
+    psynorm.responses(export(CLOZE), "cloze", items=normed(f"normed.{suffix}"), output=out)
+    psynorm.responses(ratings(), "rating", items=out, output=out)
+    psynorm.score(out, preset="starter", lm="none").save(f"again.{suffix}")
+    again = psynorm.load(f"again.{suffix}")
+    assert again.scores["cloze"].tolist() == [0.6, 0, 0.8, 0.2, 0.4, 0.4]
+    assert again.scores["rating_mean"][:2].tolist() == [6, 2.25]
+    assert {"cloze_review", "rating_items"} <= again.frames.keys()
+    assert "cloze" not in again.user_columns
+
+
+def test_norms_follow_a_sort_and_are_emptied_by_an_edit():
+    psynorm.responses(export(CLOZE), "cloze", items=normed(), output="out.xlsx")
+
+    def reverse_and_edit(sheet):
+        rows = [row[:3] for row in sheet.iter_rows(min_row=2, values_only=True)][::-1]
+        for number, row in enumerate(rows, 2):  # only the user's own columns move
+            for column, value in enumerate(row, 1):
+                sheet.cell(number, column, value)
+        sheet["C2"] = "奶奶戴上【帽子】看报。"
+
+    edit("out.xlsx", "Sheet1", reverse_and_edit)
+    expected = pytest.approx([np.nan, 0.4, 0.2, 0.8, 0, 0.6], nan_ok=True)
+    with pytest.warns(UserWarning, match="edited"):
+        assert psynorm.load("out.xlsx").scores["cloze"].tolist() == expected
+    psynorm.score("out.xlsx", preset="starter", lm="none").save("again.xlsx")
+    assert pd.read_excel("again.xlsx", engine="calamine")["cloze"].tolist() == expected
+
+
+def test_questions_that_match_no_item_or_two_are_named():
+    items = psynorm.score(
+        ["When he ate, the 【dog】 barked.", "When he ate the 【dog】 barked."],
+        preset="english",
+        lm="none",
+    )
+    asked = {
+        "When he ate, the dog barked": [6, 7],
+        "when he ate the dog barked": [4, 4],
+        "The cat slept.": [5, 5],
+    }
+    found = psynorm.responses(export(asked), "rating", items=items)
+    assert found.result.scores["rating_mean"].tolist() == pytest.approx([6.5, np.nan], nan_ok=True)
+    assert "no item: 'The cat slept.'" in found.notes[1]
+    assert "more than one item: 'when he ate the dog barked'" in found.notes[2]
+
+
+def test_ratings_and_screening():
+    given = np.random.default_rng(1).integers(1, 8, (8, 5))
+    given[:, 3] = 4
+    asked = {f"The dog barked {n} times.": row for n, row in zip("abcdefgh", given, strict=True)}
+    name = export(asked | {"This is an attention check: please select 2.": [2, 2, 2, 2, 5]})
+    found = psynorm.responses(name, "rating")
+    assert found.participants["reason"].tolist()[2:] == [
+        "",
+        "one answer throughout",
+        "failed a check",
+    ]
+    kept = given[:, :3]
+    assert found.items["rating_sd"].tolist() == pytest.approx(kept.std(axis=1, ddof=1))
+    assert found.items["rating_z"].tolist() == pytest.approx(
+        stats.zscore(kept, ddof=1).mean(axis=1)
+    )
+    everyone = psynorm.responses(name, "rating", keep_all=True)
+    assert everyone.items["rating_mean"].tolist() == pytest.approx(given.mean(axis=1))
+
+
+def test_scales():
+    def mean(answers, **options):
+        name = export({"Rate this sentence: It rained.": answers})
+        return psynorm.responses(name, "rating", **options).items["rating_mean"][0]
+
+    assert mean(["1 - Not at all", "Very much (5)", "３分", "N/A"]) == 3
+    assert mean(["Bad", "good", "Good", "Good"], scale="Bad,Fair,Good") == 2.5
+    with pytest.raises(PsynormError, match="no number: 'Bad'"):
+        mean(["Bad", "3"])
+    for answers in (["1 - Bad", "1 - Good"], ["1 - Bad", "7 - Bad"]):
+        with pytest.raises(PsynormError, match="contradict"):
+            mean(answers)
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "{}",
+        "Please complete the sentence. {}",
+        "How natural is this sentence? (1 = bad, 7 = good) - {}",
+        "How plausible is it? [{}]",
+        "{} - Write the next word:\n\n[Field-1]...",
+        "3. {} (Type one word)",
+        "请判断下面的句子是否合理：{}",
+        "Read it. Then rate the sentence. Be quick: {}",
+    ],
+)
+def test_an_instruction_is_removed_and_a_shared_context_is_not(pattern):
+    texts = [f"Tom came home. {word} was there." for word in ("Al", "Bo", "Cy", "Di")]
+    found = without_instructions([pattern.format(text) for text in texts])
+    assert [each.text for each in found] == texts
+
+
+def test_split_half_reliability_recovers_the_true_value():
+    random = np.random.default_rng(0)
+    person, item = (each.ravel() for each in np.indices((20, 2000)))
+    values = random.normal(size=2000)[item] + random.normal(scale=3, size=len(item))
+    found = split_half(*map(pd.Series, (person, item, values)))
+    assert found == pytest.approx(1 / (1 + 9 / 20), abs=0.03)
