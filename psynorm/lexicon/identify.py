@@ -16,6 +16,7 @@ _FLOOR = 3.0
 _USUAL = 5.2  # running text averages more than this in its own language, unless that inflects much
 _LEAD_PER_WORD = 0.6  # close relatives, such as Danish and Norwegian, may differ by less
 _LEAD_IN_ALL = 6.0  # a borrowed phrase or a name gives less
+_COMMON_BANDS = 500  # down to Zipf 4, as wordfreq stores 100 bands for each step below Zipf 9
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:'\p{L}{1,2}\b)?")
 
 
@@ -41,10 +42,12 @@ def _total_zipf(words: Counter[str], shares: dict[str, float]) -> float:
 
 @cache
 def _common_words() -> dict[Language, dict[str, float]]:
-    """Load the short list of each language that has spaces."""
+    """Load the commonest words of each language that has spaces. Whole lists would take 200 MB."""
     import wordfreq
 
-    languages = map(language_for, wordfreq.available_languages("small"))
-    return {
-        each: wordfreq.get_frequency_dict(each.code, "small") for each in languages if each.spaced
-    }
+    found = {}
+    for code, path in wordfreq.available_languages("small").items():
+        if (language := language_for(code)).spaced:
+            bands = enumerate(wordfreq.read_cBpack(path)[:_COMMON_BANDS])
+            found[language] = {word: 10 ** (-n / 100) for n, band in bands for word in band}
+    return found

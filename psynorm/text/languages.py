@@ -60,6 +60,12 @@ class Language:
         parts = (normalise(part, self.code) for part in word.replace("ẞ", "ß").split("ß"))
         return "ß".join(parts).strip().replace("’", "'")
 
+    def lower(self, word: str) -> str:
+        """Put a word in lower case for display. In Turkish, İyi gives iyi and Işık gives ışık."""
+        if "I" in word or "İ" in word:
+            word = word.replace("I", self.fold_case("I")).replace("İ", "i")
+        return word.lower()
+
     def fold_script(self, text: str) -> str:
         """Convert Chinese to simplified characters. Japanese kanji stay as they are."""
         return simplified(text) if self.has_hanzi and not text.isascii() else text

@@ -46,11 +46,11 @@ def describe(options: DescribeOptions) -> Description:
     cutter = Cutter(sentences, options.tokens, segmenting)
     is_stop, stop_list = cutter.stop_words(options.stopwords)
     texts = [options.query] if isinstance(options.query, str) else options.query
-    queries = {text: cutter.query_terms(text) for text in texts}
+    queries = {text: list(map(cutter.to_lower, cutter.query_terms(text))) for text in texts}
 
     design = sentences.design()
     distinct = design[~design["repeat"]]
-    terms = Terms.encode(cutter.sentence_terms(distinct.index.to_numpy()), is_stop)
+    terms = Terms.encode(cutter.sentence_terms(distinct.index.to_numpy()), is_stop, cutter.to_lower)
     space = SentenceSpace(_labels(sentences, distinct), terms, counting)
     clusters = topics = None
     if options.clusters:

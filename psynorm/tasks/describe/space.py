@@ -62,13 +62,13 @@ class SentenceSpace:
         return self._labels(first[close]).join(others).assign(similarity=pairs.similarity[close])
 
     def matches(self, queries: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-        """List the sentences closest to each query. `queries` maps a text to its terms."""
+        """List the sentences closest to each query. `queries` maps a text to lower-case terms."""
         # A query may be typed in the other Chinese script.
         columns = {simplified(term): at for at, term in enumerate(self.vocabulary)}
         columns |= {term: at for at, term in enumerate(self.vocabulary)}
         counts = np.zeros((len(queries), len(self.vocabulary)))
         for index, terms in enumerate(queries.values()):
-            for term in map(str.lower, terms):
+            for term in terms:
                 if (column := columns.get(term, columns.get(simplified(term)))) is not None:
                     counts[index, column] += 1
         vectors = sparse.csr_array(counts)

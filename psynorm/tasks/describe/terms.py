@@ -25,14 +25,19 @@ class Terms:
     is_content: np.ndarray  # for each distinct term: it is a word, and not a stop word
 
     @classmethod
-    def encode(cls, sentences: Iterable[Sequence[str]], is_stop: Callable[[str], bool]) -> "Terms":
+    def encode(
+        cls,
+        sentences: Iterable[Sequence[str]],
+        is_stop: Callable[[str], bool],
+        to_lower: Callable[[str], str] = str.lower,
+    ) -> "Terms":
         """Encode the sentences one at a time, since strings take far more memory than codes."""
         forms: dict[str, int] = defaultdict(count().__next__)
         as_typed, lengths = array("i"), array("i")
         for sentence in sentences:
             as_typed.extend(map(forms.__getitem__, sentence))
             lengths.append(len(sentence))
-        lower = np.array([form.lower() for form in forms], dtype=object)
+        lower = np.array(list(map(to_lower, forms)), dtype=object)
         lower_code, spelling = pd.factorize(lower, sort=True)
         is_word = np.array([not is_punctuation(term) for term in spelling], dtype=bool)
         return cls(

@@ -45,8 +45,11 @@ class Cutter:
         )
         self._script = main_script(" ".join(sample_texts(sentences.stimuli)))
         # A preset names the language, unless the user chose another segmenter than the preset's.
-        self._names_language = "language" in given or (
-            "segmenter" not in given and bool(sentences.scored or "preset" in given)
+        # spaCy's pipeline is always chosen by the language.
+        self._names_language = (
+            "language" in given
+            or self.options.segmenter_name == "spacy"
+            or ("segmenter" not in given and bool(sentences.scored or "preset" in given))
         )
         if not (self._by_character or self._as_scored or self._given_words):
             require_segmenter(sentences.stimuli, self.options.segmenter_name, sentences.name)
@@ -58,6 +61,10 @@ class Cutter:
         if self._names_language or self._as_scored:
             return language_for(self.options.language_code)
         return language_of_script(self._script or "Latin")
+
+    @property
+    def to_lower(self) -> Callable[[str], str]:
+        return self.language.lower if self.language else str.lower
 
     @property
     def method(self) -> str:

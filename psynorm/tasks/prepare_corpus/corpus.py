@@ -106,6 +106,11 @@ def _suited_to(sources: Sequence[Source], options: CorpusOptions) -> CorpusOptio
 
 
 def segmenter_spec(options: CorpusOptions) -> SegmenterSpec:
+    if options.segmenter == "spacy":
+        raise PsynormError(
+            "A corpus needs no tags, so --segmenter spacy is not offered. Use --segmenter "
+            "whitespace, which finds the same words in a language that has spaces."
+        )
     tokenizer = options.hanlp_tok or SegmenterSpec.hanlp_tok
     return ModelOptions(
         segmenter=options.segmenter,

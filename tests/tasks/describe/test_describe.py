@@ -231,3 +231,10 @@ def test_no_side_table_overwrites_the_input(tmp_path):
     ITEMS.to_csv(path := tmp_path / "x.summary.csv", index=False)
     with pytest.raises(PsynormError, match="is an input"):
         psynorm.describe(path, preset="starter", output=tmp_path / "x.csv")
+
+
+def test_capitals_are_lowered_by_the_languages_rules():
+    texts = ["Işık iyi.", "İyi ışık var."]  # The light is good. There is good light.
+    found = psynorm.describe(texts, language="tr", stopwords="none", query="IŞIK")
+    assert set(found.word_counts["word"]) == {"ışık", "iyi", "var"}
+    assert len(found.matches) == 2
