@@ -1,7 +1,7 @@
 """Compare `psynorm responses` and `psynorm predict` with published norms, and time `responses`.
 
     python benchmarks/human_norms.py responses FOLDER
-    python benchmarks/human_norms.py predict peelle_cloze_norms.tsv --sample 200
+    python benchmarks/human_norms.py predict peelle_cloze_norms.tsv --sample 100
     python benchmarks/human_norms.py speed
 
 docs/validation.md says where the files come from, and what they are to be called.
@@ -26,8 +26,8 @@ def peelle(export: Path, published: Path) -> None:
         ours = found.items.set_index("text")["constraint"]
         gap = (ours - theirs.reindex(ours.index)).dropna()
         print(
-            f"Peelle, keep_all={keep_all}: {len(gap)} frames, {found.norming.kept} people; the "
-            f"commonest answer's share differs by {gap.abs().mean():.4f} (signed {gap.mean():+.4f})"
+            f"Peelle, keep_all={keep_all}: {len(gap)} frames, {found.norming.participants} people; "
+            f"constraint differs by {gap.abs().mean():.4f} (signed {gap.mean():+.4f})"
         )
 
 
@@ -101,7 +101,7 @@ if __name__ == "__main__":
     parser.add_argument("what", choices=["responses", "predict", "speed"])
     parser.add_argument("path", type=Path, nargs="?")
     parser.add_argument("--peelle-norms", type=Path, help="Default: in FOLDER.")
-    parser.add_argument("--sample", type=int, default=200)
+    parser.add_argument("--sample", type=int, default=100)
     parser.add_argument("--lm", default="openai-community/gpt2")
     given = parser.parse_args()
     if given.what == "responses":

@@ -32,6 +32,8 @@ from .tasks.shared.result import load as load
 from .tasks.similar.run import similar as similar
 from .tasks.suggest.run import Suggestions as Suggestions
 from .tasks.suggest.run import suggest as suggest
+from .tasks.survey.run import Survey as Survey
+from .tasks.survey.run import survey as survey
 from .tasks.train_classifier.run import Training as Training
 from .tasks.train_classifier.run import train_classifier as train_classifier
 from .tasks.train_ngram.run import train_ngram as train_ngram

@@ -18,7 +18,7 @@ from psynorm.core.errors import PsynormError, first_line
 STAGES = {
     "Norm the stimuli": ("check", "score", "predict", "describe"),
     "Balance the conditions": ("compare", "match", "suggest", "similar"),
-    "Ask people": ("responses",),
+    "Ask people": ("survey", "responses"),
     "Run the study and write it up": ("lists", "report"),
     "Get or train models": (
         "models",

@@ -12,6 +12,7 @@ from psynorm.core.columns import NORM, TARGET, Column
 from psynorm.core.errors import PsynormError
 from psynorm.core.tables import Tables, stimulus_columns
 from psynorm.measures import measure_of
+from psynorm.measures.human import CLOZE, RATING_MEAN
 from psynorm.text.headers import (
     is_label_header,
 )
@@ -121,7 +122,12 @@ class Measures:
     @property
     def headline(self) -> list[str]:
         """The measures that a paper's table of materials would show."""
-        return [*self.surprisal.values(), *self.lexical, *self.own]
+        of_people = filter(None, (self.human(each.name) for each in (CLOZE, RATING_MEAN)))
+        return [*self.surprisal.values(), *of_people, *self.lexical, *self.own]
+
+    def human(self, measure: str) -> str | None:
+        """Name the column in which `psynorm responses` put this measure, if it has."""
+        return self._ours.get(Column(measure))
 
     @property
     def surprisal(self) -> dict[str, str]:

@@ -23,9 +23,9 @@ _HIGHEST_RATING = 100
 
 
 class ClozeTask(Task):
-    extents = (Extent.FRAME,)
-
-    def __init__(self, language: Language | None) -> None:
+    def __init__(self, language: Language | None, has_targets: bool) -> None:
+        # In a file with no targets, the texts are the frames.
+        self.extents = (Extent.FRAME if has_targets else Extent.SENTENCE,)
         self._language = language
         self.rules = Rules(language or ENGLISH)  # `values` replaces these with the language's own
 

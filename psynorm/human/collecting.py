@@ -38,7 +38,7 @@ class Task(ABC):
 
 @dataclass
 class Collected:
-    answers: pd.DataFrame  # of the participants who count: response, item, value
+    answers: pd.DataFrame  # of the participants who count: person, item, value
     texts: list[str]  # by `item`
     participants: pd.DataFrame
     questions: Questions
@@ -71,7 +71,8 @@ def collect(
     texts = [each.text for each in questions.each]
     values = task.values(answers["answer"].unique().tolist(), texts)
     answers = answers.assign(value=answers["answer"].map(values)).dropna(subset="value")
-    participants = screen(export.responses, answers, failed, keep_all)
+    responses = _with_second_lists(export.responses) if key else export.responses
+    participants = screen(responses, answers, failed, keep_all)
     kept = participants["participant"][~participants["excluded"]]
     is_item = (roles == Role.ITEM).to_numpy()[answers["question"]]
     answers = answers[is_item & answers["response"].isin(kept)]
@@ -79,7 +80,16 @@ def collect(
         reasons = "; ".join(participants["reason"].unique()[:5])
         raise PsynormError(f"Every response was excluded ({reasons}). --keep-all keeps them.")
     answers, texts, twice = _numbered_items(answers, texts, apart=not (key or stimuli))
-    return Collected(answers, texts, participants, questions, twice)
+    # On Mechanical Turk, one person may give many responses, each with a few answers.
+    person = answers.pop("response").map(responses.set_index("response")["person"])
+    return Collected(answers.assign(person=person), texts, participants, questions, twice)
+
+
+def _with_second_lists(responses: pd.DataFrame) -> pd.DataFrame:
+    """Whoever takes a second list of one survey sees other versions of the same items."""
+    complete = responses[responses["finished"] & ~responses["preview"]]
+    again = complete["person"].duplicated().reindex(responses.index, fill_value=False)
+    return responses.assign(repeated=responses["repeated"] | again)
 
 
 def _failed_checks(answers: pd.DataFrame, questions: Questions, task: Task) -> pd.Series:

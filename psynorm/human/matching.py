@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import regex
 
@@ -40,23 +40,21 @@ class TextIndex:
 class ItemFinder:
     """Maps a question to the text, context included, that `survey` would show for its stimuli."""
 
-    def __init__(self, stimuli: Iterable[Stimulus], extents: Iterable[Extent]) -> None:
-        self._whole, self._without_context = TextIndex(), TextIndex()
-        self._are_frames = Extent.FRAME in extents
-        for stimulus in stimuli:
+    def __init__(self, stimuli: Sequence[Stimulus], extents: Sequence[Extent]) -> None:
+        self._indexes = []
+        for with_context in (True, False):  # a survey made by hand may leave the context out
             for extent in extents:
-                if text := shown_text(stimulus, extent):
-                    self._whole.add(text, text)
-                    if stimulus.context:
-                        alone = shown_text(stimulus._replace(context=""), extent)
-                        self._without_context.add(alone or "", text)
+                self._indexes.append(index := TextIndex())
+                for each in stimuli:
+                    if (with_context or each.context) and (text := shown_text(each, extent)):
+                        index.add(text if with_context else text[len(each.context) :], text)
 
     def find(self, wordings: Iterable[str]) -> list[str]:
         """Try a question's wordings in turn. More than one result means that it is ambiguous."""
         for wording in wordings:
-            asked = before_blank(wording) if self._are_frames else wording
-            if found := self._whole.find(asked) or self._without_context.find(asked):
-                return found
+            for index in self._indexes:
+                if found := index.find(wording) or index.find(before_blank(wording)):
+                    return found
         return []
 
 

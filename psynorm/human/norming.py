@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 import pandas as pd
@@ -33,19 +33,15 @@ class Norming:
     """The facts about one task that a Materials section reports."""
 
     task: str  # "cloze" or "rating"
-    responses: int  # before screening
-    excluded: dict[str, int]  # by reason
+    participants: int  # whose answers count
+    excluded: dict[str, int]  # responses, by reason
     items: int
     answers_per_item: Sequence[float]  # the fewest, the mean and the most
     reliability: float | None
     reliability_of: str  # the values whose reliability that is
     grouping: str = ""  # for cloze: the differences between answers that were ignored
     merged_in_review: int = 0
-    scale: Sequence[float] = field(default=())  # for ratings: the lowest and highest given
-
-    @property
-    def kept(self) -> int:
-        return self.responses - sum(self.excluded.values())
+    scale: Sequence[float] = ()  # for ratings: the lowest and highest given
 
     @property
     def paragraph(self) -> str:
@@ -56,11 +52,13 @@ class Norming:
             task = f"completed {self.items:,} sentence frames in a cloze task"
         else:
             lowest, highest = self.scale
-            task = f"rated {self.items:,} items, with ratings from {lowest:g} to {highest:g}"
-        sentences = [f"A total of {self.kept:,} participants {task}; each item had {each} answers."]
+            task = f"rated {self.items:,} items from {lowest:g} to {highest:g}"
+        sentences = [
+            f"In all, {self.participants:,} participants {task}, with {each} answers to each."
+        ]
         if self.excluded:
             reasons = "; ".join(f"{reason}: {n:,}" for reason, n in self.excluded.items())
-            n = self.responses - self.kept
+            n = sum(self.excluded.values())
             were = "response was" if n == 1 else "responses were"
             sentences.append(f"A further {n:,} {were} excluded ({reasons}).")
         if self.grouping:

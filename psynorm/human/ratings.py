@@ -10,8 +10,8 @@ from psynorm.human.reliability import split_half
 
 
 def rating_norms(answers: pd.DataFrame, texts: Sequence[str], stimuli: Sequence[Asked]) -> Norms:
-    """`answers` has the columns `response`, `item` (a place in `texts`) and `value`."""
-    by_person = answers.groupby("response")["value"]
+    """`answers` has the columns `person`, `item` (a place in `texts`) and `value`."""
+    by_person = answers.groupby("person")["value"]
     spread = by_person.transform("std")
     z = (answers["value"] - by_person.transform("mean")) / spread.where(spread > 0)
     by_item = answers.assign(z=z).groupby("item")
@@ -34,5 +34,5 @@ def rating_norms(answers: pd.DataFrame, texts: Sequence[str], stimuli: Sequence[
         counts,
         review_table([]),
         of_stimuli.rename(columns={"n": "rating_n"}).astype(float),
-        split_half(answers["response"], answers["item"], answers["value"]),
+        split_half(answers["person"], answers["item"], answers["value"]),
     )

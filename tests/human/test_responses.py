@@ -62,7 +62,7 @@ def edit(path, sheet, change):
 def test_without_items_the_questions_are_the_items(run_command):
     asked = CLOZE | {"您的母语是什么？": ["粤语"] * 5, "您是否读过这些句子？": ["没有"] * 5}
     status, said, _ = run_command("responses", export(asked), "--task", "cloze", "-o", "out.xlsx")
-    tables = pd.read_excel("out.xlsx", sheet_name=None, engine="calamine")
+    tables = pd.read_excel("out.xlsx", sheet_name=None, engine="openpyxl")
     assert status == 0 and "您是否读过" in said
     first = tables["items"].iloc[0].tolist()
     entropy = stats.entropy([3, 1, 1], base=2)
@@ -128,7 +128,7 @@ def test_norms_follow_a_sort_and_are_emptied_by_an_edit():
     with pytest.warns(UserWarning, match="edited"):
         assert psynorm.load("out.xlsx").scores["cloze"].tolist() == expected
     psynorm.score("out.xlsx", preset="starter", lm="none").save("again.xlsx")
-    assert pd.read_excel("again.xlsx", engine="calamine")["cloze"].tolist() == expected
+    assert pd.read_excel("again.xlsx", engine="openpyxl")["cloze"].tolist() == expected
 
 
 def test_questions_that_match_no_item_or_two_are_named():
@@ -207,3 +207,23 @@ def test_split_half_reliability_recovers_the_true_value():
     values = random.normal(size=2000)[item] + random.normal(scale=3, size=len(item))
     found = split_half(*map(pd.Series, (person, item, values)))
     assert found == pytest.approx(1 / (1 + 9 / 20), abs=0.03)
+
+
+def test_compare_sets_the_models_beside_the_people(run_command):
+    psynorm.responses(export(CLOZE), "cloze", items=normed(), output="out.xlsx")
+    psynorm.responses(ratings(), "rating", items="out.xlsx", output="out.xlsx")
+    found, table = psynorm.compare("out.xlsx"), psynorm.load("out.xlsx").scores
+    assert set(found.human_agreement["human_measure"]) == {"cloze_surprisal_bits", "rating_mean"}
+    for row in found.human_agreement.itertuples():
+        both = table[row.model_measure], table[row.human_measure]
+        assert row.spearman == pytest.approx(stats.spearmanr(*both).statistic)
+    first = found.human_agreement.iloc[0]
+    gaps = stats.zscore(table[first["model_measure"]]) - stats.zscore(table["cloze_surprisal_bits"])
+    assert found.disagreements["row"][0] == table["row"][np.abs(gaps).argmax()]
+    assert "Models and people" in run_command("compare", "out.xlsx")[1]
+
+
+def test_a_sentence_that_ends_with_its_target_is_one_item():
+    items = psynorm.score(["He opened his 【umbrella】."], preset="english", lm="none")
+    found = psynorm.responses(export({"he opened his umbrella": [6, 7]}), "rating", items=items)
+    assert found.result.scores["rating_mean"].tolist() == [6.5]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 import regex
 from rapidfuzz import process
@@ -61,6 +62,7 @@ class EnglishRules(Rules):
     def __init__(self, language: Language) -> None:
         super().__init__(language)
         self._shares = word_shares(language)
+        self._zipf = cache(self._look_up)
         self._function_words = set(language.stop_words.split())
 
     def core(self, answer: str) -> str:
@@ -87,9 +89,10 @@ class EnglishRules(Rules):
         return None
 
     def doubt(self, answer: str, others: Sequence[str]) -> tuple[str, str] | None:
-        if found := super().doubt(answer, others):
+        overlapping = [other for other in others if other in answer or answer in other]
+        if found := super().doubt(answer, overlapping):
             return found
-        for other in others:  # such as cockroach and roach, or bicycle and cycle
+        for other in overlapping:  # such as cockroach and roach, or bicycle and cycle
             short, long = sorted((answer, other), key=len)
             if len(short) >= _SHORTEST_SLIP and (long.startswith(short) or long.endswith(short)):
                 return other, "contains it" if answer == long else "is part of it"
@@ -102,7 +105,7 @@ class EnglishRules(Rules):
         splits = (f"{answer[:at]} {answer[at:]}" for at in range(3, len(answer) - 2))
         return self._zipf(answer) >= _NOT_A_WORD or max(map(self._zipf, splits)) >= _COMMON_WORD
 
-    def _zipf(self, answer: str) -> float:
+    def _look_up(self, answer: str) -> float:
         """Return the frequency of the answer's rarest word, which is 0 for a non-word."""
         words = answer.replace("-", " ").split()
         return math.log10(min(self._shares.get(word, 1e-9) for word in words)) + 9

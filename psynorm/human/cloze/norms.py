@@ -65,7 +65,7 @@ def cloze_norms(
     rules: Rules,
     decided: Sequence[ReviewRow],
 ) -> Norms:
-    """`answers` has the columns `response`, `item` (a place in `texts`) and `value`, cleaned."""
+    """`answers` has the columns `person`, `item` (a place in `texts`) and `value`, cleaned."""
     stimuli = [Asked(each.text, rules.clean(each.target)) for each in stimuli]
     frames = _grouped(answers, texts, stimuli, rules, decided)
     items = pd.DataFrame([each.summary() for each in frames.values()], columns=_ITEM_COLUMNS)
@@ -173,5 +173,5 @@ def _reliability(answers: pd.DataFrame, frames: dict[int, _Frame]) -> float | No
     wanted = pd.DataFrame(pairs, columns=["item", "group"]).reset_index(names="pair")
     given = zip(answers["item"].tolist(), answers["value"].tolist(), strict=True)
     groups = [frames[item].group_of[answer] for item, answer in given]
-    both = answers[["response", "item"]].assign(given=groups).merge(wanted, on="item")
-    return split_half(both["response"], both["pair"], both["given"] == both["group"])
+    both = answers[["person", "item"]].assign(given=groups).merge(wanted, on="item")
+    return split_half(both["person"], both["pair"], both["given"] == both["group"])

@@ -37,6 +37,7 @@ def compare(**options: Any) -> None:
         _echo_matching(experiment, table)
     _echo_effects(comparison)
     _echo_regions(comparison)
+    _echo_people(comparison)
     echo_lines(comparison.notes[1:])
     for check, found in comparison.checks.groupby("check", sort=False):
         more = len(found) - _FINDINGS_SHOWN
@@ -84,6 +85,15 @@ def _echo_effects(comparison: "Comparison") -> None:
                 echo_table(effects_table(shown), f"{title}Effects on {name}")
             if hidden := len(own) - len(shown):
                 click.echo(f"Interactions with p > .05 are left out ({hidden} of them).")
+
+
+def _echo_people(comparison: "Comparison") -> None:
+    if comparison.human_agreement is None or comparison.disagreements is None:
+        return
+    echo_table(comparison.human_agreement.drop(columns="model_measure"), "Models and people")
+    furthest = comparison.disagreements.drop_duplicates(["model", "human_measure"])
+    shown = furthest[["model", "human_measure", "row", "scored_text"]]
+    echo_table(shown, "Where they disagree most (more are in the disagreements table)")
 
 
 def _echo_regions(comparison: "Comparison") -> None:

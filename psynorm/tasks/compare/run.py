@@ -8,6 +8,7 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.options import takes
 from psynorm.design.checks import check_design, findings_table
 from psynorm.design.claims import Claims, read_claims
+from psynorm.design.human_agreement import disagreements, human_agreement, pairings
 from psynorm.design.value_checks import evident_manipulations, model_agreement
 from psynorm.stats import wording
 from psynorm.stats.comparison import Analysis
@@ -37,6 +38,9 @@ class Comparison(TableSet):
     checks: pd.DataFrame  # faults found in the design
     agreement: pd.DataFrame  # how well the models agree with one another
     regions: pd.DataFrame | None  # with `region`: each contrast in each region, for each model
+    # After `psynorm responses`: each model's correlation with people, and its largest misses.
+    human_agreement: pd.DataFrame | None
+    disagreements: pd.DataFrame | None
     outcomes: list[Outcome]  # `verdicts` as objects, with every test behind each
 
     shown = ("matching", "checks")
@@ -65,6 +69,7 @@ def compare(options: CompareOptions) -> Comparison:
         for holds, text in wording.verdict_sentences(analysis)
     ]
     manipulations = claims.differ or evident_manipulations(study.design, study.measures)
+    with_people = list(pairings(study.measures))
     comparison = Comparison(
         notes,
         analysis.pairs,
@@ -75,6 +80,8 @@ def compare(options: CompareOptions) -> Comparison:
         design_check(study, claims),
         model_agreement(study.design, study.measures, manipulations),
         analysis.regions if options.region else None,
+        human_agreement(with_people) if with_people else None,
+        disagreements(with_people, study.require_scores()) if with_people else None,
         analysis.outcomes,
     )
     return comparison.deliver(path, files_behind(options.source))

@@ -116,13 +116,9 @@ def _task(
         return RatingTask(listed(options.scale), key)
     if options.scale:
         raise PsynormError("--scale is for --task rating. Leave it out.")
-    if items and not any(each.target for each in items.stimuli):
-        raise PsynormError(
-            "--items has no targets, and so no cloze frames. Mark the targets and score it again, "
-            "or leave out --items."
-        )
+    has_targets = items is not None and any(each.target for each in items.stimuli)
     code = options.language or (items and items.result.settings.get("language"))
-    return ClozeTask(language_for(code) if code else None)
+    return ClozeTask(language_for(code) if code else None, has_targets)
 
 
 def _facts(
@@ -134,7 +130,7 @@ def _facts(
     cloze_of = "the targets' cloze probability" if has_targets else "constraint"
     return Norming(
         task=name,
-        responses=len(found.participants),
+        participants=found.answers["person"].nunique(),
         excluded=exclusions(found.participants),
         items=len(n),
         answers_per_item=[int(n.min()), float(n.mean()), int(n.max())],
