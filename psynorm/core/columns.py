@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 TARGET = "target"
+CHARACTERS = "characters"  # the name of that table, and of the group of --add that makes it
 # Each place around the target, and how many regions (or words) away from the target it lies.
 NEIGHBOURS = {"pre1": -1, "spill1": 1, "spill2": 2}
 PLACES = {
@@ -27,10 +28,11 @@ class Column(NamedTuple):
     place: str = ""  # one of PLACES, or empty if the values describe the row itself
     unit: str = ""  # bits, nats or log10, for the measures whose name ends in their unit
     detail: str = ""  # tells apart the columns of one measure: a classifier's class, or a norm
+    character: str = ""  # c1 if the values describe the word's first character, and so on
 
     @property
     def name(self) -> str:
-        parts = (self.place, self.model, self.measure, self.detail, self.unit)
+        parts = (self.place, self.character, self.model, self.measure, self.detail, self.unit)
         return "_".join(part for part in parts if part)
 
     def at(self, place: str) -> "Column":

@@ -43,6 +43,7 @@ class ScoringKind(StrEnum):
     OTHER_LANGUAGE = "other language"
     TARGET_NOT_PLACED = "target not placed"
     TARGET_INSIDE_WORD = "target inside a word"
+    CROSSING_WORD = "word across the target"
     UNKNOWN_CHARACTER = "unknown character"
     UNSEEN_WORD = "unseen word"
     END_EXPECTED = "end expected"

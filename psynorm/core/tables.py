@@ -18,6 +18,7 @@ THEIR_SUFFIX = "_user"
 
 # Every result has these. It may have further tables, with a row for each part of a sentence.
 TABLE_NAMES = ("sentences", "words", "regions", "tokens", "problems", "about")
+ALL_TABLE_NAMES = (*TABLE_NAMES, "characters")  # with those that --add makes
 
 
 def human_table(task: str, name: str) -> str:
@@ -116,6 +117,8 @@ class _NamedFrame:
         self.name = name
 
     def __get__(self, tables: "Tables", owner: type) -> pd.DataFrame:
+        if tables is not None and self.name not in tables.frames:
+            raise AttributeError(f"There is no table {self.name}. Score with add={self.name!r}.")
         return self if tables is None else tables.frames[self.name]
 
     def __set__(self, tables: "Tables", frame: pd.DataFrame) -> None:
@@ -128,6 +131,7 @@ class Tables:
 
     sentences = _NamedFrame()  # the user's columns, then ours; one row a stimulus
     words = _NamedFrame()
+    characters = _NamedFrame()  # only with --add characters
     regions = _NamedFrame()
     tokens = _NamedFrame()
     problems = _NamedFrame()  # see `problem_frame`

@@ -36,8 +36,8 @@ class WordfreqList:
     """The frequencies in wordfreq's list. We avoid its `zipf_frequency`, which rates non-words."""
 
     def __init__(self, language: Language) -> None:
-        self._shares = word_shares(language)
-        self._language = language
+        self.shares = word_shares(language)
+        self._language, self.spell = language, language.fold
         self.card = Card(
             f"wordfreq ({language})",
             version("wordfreq"),
@@ -55,7 +55,7 @@ class WordfreqList:
 
     def _share(self, word: str) -> float | None:
         """Parts combine as in wordfreq: 1/f = 1/f1 + 1/f2, which is a little below the rarest."""
-        shares = [self._shares[entry] for entry in self._entries(word)]
+        shares = [self.shares[entry] for entry in self._entries(word)]
         if len(shares) > 1:
             return 1 / sum(1 / share for share in shares)
         return shares[0] if shares else None
@@ -63,11 +63,9 @@ class WordfreqList:
     def _entries(self, word: str) -> list[str]:
         if _NUMBER.search(word):  # wordfreq pools all numbers of one length, as 00
             return []
-        folded = self._language.fold(word)
+        folded = self.spell(word)
         return (
-            [folded]
-            if folded in self._shares
-            else entries_for(folded, self._shares, self._language)
+            [folded] if folded in self.shares else entries_for(folded, self.shares, self._language)
         )
 
 

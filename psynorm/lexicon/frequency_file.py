@@ -15,10 +15,10 @@ from psynorm.lexicon.word_list import common_words
 from psynorm.lexicon.word_table import (
     column_named,
     is_traditional,
+    lists_characters,
     split_words,
 )
 from psynorm.text.headers import (
-    CHARACTER_HEADERS,
     COUNT_HEADERS,
     NOT_A_COUNT,
     PER_MILLION_HEADERS,
@@ -27,7 +27,7 @@ from psynorm.text.headers import (
 )
 from psynorm.text.languages import Language
 from psynorm.text.numbers import require_numbers
-from psynorm.text.script import HAN, traditional
+from psynorm.text.script import traditional
 
 STATED_TOTAL = re.compile(
     r"(?:total (?:word|character) count|corpus size)\W*(\d{1,3}(?:[,. ]\d{3})+|\d+)",
@@ -54,12 +54,12 @@ class FrequencyList:
         attested = shares[shares > 0].groupby(words.map(language.fold_case), sort=False).sum()
         if attested.empty:
             raise PsynormError(f"{name} has no frequency above 0. Give a list of counts.")
-        self._share: dict[str, float] = attested.to_dict()
+        self.shares: dict[str, float] = attested.to_dict()
         self._language = language
-        self._is_traditional = language.has_hanzi and is_traditional(list(self._share))
+        self._is_traditional = language.has_hanzi and is_traditional(list(self.shares))
         self._share_simplified: Counter[str] = Counter()
         if self._is_traditional:
-            for word, share in self._share.items():
+            for word, share in self.shares.items():
                 self._share_simplified[language.fold_script(word)] += share
         self.unit = _unit(words)
         self.card = Card(
@@ -67,7 +67,7 @@ class FrequencyList:
             revision,
             unit=self.unit,
             references=(_SUBTLEX_CH,) if column_named(rest, ("wcd", "chrcd")) else (),
-            details=f"{len(self._share):,} entries; {source}",
+            details=f"{len(self.shares):,} entries; {source}",
         )
 
     def zipf(self, words: Sequence[str]) -> np.ndarray:
@@ -75,21 +75,26 @@ class FrequencyList:
         shares = {word: self._find(self._language.fold_case(word)) for word in set(words)}
         return np.log10([shares[word] or np.nan for word in words]) + 9
 
+    def spell(self, word: str) -> str:
+        """Give a word the case and the script of this list's entries."""
+        word = self._language.fold_case(word)
+        if not self._is_traditional:
+            return self._language.fold_script(word)
+        return word if word in self.shares else traditional(word)
+
     def _find(self, word: str) -> float | None:
         if not self._is_traditional:
             # Try the simplified form first. SUBTLEX-CH has 573 stray 後, but counts the word as 后.
-            return self._share.get(self._language.fold_script(word)) or self._share.get(word)
-        if traditional(word) == word and word in self._share:
-            return self._share[word]
+            return self.shares.get(self._language.fold_script(word)) or self.shares.get(word)
+        if traditional(word) == word and word in self.shares:
+            return self.shares[word]
         # Simplified 发 stands for both 發 and 髮.
-        return self._share_simplified.get(word) or self._share.get(word)
+        return self._share_simplified.get(word) or self.shares.get(word)
 
 
 def _unit(words: pd.Series) -> Literal["word", "char"]:
-    if header_key(words.name) in CHARACTER_HEADERS:
-        return "char"
-    only_characters = words.str.len().eq(1).all() and HAN.search("".join(words))
-    return "char" if only_characters and len(words) >= 100 else "word"
+    # A short list of words may happen to have only words of one character.
+    return "char" if lists_characters(words, fewest=100) else "word"
 
 
 def _shares(

@@ -9,6 +9,7 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.provenance import Card
 from psynorm.lexicon.word_table import (
     is_traditional,
+    lists_characters,
     read_values,
     split_words,
 )
@@ -30,7 +31,8 @@ class Norms:
         self._entries: dict[str, list[int]] = defaultdict(list)
         for position, word in enumerate(self._words):
             self._entries[language.fold_script(language.fold_case(word))].append(position)
-        self.card = Card(name, revision, unit="word", details=f"{len(words):,} entries")
+        unit = "char" if language.has_hanzi and lists_characters(words) else "word"
+        self.card = Card(name, revision, unit=unit, details=f"{len(words):,} entries")
 
     def look_up(self, words: Sequence[str]) -> pd.DataFrame:
         """Return a table with a row for each word and a column for each norm."""

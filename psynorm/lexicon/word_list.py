@@ -1,5 +1,6 @@
 """The words that prediction searches over, and that replacement targets are drawn from."""
 
+from collections.abc import Callable
 from functools import cache
 
 import regex
@@ -23,6 +24,10 @@ def common_words(language: Language) -> tuple[str, ...]:
             f"There is no word list for the language {language}. "
             "Give one to psynorm predict or suggest, with --lexicon FILE."
         )
-    is_word = (_UNSPACED_WORD if "Han" in language.scripts else _SPACED_WORD).fullmatch
-    shares = word_shares(language)
+    is_word, shares = word_test(language), word_shares(language)
     return tuple(word for word, share in shares.items() if share >= _LEAST_SHARE and is_word(word))
+
+
+def word_test(language: Language) -> Callable[[str], object]:
+    """Return a test that an entry of a frequency list is a word, and not a number or a symbol."""
+    return (_UNSPACED_WORD if "Han" in language.scripts else _SPACED_WORD).fullmatch

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
-from psynorm.text.headers import WORD_HEADERS, header_key
+from psynorm.text.headers import CHARACTER_HEADERS, WORD_HEADERS, header_key
 from psynorm.text.numbers import require_numbers
-from psynorm.text.script import simplified, traditional
+from psynorm.text.script import HAN, simplified, traditional
 from psynorm.text.typography import tidy
 
 
@@ -44,6 +44,14 @@ def _only_text_column(frame: pd.DataFrame, file: str) -> str:
 
 def _as_text(cells: pd.Series) -> pd.Series:
     return cells.astype("str").fillna("").str.strip()
+
+
+def lists_characters(words: pd.Series, fewest: int = 1) -> bool:
+    """True for a column that is headed Character or 字, or has only single Chinese characters."""
+    if header_key(words.name) in CHARACTER_HEADERS:
+        return True
+    only_characters = words.str.len().eq(1).all() and HAN.search("".join(words))
+    return bool(only_characters) and len(words) >= fewest
 
 
 def read_values(frame: pd.DataFrame, file: str) -> pd.DataFrame:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from psynorm.core.columns import Column
+from psynorm.core.columns import CHARACTERS, TARGET, Column
 from psynorm.core.phrases import Phrase
 from psynorm.core.ragged import mean_ranges, starts_of
 from psynorm.lexicon.frequency import WordfreqList
 from psynorm.models.protocol import Flag
 from psynorm.scoring.batch import Batch, Spans, Words
+from psynorm.scoring.characters import CharacterMeasure
 from psynorm.scoring.measure import Columns, Measure, WordMeasure
 from psynorm.scoring.toolkit import Toolkit
 
@@ -44,6 +45,12 @@ def _are_estimated(words: Words, toolkit: Toolkit) -> np.ndarray:
     return np.append(source.is_from_parts(words.distinct), False)[words.codes]
 
 
+_CHARACTER_METHODS = Phrase(
+    "Character frequencies are Zipf values ({cited}) from {sources}.",
+    "字频取自{sources}，以Zipf值表示（{cited}）。",
+)
+
+
 def _zipf(words: Sequence[str], toolkit: Toolkit) -> np.ndarray:
     """In a language with no frequency list, the column is present but empty."""
     source = toolkit.word_frequencies.get("zipf")
@@ -55,11 +62,20 @@ def _wiki_zipf(words: Sequence[str], toolkit: Toolkit) -> np.ndarray | None:
     return source.zipf(words) if source else None
 
 
+def _character_zipf(characters: Sequence[str], toolkit: Toolkit) -> np.ndarray:
+    assert toolkit.character_frequencies is not None, "Chinese always has them"
+    return toolkit.character_frequencies.zipf(characters)
+
+
+def _per_million(zipf: np.ndarray) -> np.ndarray:
+    return 10 ** (zipf - 3)
+
+
 def _char_zipf(words: Sequence[str], toolkit: Toolkit) -> np.ndarray | None:
     if not toolkit.character_frequencies:
         return None
     lengths = np.array([len(word) for word in words], np.int64)
-    each = toolkit.character_frequencies.zipf(list("".join(words)))
+    each = _character_zipf(list("".join(words)), toolkit)
     return mean_ranges(each, starts_of(lengths), np.cumsum(lengths))
 
 
@@ -78,15 +94,31 @@ def _mean_zipf(spans: Spans) -> np.ndarray:
 
 ZIPF = _FlaggingEstimates(
     name="zipf",
-    meaning="log10 of its frequency per billion words; empty if unattested",
+    meaning="log10 of its frequency per billion words (or characters); empty if unattested",
     label="{of} frequency (Zipf)",
     label_zh="{of}词频（Zipf）",
     unit="Zipf",
     source="wordfreq, or the --frequency list",
     references=_REFERENCES,
     methods=_METHODS,
+    fills=("words", TARGET, "pre1", "spill1"),
     rank=30,
     compute=_zipf,
+)
+PER_MILLION = WordMeasure(
+    name="per_million",
+    meaning="The frequency that zipf gives, as occurrences per million words",
+    label="{of} frequency (per million)",
+    label_zh="{of}词频（次/百万）",
+    unit="per million",
+    methods=Phrase(
+        "Word frequencies per million are from {sources}.", "每百万词中的词频取自{sources}。"
+    ),
+    card="zipf",
+    fills=ZIPF.fills,
+    added_by="per-million",
+    rank=30,
+    compute=lambda words, toolkit: _per_million(_zipf(words, toolkit)),
 )
 WIKI_ZIPF = WordMeasure(
     name="wiki_zipf",
@@ -101,14 +133,11 @@ WIKI_ZIPF = WordMeasure(
 )
 CHAR_ZIPF = WordMeasure(
     name="char_zipf",
-    meaning="Mean Zipf frequency of its characters (--frequency)",
+    meaning="Mean Zipf frequency of its characters",
     label="{of} character frequency (Zipf)",
     label_zh="{of}平均字频（Zipf）",
     references=_REFERENCES,
-    methods=Phrase(
-        "Character frequencies are Zipf values ({cited}) from {sources}.",
-        "字频取自{sources}，以Zipf值表示（{cited}）。",
-    ),
+    methods=_CHARACTER_METHODS,
     unit="Zipf",
     rank=32,
     compute=_char_zipf,
@@ -122,7 +151,36 @@ MEAN_ZIPF = Measure(
     references=_REFERENCES,
     methods=_METHODS,
     unit="Zipf",
-    fills=("sentences",),
+    fills=("sentences", "regions"),
     rank=33,
     compute=_mean_zipf,
+)
+CHARACTER_ZIPF = CharacterMeasure(
+    name="zipf",
+    meaning="log10 of the character's frequency per billion characters; empty if unattested",
+    label="{of} frequency (Zipf)",
+    label_zh="{of}字频（Zipf）",
+    unit="Zipf",
+    references=_REFERENCES,
+    methods=_CHARACTER_METHODS,
+    card="char_zipf",
+    fills=("words", CHARACTERS, TARGET),
+    added_by="",
+    rank=34,
+    compute=_character_zipf,
+)
+CHARACTER_PER_MILLION = CharacterMeasure(
+    name="per_million",
+    meaning="The character's occurrences per million characters",
+    label="{of} frequency (per million)",
+    label_zh="{of}字频（次/百万）",
+    unit="per million",
+    methods=Phrase(
+        "Character frequencies per million are from {sources}.", "每百万字中的字频取自{sources}。"
+    ),
+    card="char_zipf",
+    fills=CHARACTER_ZIPF.fills,
+    added_by="per-million",
+    rank=34,
+    compute=lambda characters, toolkit: _per_million(_character_zipf(characters, toolkit)),
 )

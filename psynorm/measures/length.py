@@ -20,7 +20,7 @@ N_CHARS = WordMeasure(
     label="{of} length (characters)",
     label_zh="{of}长度（字符数）",
     unit="characters",
-    fills=("sentences", "words", "target"),
+    fills=("sentences", "words", "regions", "target", "pre1", "spill1"),
     rank=11,
     compute=lambda words, _: pd.array([len(word.replace(" ", "")) for word in words], "Int64"),
 )

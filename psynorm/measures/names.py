@@ -34,6 +34,7 @@ def _column_named(name: str, labels: str) -> Column | None:
                 place,
                 blank.unit and f"(?P<unit>{'|'.join(PER_NAT)})",
                 blank.detail and "(?P<detail>.+)",
+                blank.character and r"(?P<character>c\d)",
             )
             if found := re.fullmatch(pattern.name, name):
                 return Column(measure.name, place=place, **found.groupdict())

@@ -40,6 +40,10 @@ class Batch:
     word_values: dict[Column, Any] = field(default_factory=dict)  # of every `WordMeasure`
     _results: dict[Callable, Any] = field(default_factory=dict)
 
+    @cached_property
+    def words(self) -> "Words":
+        return Words(self.units.text, self.units.tags)
+
     def once(self, compute: "Callable[[Batch], T]") -> T:
         """Return `compute(batch)`, and keep it for the other measures that need it."""
         if compute not in self._results:

@@ -31,9 +31,10 @@ def coverage_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> Iter
             {k: each.notna() for k, each in spelled.items() if len(each)}
         )
     for norms in toolkit.norms:
-        yield _norms_problem(
-            norms, {kind: _is_in(norms, each.index) for kind, each in zipf.items()}
-        )
+        texts = {kind: each.index for kind, each in zipf.items()}
+        if norms.card.unit == "char" and len(tables.get("characters", ())):
+            texts = {"characters": pd.Index(tables["characters"]["char"])}
+        yield _norms_problem(norms, {kind: _is_in(norms, each) for kind, each in texts.items()})
 
 
 def _frequency_problems(known: dict[str, pd.Series]) -> Iterator[Problem]:
@@ -56,7 +57,9 @@ def _norms_problem(norms: WordTable, known: dict[str, pd.Series]) -> Problem:
         "warning" if is_useless or is_patchy else "note",
         f"{norms.card.name} has norms for {_counts(known)}",
         "Words that it lacks are empty in its columns.",
-        "If it should have them, check its language and its column of words.",
+        "To join it to each character of a word, use --add characters."
+        if norms.card.unit == "char" and "characters" not in known
+        else "If it should have them, check its language and its column of words.",
     )
 
 

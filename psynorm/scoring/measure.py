@@ -70,7 +70,8 @@ class Measure:
         return (label or "{of} " + self.name).format(of=of).strip()
 
     def describes(self, column: Column) -> bool:
-        return column.measure == self.name and bool(column.model) == self.per_model
+        is_alike = bool(column.model) == self.per_model and not column.character
+        return is_alike and column.measure == self.name
 
     def columns(self, spans: Spans) -> Columns:
         return self._named(self.compute and self.compute(spans), spans.batch.options.unit)

@@ -6,11 +6,11 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from psynorm.core.columns import by_name
+from psynorm.core.columns import CHARACTERS, by_name
 from psynorm.core.progress import progress_bar
 from psynorm.models.protocol import Request
 from psynorm.scoring import tabulate
-from psynorm.scoring.batch import Batch, ModelValues, Words
+from psynorm.scoring.batch import Batch, ModelValues
 from psynorm.scoring.measure import look_up_words
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.problems import lacked_words, problem_table
@@ -51,6 +51,8 @@ def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptio
         "regions": tabulate.region_columns(batch),
         "tokens": tabulate.token_columns(batch),
     }
+    if CHARACTERS in options.add:
+        columns[CHARACTERS] = tabulate.character_columns(batch)
     tables = {name: tabulate.as_frame(each) for name, each in columns.items()}
     tables["problems"] = problem_table(batch, tables["sentences"])
     tables["lacked_words"] = lacked_words(units, batch.models)
@@ -59,8 +61,7 @@ def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptio
 
 def _look_up_words(batch: Batch) -> None:
     if not batch.word_values:
-        words = Words(batch.units.text, batch.units.tags)
-        batch.word_values = look_up_words(words, batch.toolkit, batch.options.add)
+        batch.word_values = look_up_words(batch.words, batch.toolkit, batch.options.add)
 
 
 def plan_batches(

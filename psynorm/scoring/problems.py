@@ -10,6 +10,7 @@ from psynorm.core.problems import Problem, ScoringKind, problem_frame
 from psynorm.lexicon.identify import likelier_language
 from psynorm.models.protocol import Flag
 from psynorm.scoring.batch import Batch, ModelValues
+from psynorm.scoring.crossings import crossing_problems
 from psynorm.scoring.readings import reading_problems
 from psynorm.scoring.scores import KEY
 from psynorm.scoring.toolkit import Toolkit
@@ -28,6 +29,7 @@ def problem_table(batch: Batch, sentences: pd.DataFrame) -> pd.DataFrame:
         *reading_problems(batch),
     ]
     found += [*_norm_problems(units, toolkit), *_classifier_problems(sentences, toolkit)]
+    found += crossing_problems(batch)
     for model in batch.models:
         found += _model_problems(model, units)
     table = problem_frame(found).assign(**{KEY: np.array([p.stimulus for p in found], np.int64)})

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from psynorm.core.columns import NEIGHBOURS, TARGET, Column
+from psynorm.core.columns import CHARACTERS, NEIGHBOURS, TARGET, Column
 from psynorm.core.ragged import expand, take_or
 from psynorm.scoring.batch import Batch, ModelValues, Spans
+from psynorm.scoring.characters import Characters
 from psynorm.scoring.measure import Columns, measure_spans
 from psynorm.scoring.options import PER_NAT
 from psynorm.scoring.scores import KEY
@@ -27,7 +28,7 @@ def word_columns(batch: Batch) -> Columns:
     )
     position = {
         KEY: units.sentence,
-        "word_index": np.arange(count) - units.sentences.first[units.sentence] + 1,
+        "word_index": _word_numbers(units),
         "word": units.text,
         "start": units.start - units.text_start[units.sentence],
         "end": units.end - units.text_start[units.sentence],
@@ -37,6 +38,22 @@ def word_columns(batch: Batch) -> Columns:
         "is_punct": units.is_punct,
     }
     return _with_measures(position, Spans(batch, "words"))
+
+
+def character_columns(batch: Batch) -> Columns:
+    """A row for each hanzi of each word."""
+    units, listed = batch.units, batch.once(Characters)
+    word = listed.word
+    position = {
+        KEY: units.sentence[word],
+        "word_index": _word_numbers(units)[word],
+        "word": units.text[word],
+        "char_index": listed.offset + 1,
+        "char": pd.array(listed.text, "str"),
+        "start": units.start[word] + listed.offset - units.text_start[units.sentence[word]],
+        "target_offset": _target_offsets(units)[word],
+    }
+    return _with_measures(position, Spans(batch, CHARACTERS))
 
 
 def region_columns(batch: Batch) -> Columns:
@@ -133,6 +150,10 @@ def _token_positions(model: ModelValues, units: Units) -> dict[str, Any]:
         "start": start - text_start,
         "end": end - text_start,
     }
+
+
+def _word_numbers(units: Units) -> np.ndarray:
+    return np.arange(len(units.start)) - units.sentences.first[units.sentence] + 1
 
 
 def _target_offsets(units: Units) -> Any:

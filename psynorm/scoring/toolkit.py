@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from psynorm.core.provenance import Card
 from psynorm.lexicon.frequency import Frequencies
+from psynorm.lexicon.lexicon import Lexicon
 from psynorm.lexicon.reading_table import ReadingTable
 from psynorm.models.protocol import LanguageModel
 from psynorm.models.standardise import Standardiser, standardiser
@@ -44,6 +45,7 @@ class Toolkit:
     classifiers: dict[str, Any] = field(default_factory=dict)
     word_frequencies: dict[str, Frequencies] = field(default_factory=dict)  # by column name
     character_frequencies: Frequencies | None = None
+    lexicon: Lexicon | None = None
     norms: list[WordTable] = field(default_factory=list)
     readings: ReadingTable | None = None
     embeddings: Any = None
@@ -61,7 +63,8 @@ class Toolkit:
     def cards(self) -> dict[str, Card]:
         parts: dict[str, Any] = {"segmenter": self.segmenter, **self.models}
         parts |= self.word_frequencies
-        parts |= {"char_zipf": self.character_frequencies, "embeddings": self.embeddings}
+        parts |= {"char_zipf": self.character_frequencies, "lexicon": self.lexicon}
+        parts |= {"embeddings": self.embeddings}
         parts |= {f"norms {n}": table for n, table in enumerate(self.norms, 1)} | self.classifiers
         parts["readings"] = self.readings
         return {label: part.card for label, part in parts.items() if part is not None}

@@ -95,7 +95,7 @@ def test_names_that_look_like_a_measure_do_not_mislead(tmp_path):
     result = psynorm.score(SHEET, ngram="pre1=wiki_chars", norms=norms, **NO_MODEL)
     saved = psynorm.load(result.save(tmp_path / "x.xlsx")[0])
     for each in (result, saved):
-        assert each.columns["target_pre1_surprisal_bits"] == (
+        assert each.columns["target_pre1_surprisal_bits"][:5] == (
             "surprisal",
             "pre1",
             "target",

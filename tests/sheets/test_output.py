@@ -188,7 +188,7 @@ def test_the_users_workbook_comes_back_whole(tmp_path, starter):
     assert (sheet["C2"].font.i, sheet["C2"].comment.text, sheet.freeze_panes) == (
         True,
         "check",
-        "A2",
+        "D2",
     )
     assert sheet.tables["Items"].column_names == header_of(output) == list(result.sentences)
     total = sheet.cell(3, list(result.sentences).index("ngram_surprisal_bits") + 1)

@@ -57,7 +57,7 @@ def test_a_headerless_column_of_formulas_that_show_nothing_is_kept(tmp_path, sta
     path = edit(workbook(tmp_path / "in.xlsx", [HEADER, *ROWS]), "<v></v>", "str", D2=check)
     (output,) = starter.score(path).save(tmp_path / "out.xlsx")
     sheet = openpyxl.load_workbook(output)["Main"]
-    assert (sheet["D2"].value, sheet["E1"].value) == (check, "scored_text")
+    assert (sheet["D2"].value, sheet["E1"].value) == (check, "target_text")
 
 
 @pytest.fixture
@@ -235,7 +235,7 @@ def test_a_filter_joins_our_columns_to_a_table_across_an_empty_column(tmp_path, 
     (output,) = starter.score(path).save(tmp_path / "out.xlsx")
     sheet = openpyxl.load_workbook(output)["Main"]
     assert sheet.auto_filter.ref == sheet.dimensions
-    assert (sheet["E2"].value, sheet["F1"].value) == ("a note", "scored_text")
+    assert (sheet["E2"].value, sheet["F1"].value) == ("a note", "target_text")
 
 
 def test_each_cell_of_a_shared_formula_has_its_own_references(tmp_path):

@@ -67,7 +67,12 @@ def our_columns(header: Sequence[str]) -> dict[str, int]:
     """Find our columns by their names alone, in a table that has lost its `about`."""
     if "scored_text" not in header or "sentence_index" not in header:
         return {}
-    block = range(header.index("scored_text"), header.index("sentence_index") + 1)
+    # Ours start with the target's, if there are any. Version 0.1.0 began with scored_text.
+    start = header.index("scored_text")
+    names = [name.split(OUR_SUFFIX)[0] for name in header[:start]]
+    if "pre1_text" in names:
+        start = max((at for at, name in enumerate(names) if name == "target_text"), default=start)
+    block = range(start, header.index("sentence_index") + 1)
     return {header[at]: at for at in block if looks_like_ours(header[at].split(OUR_SUFFIX)[0])}
 
 

@@ -17,7 +17,7 @@ _NO_SCORES = -1
 # These put a sentence's rows back in order, however their sheet has been sorted.
 _ORDER = ("model", "word_index", "start", "end")
 # In these tables, the columns before this one are copies of the user's item and conditions.
-_AFTER_LABELS = {"words": "word_index", "regions": "region"}
+_AFTER_LABELS = {"words": "word_index", "characters": "word_index", "regions": "region"}
 
 
 class Join:
@@ -56,7 +56,9 @@ class Join:
             typed = [each.typed or each.text or None for each in self.source.stimuli]
             ours["typed_text"] = pd.array(typed, "str")
         recorded = [n for n in self.record.types["sentences"] if n not in self.record.user_columns]
-        names = ["scored_text", "typed_text", *(name.split(OUR_SUFFIX)[0] for name in recorded)]
+        names = [name.split(OUR_SUFFIX)[0] for name in recorded]
+        if "typed_text" not in names:
+            names.insert(names.index("scored_text") + 1, "typed_text")
         # Columns that the user has added to a `sentences` sheet of ours are theirs.
         theirs = beside(self.source.frame, ours.drop(columns=names, errors="ignore"))
         return beside(theirs, ours.filter(list(dict.fromkeys(names)))), list(theirs)
@@ -78,7 +80,7 @@ class Join:
         word_rows = table.get("row")
         table = table.drop(columns=["row", *copied], errors="ignore")
         table = with_labels(table, stimulus, self.rows, self.source.frame.filter(labels))
-        if name == "words" and "word" in self.record.settings:
+        if name in ("words", "characters") and "word" in self.record.settings:
             if self.is_unmoved and word_rows is not None:
                 table["row"] = word_rows
             elif self.source.layout.word:

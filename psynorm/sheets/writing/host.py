@@ -14,6 +14,7 @@ from psynorm.sheets.xlsx import cells, tables
 from psynorm.sheets.xlsx.extend import Addition, extend_sheet
 from psynorm.sheets.xlsx.package import Element, Package
 from psynorm.sheets.xlsx.styles import Styles
+from psynorm.sheets.xlsx.view import View
 
 
 class HostSheet:
@@ -41,13 +42,13 @@ class HostSheet:
             return "has an Excel table that cannot be widened to sort them with its own columns"
         return None
 
-    def fill(self, ours: pl.DataFrame, rows: list[int]) -> list[str]:
+    def fill(self, ours: pl.DataFrame, rows: list[int], view: View) -> list[str]:
         """Write our columns on `rows`. Return the earlier run's columns that are now empty."""
         self._require_free(rows)
         places = self._places(ours.columns)
         for table in self._excel_tables():
             tables.widen(table, places)
-        self._write(ours, places, rows)
+        self._write(ours, places, rows, view)
         return [name for name in places.values() if name not in ours.columns]
 
     def clear(self) -> None:
@@ -55,10 +56,13 @@ class HostSheet:
         if self.earlier.columns:
             is_last = self._first_free_column() <= min(self.earlier.columns.values())
             places = {} if is_last and not self._excel_tables() else self._places([])
-            self._write(pl.DataFrame(), places, [])
+            self._write(pl.DataFrame(), places, [], View())
 
-    def _write(self, ours: pl.DataFrame, places: dict[int, str], rows: list[int]) -> None:
+    def _write(
+        self, ours: pl.DataFrame, places: dict[int, str], rows: list[int], view: View
+    ) -> None:
         earlier, header_row = self.earlier, self.table.header.stop
+        in_view = [at for name, at in self.table.columns.items() if name in view.kept_in_view]
         addition = Addition(
             with_vacancies(ours, list(places.values())),
             list(places),
@@ -68,6 +72,8 @@ class HostSheet:
             cleared_rows={row + 1 for row in earlier.rows},
             kept=earlier.theirs,
             filter_from=self._filter_start(places) if rows else None,
+            folded=[at for at, name in places.items() if name in view.folded],
+            frozen_columns=max(in_view, default=-1) + 1,
         )
         extend_sheet(self.package, self.name, addition, self.styles)
 

@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from psynorm.core.tables import KEY, OUR_SUFFIX, THEIR_SUFFIX, Tables, giving_way
+from psynorm.core.tables import KEY, OUR_SUFFIX, THEIR_SUFFIX, Tables, giving_way, stimulus_columns
+from psynorm.measures.arrangement import is_main
 from psynorm.sheets.normed.record import SECTION, Record
 from psynorm.sheets.reading.books import Workbook
 from psynorm.sheets.reading.read import Origin, StimulusTable
 from psynorm.sheets.writing.frames import column_types, plain
+from psynorm.sheets.xlsx.view import View
 
 
 @dataclass
@@ -28,6 +30,7 @@ class Output:
     ours: pl.DataFrame
     rows: list[int] | None  # the sheet rows that `ours` belongs on; None if it has other rows
     notes: list[str] = field(default_factory=list)
+    views: dict[str, View] = field(default_factory=dict)  # by table; for workbooks only
 
     @property
     def origin(self) -> Origin | None:
@@ -102,7 +105,22 @@ def prepare(tables: Tables, source: StimulusTable | None) -> Output:
         plain(ours),
         rows,
         notes,
+        _views(tables),
     )
+
+
+def _views(tables: Tables) -> dict[str, View]:
+    """Keep each table's text in view, and fold the lesser columns of a table with targets."""
+    ours = zip(tables.sentences.columns[len(tables.user_columns) :], tables.scores, strict=True)
+    columns = {stored: tables.columns[name] for stored, name in ours if name in tables.columns}
+    has_targets = any(column.place for column in columns.values())
+    folded = [name for name, column in columns.items() if has_targets and not is_main(column)]
+    return {
+        "sentences": View(folded, stimulus_columns(tables.settings)),
+        "words": View(kept_in_view=["word", tables.settings.get("word", "word")]),
+        "characters": View(kept_in_view=["char"]),
+        "regions": View(kept_in_view=["text"]),
+    }
 
 
 def _with_settings(about: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from pathlib import Path
 from psynorm.core.destination import check_files
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
-from psynorm.core.tables import TABLE_NAMES
+from psynorm.core.tables import ALL_TABLE_NAMES
 
 WORKBOOKS = (".xlsx", ".xlsm")
 FLAT = (".csv", ".tsv", ".parquet")  # one table a file
@@ -28,7 +28,7 @@ def side_file(path: Path, ending: str) -> Path:
 
 def sibling_file(path: Path, sheet: str) -> Path:
     """Where a second scored sheet goes, in a format that holds one table a file."""
-    return side_file(path, f".{sheet}{'_sheet' * (sheet.lower() in TABLE_NAMES)}{path.suffix}")
+    return side_file(path, f".{sheet}{'_sheet' * (sheet.lower() in ALL_TABLE_NAMES)}{path.suffix}")
 
 
 def check_output(
@@ -59,4 +59,4 @@ def with_side_files(inputs: Collection[PathLike]) -> list[Path]:
     """The side files of a normed CSV file are read with it, so they are inputs too."""
     paths = [Path(source) for source in inputs]
     normed = [path for path in paths if any(map(os.path.isfile, table_files(path, ["about"])))]
-    return paths + [side for path in normed for side in table_files(path, TABLE_NAMES)]
+    return paths + [side for path in normed for side in table_files(path, ALL_TABLE_NAMES)]

@@ -21,6 +21,7 @@ from psynorm.sheets.xlsx import cells
 from psynorm.sheets.xlsx.formulas import without_values
 from psynorm.sheets.xlsx.package import Package
 from psynorm.sheets.xlsx.styles import add_styles
+from psynorm.sheets.xlsx.view import View
 
 _LONGEST_NAME = 31
 _PROSE_TABLES = ("problems", "about")
@@ -40,10 +41,16 @@ class WorkbookWriter:
         if self.package.set_macros(allowed=path.suffix.lower() == ".xlsm"):
             self.notes.append("The macros are not carried over. To keep them, write an .xlsm file.")
 
-    def add_table(self, name: str, frame: pl.DataFrame, as_typed: Collection[str] = ()) -> str:
+    def add_table(
+        self,
+        name: str,
+        frame: pl.DataFrame,
+        as_typed: Collection[str] = (),
+        view: View | None = None,
+    ) -> str:
         """Add a sheet with the name, or one like it if that is taken, and return its name."""
         name = self._free_name(name)
-        self._put(name, frame, as_typed)
+        self._put(name, frame, as_typed, view)
         return name
 
     def add_output(self, output: Output, qualifier: str) -> None:
@@ -69,7 +76,7 @@ class WorkbookWriter:
             if cells.fits(frame):
                 record.sheets[name] = reused.pop(name, "") or self._free_name(name, qualifier)
                 placed = self._in_earlier_order(record.sheets[name], frame)
-                self._put(record.sheets[name], placed, record.user_columns)
+                self._put(record.sheets[name], placed, record.user_columns, output.views.get(name))
             else:
                 record.files[name] = self.set_aside(name, frame, qualifier, output.notes)
         record.sheets["about"] = reused.pop("about", "") or self._free_name("about", qualifier)
@@ -112,7 +119,8 @@ class WorkbookWriter:
         if record.hosted == "words":
             output.keep_own_table()
         name = "stimuli" if record.hosted == "words" else "sentences"
-        record.source = record.host = self.add_table(name, output.main, output.theirs.columns)
+        view = output.views[record.hosted]
+        record.source = record.host = self.add_table(name, output.main, output.theirs.columns, view)
         return True
 
     def _host_in_their_sheet(self, book: Workbook, origin: Origin, output: Output) -> bool:
@@ -128,7 +136,7 @@ class WorkbookWriter:
             output.notes.append(note)
             return False
         record.host = origin.sheet
-        vacant = sheet.fill(output.ours, output.rows or [])
+        vacant = sheet.fill(output.ours, output.rows or [], output.views[record.hosted])
         record.added += vacant
         if vacant:
             output.notes.append(
@@ -171,10 +179,12 @@ class WorkbookWriter:
                 self.package.forget_calculation_order()
         return found
 
-    def _put(self, name: str, frame: pl.DataFrame, as_typed: Collection[str]) -> None:
+    def _put(
+        self, name: str, frame: pl.DataFrame, as_typed: Collection[str], view: View | None = None
+    ) -> None:
         wrap = name.startswith(_PROSE_TABLES)
         xml = cells.sheet_xml(
-            frame, self.styles, self.package.namespace, as_typed=as_typed, wrap=wrap
+            frame, self.styles, self.package.namespace, view or View(), as_typed=as_typed, wrap=wrap
         )
         self.package.put_sheet(name, xml)
         self.package.name_filter(name, cells.area(frame))

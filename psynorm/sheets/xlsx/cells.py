@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 import polars as pl
 
 from psynorm.sheets.grid import letter
-from psynorm.sheets.xlsx.package import DECLARATION
+from psynorm.sheets.xlsx.package import parse, serialized
 from psynorm.sheets.xlsx.styles import Styles
+from psynorm.sheets.xlsx.view import View, fold, freeze
 
 MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384
@@ -39,7 +40,13 @@ def fits(frame: pl.DataFrame) -> bool:
 
 
 def sheet_xml(
-    frame: pl.DataFrame, styles: Styles, namespace: str, *, as_typed: Collection[str], wrap: bool
+    frame: pl.DataFrame,
+    styles: Styles,
+    namespace: str,
+    view: View,
+    *,
+    as_typed: Collection[str],
+    wrap: bool,
 ) -> Iterator[bytes]:
     """Write a whole sheet, with a frozen header and a filter.
 
@@ -51,12 +58,16 @@ def sheet_xml(
         f'<col min="{at}" max="{at}" width="{size}" customWidth="1"/>'
         for at, size in enumerate(widths(frame), 1)
     )
-    yield (
-        f'{DECLARATION}<worksheet xmlns="{namespace}"><dimension ref="{area(frame)}"/><sheetViews>'
-        '<sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" '
-        f'state="frozen"/></sheetView></sheetViews>{sizes and f"<cols>{sizes}</cols>"}<sheetData>'
-        f'<row r="1">{header_cells(frame, 1, columns, styles)}</row>'
-    ).encode()
+    root = parse(
+        f'<worksheet xmlns="{namespace}"><dimension ref="{area(frame)}"/><sheetViews>'
+        f'<sheetView workbookViewId="0"/></sheetViews>{sizes and f"<cols>{sizes}</cols>"}'
+        f'<sheetData>ROWS</sheetData><autoFilter ref="{area(frame)}"/></worksheet>'.encode()
+    )
+    names = list(enumerate(frame.columns))
+    fold(root, [at for at, name in names if name in view.folded])
+    freeze(root, 1, max((at + 1 for at, name in names if name in view.kept_in_view), default=0))
+    before, after = serialized(root).split(b"ROWS")
+    yield before + f'<row r="1">{header_cells(frame, 1, columns, styles)}</row>'.encode()
     formats = cell_formats(frame, styles, as_typed=as_typed, wrap=wrap)
     step = max(1, _CELLS_AT_ONCE // max(frame.width, 1))
     for start in range(0, frame.height, step):
@@ -66,7 +77,7 @@ def sheet_xml(
         heights = _heights(chunk) if wrap else [""] * chunk.height
         parts = zip(rows, heights, cells, strict=True)
         yield "".join(f'<row r="{row}"{height}>{xml}</row>' for row, height, xml in parts).encode()
-    yield f'</sheetData><autoFilter ref="{area(frame)}"/></worksheet>'.encode()
+    yield after
 
 
 def area(frame: pl.DataFrame) -> str:

@@ -14,6 +14,7 @@ from psynorm.sheets.xlsx import cells
 from psynorm.sheets.xlsx.package import Element, Package, child, parse, serialized
 from psynorm.sheets.xlsx.styles import Styles
 from psynorm.sheets.xlsx.tables import widen_range
+from psynorm.sheets.xlsx.view import fold, freeze
 
 _DATA = re.compile(rb"<((?:\w+:)?)sheetData\b[^>]*>")
 _ROW = re.compile(rb"<(?:\w+:)?row\b([^>]*?)(?:/>|>(.*?)</(?:\w+:)?row>)", re.DOTALL)
@@ -26,7 +27,6 @@ _BEFORE_FILTER = [  # the order of a sheet's parts is fixed
     for tag in ("sheetData", "sheetCalcPr", "sheetProtection", "protectedRanges", "scenarios")
 ]
 _ROWS_AT_ONCE = 10_000
-_MOST_FROZEN_ROWS = 6
 
 
 class Addition(NamedTuple):
@@ -42,6 +42,8 @@ class Addition(NamedTuple):
     kept: Collection[tuple[int, int]]  # the user's own cells among those, by row and column from 0
 
     filter_from: int | None  # the column where a filter is to start, if the sheet has none
+    folded: Collection[int] = ()  # those of `columns` that go into outline groups
+    frozen_columns: int = 0
 
     @property
     def band(self) -> Block:
@@ -58,7 +60,8 @@ def extend_sheet(package: Package, sheet: str, addition: Addition, styles: Style
     # The settings around the cells are small enough to parse; the cells may not be.
     root = parse(xml[: opening.end()] + b"ROWS" + xml[end:])
     _set_widths(root, dict(zip(addition.columns, cells.widths(addition.frame), strict=True)))
-    _freeze(root, addition.header_row)
+    fold(root, addition.folded)
+    freeze(root, addition.header_row, addition.frozen_columns)
     for dimension in root.iterfind("{*}dimension"):
         widen_range(dimension, max(addition.columns, default=0))
     if filtered := _widen_filter(root, addition):
@@ -159,17 +162,6 @@ def _set_widths(root: Element, widths: dict[int, int]) -> None:
     group[:] = sorted(group, key=lambda column: int(column.get("min")))
     if not len(group):
         root.remove(group)
-
-
-def _freeze(root: Element, header_row: int) -> None:
-    view = root.find("{*}sheetViews/{*}sheetView")
-    if view is None or view.find("{*}pane") is not None or header_row > _MOST_FROZEN_ROWS:
-        return
-    view.attrib.pop("topLeftCell", None)
-    corner = f"A{header_row + 1}"
-    pane = child(view, "pane", ySplit=header_row, topLeftCell=corner, activePane="bottomLeft")
-    pane.set("state", "frozen")
-    view.insert(0, pane)
 
 
 def _widen_filter(root: Element, addition: Addition) -> str | None:

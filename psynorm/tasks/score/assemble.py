@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from psynorm.core.columns import Column, by_name
+from psynorm.core.columns import CHARACTERS, Column, by_name
 from psynorm.core.problems import Problem, ScoringKind, problem_frame
 from psynorm.core.tables import KEY, Frames, beside, with_labels
+from psynorm.measures.arrangement import arranged
 from psynorm.measures.similarity import pair_similarity
 from psynorm.models.presets import PRESETS
 from psynorm.scoring import fit
 from psynorm.scoring.about import about_table
+from psynorm.scoring.characters import without_spare_characters
 from psynorm.scoring.coverage import coverage_problems
 from psynorm.scoring.scores import Scores
 from psynorm.scoring.toolkit import Toolkit
@@ -32,21 +34,24 @@ def assemble(
     scores = _without_needless_typed_text(table, scores)
     ours, columns = _sentence_columns(table, scores, toolkit)
     ours = ours.drop(columns=KEY).assign(row=rows, **{KEY: ours[KEY] + 1})
-    words, regions, tokens = (
-        _with_keys(scores.tables[name], rows, table.frame[copied])
-        for name, copied in [("words", keys), ("regions", keys), ("tokens", [])]
-    )
+    ours = ours[[column.name for column in arranged(columns[name] for name in ours)]]
+    parts = {
+        name: _with_keys(scores.tables[name], rows, table.frame[[] if name == "tokens" else keys])
+        for name in ("words", CHARACTERS, "regions", "tokens")
+        if name in scores.tables
+    }
     if table.layout.word:
-        words["row"] = table.word_rows(words[KEY].to_numpy(), words["start"].to_numpy())
+        for part in (parts[name] for name in ("words", CHARACTERS) if name in parts):
+            part["row"] = table.word_rows(part[KEY].to_numpy(), part["start"].to_numpy())
     settings = options.models.settings() | options.run.settings() | table.layout.settings()
     settings |= {"item": ""} if table.asked.item == ("none",) else {}
     settings |= {"by": []} if table.asked.by == ("none",) else {}
-    named = [*ours, *scores.tables["words"], *scores.tables["regions"], *tokens]
+    named = [*ours, *(column for name in parts for column in scores.tables[name])]
     columns = {name: columns[name] for name in named}
     about = about_table(toolkit, options.run, settings, columns.values())
-    frames = {"sentences": beside(table.frame, ours), "words": words, "regions": regions}
+    frames = {"sentences": beside(table.frame, ours), **parts}
     result = Result(
-        Frames(frames | {"tokens": tokens, "problems": pd.DataFrame(), "about": about}),
+        Frames(frames | {"problems": pd.DataFrame(), "about": about}),
         user_columns=list(table.frame.columns),
         settings=settings,
         vectors={label: each.values for label, each in scores.vectors.items()},
@@ -83,7 +88,7 @@ def _sentence_columns(
         pairs = pair_similarity(first, second, toolkit)
         ours = ours.assign(**{column.name: values for column, values in pairs.items()})
         columns |= by_name(pairs)
-    return ours, columns
+    return without_spare_characters(ours, columns), columns
 
 
 def _with_keys(ours: pd.DataFrame, rows: np.ndarray, keys: pd.DataFrame) -> pd.DataFrame:

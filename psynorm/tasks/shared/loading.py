@@ -6,7 +6,9 @@ from pathlib import Path
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import BUNDLED
 from psynorm.core.options import flag
+from psynorm.lexicon.character_frequency import CharactersOfWords
 from psynorm.lexicon.frequency import CorpusCounts, WordfreqList, wordfreq_covers
+from psynorm.lexicon.lexicon import lexicon_of
 from psynorm.measures import measures_for
 from psynorm.models import hub
 from psynorm.models.causal import load_causal
@@ -75,7 +77,10 @@ def load_toolkit(options: ModelOptions) -> Toolkit:
     toolkit.readings = readings
     _load_models(toolkit, options)
     if "word" in by_unit or wordfreq_covers(language):
-        toolkit.word_frequencies["zipf"] = by_unit.get("word") or WordfreqList(language)
+        words = by_unit.get("word") or WordfreqList(language)
+        toolkit.word_frequencies["zipf"], toolkit.lexicon = words, lexicon_of(words, language)
+        if language.has_hanzi and "char" not in by_unit:
+            toolkit.character_frequencies = CharactersOfWords(words)
     if counts := _corpus_counts(toolkit):
         toolkit.word_frequencies["wiki_zipf"] = counts
     return toolkit

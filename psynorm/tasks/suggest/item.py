@@ -7,12 +7,14 @@ from functools import cached_property
 import pandas as pd
 
 from psynorm import sheets
+from psynorm.core.columns import TARGET
 from psynorm.core.errors import PsynormError
 from psynorm.core.problems import Cell, problem_frame, without_design_problems
 from psynorm.core.tables import Tables
 from psynorm.design.checks import design_problems
 from psynorm.design.structure import as_text
 from psynorm.measures import measure_of
+from psynorm.scoring.characters import CharacterMeasure
 from psynorm.scoring.measure import WordMeasure
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.pipeline import score_stimuli
@@ -60,11 +62,12 @@ class Item:
     @property
     def lexical_measures(self) -> list[str]:
         """The numbers that a word has out of context: length, frequency, the user's norms."""
-        columns, words = self.tables.columns, self.tables.words.select_dtypes("number")
+        known, numbers = self.tables.columns, self.tables.scores.select_dtypes("number")
         return [
-            name
-            for name in words
-            if name in columns and isinstance(measure_of(columns[name]), WordMeasure)
+            column.at("").name
+            for column in (known[name] for name in numbers if name in known)
+            if column.place == TARGET
+            and isinstance(measure_of(column), WordMeasure | CharacterMeasure)
         ]
 
     @cached_property

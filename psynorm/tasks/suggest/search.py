@@ -9,6 +9,7 @@ import regex
 
 from psynorm.core.columns import TARGET, Column
 from psynorm.scoring.batch import Words
+from psynorm.scoring.characters import look_up_characters
 from psynorm.scoring.measure import look_up_words
 from psynorm.scoring.options import PER_NAT, RunOptions
 from psynorm.scoring.pipeline import score_stimuli
@@ -125,7 +126,7 @@ class ReplacementFinder:
             for stimulus in slot.stimuli.values():
                 before = stimulus.context + stimulus.text[: bare_target(stimulus)[0]]
                 stimuli.append(Stimulus(word, before, words=((0, len(word)),)))
-        plain = replace(self._toolkit, word_frequencies={}, norms=[])
+        plain = replace(self._toolkit, word_frequencies={}, lexicon=None, norms=[])
         table = score_stimuli(stimuli, plain, replace(self._run, add=())).tables["sentences"]
         values = table[self._surprisal.name].to_numpy().reshape(len(words), -1)
         return pd.DataFrame(values, words, list(slot.stimuli))
@@ -167,7 +168,8 @@ class ReplacementFinder:
 
     def _describe(self, words: list[str]) -> pd.DataFrame:
         texts = pd.array(words, "str")
-        return as_frame(look_up_words(Words(texts), self._toolkit, self._run.add)).set_axis(texts)
+        asked = Words(texts), self._toolkit, self._run.add
+        return as_frame(look_up_words(*asked) | look_up_characters(*asked)).set_axis(texts)
 
     def _tags(self, words: list[str]) -> list[str | None]:
         # Tag each word alone. In the sentence, a tagger gives almost any word the tag that fits.
