@@ -1,58 +1,70 @@
-"""Plots of a design: its measures by condition, and its surprisal along the sentence."""
+"""Plots of a design: its measures by condition, their effect sizes, and one item's words."""
 
 import math
 import textwrap
-from collections.abc import Mapping, Sequence
-from itertools import cycle
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from psynorm.reporting.figures import COLOURS, new_figure, paper_style
+from psynorm.reporting.condition_styles import Style, styles_of
+from psynorm.reporting.figures import (
+    COLOURS,
+    PAGE_WIDTH,
+    Drawing,
+    letters,
+    new_figure,
+    paper_style,
+    wrapped,
+)
 from psynorm.reporting.shading import Scale, Sentence
 
-_WIDTH = 7.0  # inches: the text width of most journals
 _MOST_DOTS = 300
-_MARKERS = "os^Dv"  # so that conditions differ in a greyscale print, too
 _LINE_WIDTH = 64  # of a shaded sentence, in Latin letters
 
 
-@paper_style
-def distributions(by_item: Mapping[str, pd.DataFrame], means: Mapping[str, pd.DataFrame]) -> Figure:
-    """Draw a panel per measure: a dot per item, and each condition's mean and 95% interval."""
-    conditions = next(iter(by_item.values())).columns
-    columns = {1: 1, 2: 2, 4: 2, 7: 4, 8: 4}.get(len(by_item), 3)
-    rows = math.ceil(len(by_item) / columns)
-    figure = new_figure(min(_WIDTH, 1.2 + 2.9 * columns), rows * (0.75 + 0.3 * len(conditions)))
-    panels = figure.subplots(
-        rows, columns, sharey=True, squeeze=False, gridspec_kw={"hspace": 0.08}
-    ).ravel()
-    for axes, (label, values) in zip(panels, by_item.items(), strict=False):
-        _dots(axes, values, means[label])
-        axes.set_xlabel(textwrap.fill(label, 90 // columns))
-    for axes in panels[len(by_item) :]:
-        axes.remove()
-    panels[0].set_yticks(range(len(conditions)), conditions)
-    panels[0].set_ylim(len(conditions) - 0.5, -0.5)
-    return figure
+def distributions(
+    panels: Sequence[tuple[str, pd.DataFrame, pd.DataFrame]], levels: pd.DataFrame
+) -> Drawing:
+    """Draw a panel per measure: a dot per item, and each condition's mean and 95% interval.
+
+    Each of `panels` is a label, the values by item and condition, and the conditions' means.
+    """
+    names = [", ".join(filter(None, row)) for row in levels.to_numpy().tolist()]
+    styles = list(styles_of(levels).values())
+    columns = {1: 1, 2: 2, 4: 2}.get(len(panels), 3)
+    rows = math.ceil(len(panels) / columns)
+    width = min(PAGE_WIDTH, 1.2 + 2.9 * columns)
+    room = int((width * 15 - max(map(letters, names))) / columns)  # for a label, in letters
+
+    def draw(figure: SubFigure) -> None:
+        cells = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
+        for axes, (label, values, means) in zip(cells, panels, strict=False):
+            _dots(axes, values, means, styles)
+            axes.set_xlabel(wrapped(label, max(room, 12)), size=8.5)
+        for axes in cells[len(panels) :]:
+            axes.remove()
+        cells[0].set_yticks(range(len(names)), names)
+        cells[0].set_ylim(len(names) - 0.5, -0.5)
+
+    return Drawing(width, rows * (0.8 + max(0.17 * len(names), min(0.28 * len(names), 1.2))), draw)
 
 
-def _dots(axes: Axes, by_item: pd.DataFrame, means: pd.DataFrame) -> None:
+def _dots(axes: Axes, by_item: pd.DataFrame, means: pd.DataFrame, styles: list[Style]) -> None:
     rng = np.random.default_rng(0)
-    for y, ((_, column), colour) in enumerate(zip(by_item.items(), cycle(COLOURS))):
+    for y, ((_, column), style) in enumerate(zip(by_item.items(), styles, strict=True)):
         values = np.sort(column.dropna())
         if len(values) > _MOST_DOTS:
             values = np.quantile(values, np.linspace(0, 1, _MOST_DOTS))
         jitter = rng.uniform(-0.25, 0.25, len(values))
         alpha = 0.55 if len(values) < 60 else 0.25
-        axes.plot(values, y + jitter, "o", color=colour, alpha=alpha, ms=3.6, mew=0)
+        axes.plot(values, y + jitter, style.marker, color=style.colour, alpha=alpha, ms=3.4, mew=0)
     margin = means["ci_high"] - means["mean"]
     axes.errorbar(means["mean"], range(len(means)), xerr=margin, fmt="Dk", ms=3.4, lw=1.1, zorder=3)
     whole = bool((by_item.fillna(0) % 1 == 0).all(axis=None))
@@ -60,55 +72,31 @@ def _dots(axes: Axes, by_item: pd.DataFrame, means: pd.DataFrame) -> None:
     axes.tick_params(axis="y", length=0)
 
 
-@paper_style
-def profile(table: pd.DataFrame, axis: str, label: str) -> Figure:
-    """Draw a line per condition through its mean at each word or region, with 95% intervals."""
-    places = list(table["place"].unique())
-    conditions = table.groupby("condition", observed=True)
-    figure = new_figure(_WIDTH, max(3, 0.19 * len(conditions)))
-    axes = figure.subplots()
-    step = min(0.07, 0.4 / len(conditions))  # side by side, so that no interval hides another
-    lines: list[Any] = []
-    for i, (_, rows) in enumerate(conditions):
-        x = rows["place"].astype(str).map(places.index) + step * (i - (len(conditions) - 1) / 2)
-        margin = rows["ci_high"] - rows["mean"]
-        marker = _MARKERS[i % len(_MARKERS)]
-        lines.append(
-            axes.errorbar(x, rows["mean"], margin, marker=marker, ms=4, lw=1.2, elinewidth=0.8)
-        )
-    for x, place in enumerate(places):
-        if place == "target" or place.endswith("(target)"):
-            axes.axvspan(x - 0.4, x + 0.4, color="0.94", zorder=0)
-    axes.set_xticks(range(len(places)), places)
-    if len(places) * max(len(place.split("\n")[0]) for place in places) > 70:
-        axes.set_xticks(range(len(places)), places, rotation=35, ha="right")
-    axes.set(xlabel=axis, ylabel=textwrap.fill(label, 40), xlim=(-0.5, len(places) - 0.5))
-    figure.legend(lines, list(conditions.groups), loc="outside right upper")
-    return figure
+def differences(pairs: pd.DataFrame) -> Drawing:
+    """Draw Cohen's d and its 95% interval for each pair, over its band of equivalence.
 
-
-@paper_style
-def differences(pairs: pd.DataFrame) -> Figure:
-    """Draw Cohen's d and its 95% interval for each pair, over its band of equivalence."""
-    figure = new_figure(_WIDTH, 0.7 + 0.3 * len(pairs))
-    axes = figure.subplots()
-    y = np.arange(len(pairs))
+    `pairs` has the columns of a test, with the measure's `label` and the `pair`'s name.
+    """
     bound = pairs["bound"] / np.sqrt((pairs["sd_a"] ** 2 + pairs["sd_b"] ** 2) / 2)
     bound = bound.replace(np.inf, np.nan).ffill().bfill()  # a measure that never varies has no SD
-    axes.barh(y, 2 * bound, 1, -bound, color="#e3f1ec")
-    axes.axvline(0, color="0.5", lw=0.7)
-    margin = pairs["d_high"] - pairs["d"]
-    axes.errorbar(pairs["d"], y, xerr=margin, fmt="o", color=COLOURS[0], ms=4.5, lw=1.3)
-    axes.set_yticks(y, pairs["label"])
-    axes.set(ylim=(len(pairs) - 0.5, -0.5), xlabel="Cohen's d")
-    axes.use_sticky_edges = False
-    names = axes.secondary_yaxis("right")
-    which = (pairs["a"] + " − " + pairs["b"]).mask(pairs["result"] == "identical", "identical")
-    names.set_yticks(y, which, color="0.35")
-    for each in (axes, names):
-        each.tick_params(axis="y", length=0)
-        each.spines[["left", "right"]].set_visible(False)
-    return figure
+
+    def draw(figure: SubFigure) -> None:
+        axes = figure.subplots()
+        y = np.arange(len(pairs))
+        axes.barh(y, 2 * bound, 1, -bound, color="#e3f1ec")
+        axes.axvline(0, color="0.5", lw=0.7)
+        margin = pairs["d_high"] - pairs["d"]
+        axes.errorbar(pairs["d"], y, xerr=margin, fmt="o", color=COLOURS[0], ms=4.5, lw=1.3)
+        axes.set_yticks(y, [wrapped(label, 36) for label in pairs["label"]], size=8.5)
+        axes.set(ylim=(len(pairs) - 0.5, -0.5), xlabel="Cohen's d")
+        axes.use_sticky_edges = False
+        names = axes.secondary_yaxis("right")
+        names.set_yticks(y, [wrapped(pair, 30) for pair in pairs["pair"]], color="0.35", size=8)
+        for each in (axes, names):
+            each.tick_params(axis="y", length=0)
+            each.spines[["left", "right"]].set_visible(False)
+
+    return Drawing(PAGE_WIDTH, 0.7 + 0.38 * len(pairs), draw)
 
 
 @paper_style
@@ -119,7 +107,7 @@ def shaded_words(sentences: Sequence[Sentence], scale: Scale) -> Figure:
         starts.append(y + 0.35)
         x = 0
         for word in sentence.words:
-            width = max(sum(1 + (ord(character) > 0x10FF) for character in word.text), 3) + 1
+            width = max(letters(word.text), 3) + 1
             if x and x + width > _LINE_WIDTH:
                 x, y = 0, y + 1.1
             boxes.append((word, x, y, width))

@@ -2,14 +2,16 @@
 
 import base64
 import io
+import textwrap
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import Any, NamedTuple, ParamSpec
+from unicodedata import east_asian_width
 
 import matplotlib
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
@@ -17,6 +19,7 @@ from psynorm.core.destination import write_files
 from psynorm.core.errors import PsynormError
 from psynorm.reporting.fonts import families_for, require_glyphs
 
+PAGE_WIDTH = 7.0  # inches: the text width of most journals
 FORMATS = (".png", ".svg", ".pdf")
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#444444", "#999933")
@@ -31,6 +34,7 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "text.parse_math": False,  # a $ in a stimulus is a dollar sign
     "text.usetex": False,
+    "pdf.fonttype": 42,  # TrueType: many publishers refuse the default, Type 3
     "svg.hashsalt": "psynorm",  # the same plot gives the same bytes
 }
 _Arguments = ParamSpec("_Arguments")
@@ -63,6 +67,44 @@ def paper_style(draw: Callable[_Arguments, Figure]) -> Callable[_Arguments, Figu
     return styled
 
 
+class Drawing(NamedTuple):
+    """A plot that is yet to be drawn, and the room that it needs, in inches."""
+
+    width: float
+    height: float
+    draw: Callable[[SubFigure], None]
+
+
+@paper_style
+def figure_of(drawings: Mapping[str, Drawing]) -> Figure:
+    """Draw each experiment's plot under its name, one above another. An empty name is left out."""
+    heights = [drawing.height + 0.3 * bool(name) for name, drawing in drawings.items()]
+    figure = new_figure(max(drawing.width for drawing in drawings.values()), sum(heights))
+    parts = figure.subfigures(len(heights), squeeze=False, height_ratios=heights).ravel()
+    for part, (name, drawing) in zip(parts, drawings.items(), strict=True):
+        drawing.draw(part)
+        if name:
+            part.suptitle(name, x=0.01, ha="left", weight="bold")
+    return figure
+
+
+def letters(text: str) -> int:
+    """Measure a text in Latin letters. A hanzi is as wide as two."""
+    return sum(1 + (east_asian_width(character) in ("W", "F")) for character in text)
+
+
+def wrapped(text: str, width: int) -> str:
+    """Break a label into lines of about `width` Latin letters."""
+    characters = width * len(text) // max(letters(text), 1)
+    return textwrap.fill(text, max(characters, 2), break_on_hyphens=False)
+
+
+def shortened(text: str, width: int) -> str:
+    if letters(text) <= width:
+        return text
+    return text[: (width - 1) * len(text) // letters(text)] + "…"
+
+
 def check_figure_path(path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
         raise PsynormError(f"Cannot save a plot as {path.name}. End it in {', '.join(FORMATS)}.")
@@ -81,6 +123,11 @@ def figure_writer(figure: Figure) -> Callable[[Path], object]:
     """Return a function that saves the figure as a PNG (300 dpi), SVG or PDF, by its suffix."""
     require_fonts(figure)
     return lambda path: path.write_bytes(_render(figure, path.suffix.lower()[1:], dpi=300))
+
+
+def png(figure: Figure) -> bytes:
+    require_fonts(figure)
+    return _render(figure, "png", dpi=300)
 
 
 def data_url(figure: Figure) -> str:

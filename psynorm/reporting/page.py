@@ -1,6 +1,6 @@
 """The report: one HTML file that needs no network, no scripts and no files beside it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 from matplotlib.figure import Figure
 
+from psynorm.reporting.document import Document
 from psynorm.reporting.figures import data_url
 from psynorm.reporting.shading import Scale, Sentence
 from psynorm.reporting.templating import render
@@ -56,14 +57,10 @@ class Page:
     scales: Sequence[Scale]
     flagged: list[Flags]
     vocabulary: list[Picture]
-    methods: list[str]
+    materials: Document
     signature: str
-    # The remaining fields are filled only if the design has conditions.
-    tables: Sequence[tuple[str, pd.DataFrame, str]] = ()  # title, cells, note
-    verdicts: Iterable[tuple[bool, str]] = ()
-    plots: Iterable[Picture] = ()
 
     def html(self) -> str:
         items = [list(each) for _, each in groupby(self.sentences, lambda each: each.item)]
         linked = {sentence.row for sentence in self.sentences}
-        return render("report.html", page=self, items=items, linked=linked)
+        return render("report.html", page=self, items=items, linked=linked, picture_of=Picture.of)

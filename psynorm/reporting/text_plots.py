@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from psynorm.core.errors import require_extra
-from psynorm.reporting.figures import COLOURS, new_figure, paper_style
+from psynorm.reporting.figures import COLOURS, new_figure, paper_style, shortened
 from psynorm.reporting.fonts import font_file
 
 _BARS = 25
@@ -74,6 +74,4 @@ def similarity_heat_map(
 
 
 def _shorten(text: object) -> str:
-    label = str(text)
-    width = 40 if label.isascii() else 18
-    return label if len(label) <= width else f"{label[: width - 1]}…"
+    return shortened(str(text), 40)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from psynorm.design.structure import Design
+from psynorm.stats.formats import degrees, fixed, number, p_value, p_with_sign
 
 if TYPE_CHECKING:  # lists needs some of these words, and should not wait for SciPy to load
     from psynorm.stats.comparison import Analysis
@@ -16,10 +17,6 @@ if TYPE_CHECKING:  # lists needs some of these words, and should not wait for Sc
     from psynorm.stats.pairs import Test
 
 TEST_HEADERS = ["Pair", "t (df)", "p", "d [95% CI]", "TOST p"]
-_MEANS_NOTE = (
-    "Cells are M (SD) over n items. Inconclusive means that neither a difference nor a match "
-    "was shown."
-)
 _ITEMS_NAMED = 10
 _NO_TEST = ("identical", "constant difference")
 
@@ -75,43 +72,6 @@ def missing_sentences(analysis: Analysis, names: Sequence[str]) -> list[str]:
     ]
 
 
-def paper_tables(analysis: Analysis, names: Sequence[str]) -> list[tuple[str, pd.DataFrame, str]]:
-    """The title, cells and note of each table, none of them wider than a page."""
-    if len(analysis.experiments) > 1:
-        return [
-            (f"{title}: {experiment}", cells, note)
-            for experiment, each in analysis.experiments.items()
-            for title, cells, note in paper_tables(each, names)
-        ]
-    matching = matching_table(analysis, names)
-    tested = matching[matching[TEST_HEADERS[0]] != ""]
-    several = len(analysis.design.conditions) > 2
-    tables = [
-        (
-            "Means by condition",
-            matching.drop(columns=TEST_HEADERS),
-            " ".join([_MEANS_NOTE, *missing_sentences(analysis, names)]),
-        ),
-        (
-            "Tests of the two conditions that are least alike" if several else "Tests",
-            tested[["Measure", *TEST_HEADERS]],
-            f"p is uncorrected. TOST p is from two one-sided tests against {_bounds(analysis)}.",
-        ),
-        ("Analyses of variance by item", _effects_table(analysis, names), ""),
-    ]
-    return [table for table in tables if not table[1].empty]
-
-
-def _effects_table(analysis: Analysis, names: Sequence[str]) -> pd.DataFrame:
-    """A row a measure, and a column for each main effect and interaction."""
-    effects = analysis.effects[analysis.effects["measure"].isin(names)]
-    table: dict[str, dict[str, str]] = {}
-    for _, row in effects.iterrows():
-        label = analysis.measures.label(row["measure"])
-        table.setdefault(label, {"Measure": label})[row["effect"]] = _f_test(row)
-    return pd.DataFrame(table.values())
-
-
 def verdict_sentences(analysis: Analysis) -> list[tuple[bool, str]]:
     several = len(analysis.experiments) > 1
     return [
@@ -164,30 +124,8 @@ def left_out_sentence(design: Design) -> str:
     return f"Not counted: {'; '.join(parts)}." if parts else ""
 
 
-def statistics_paragraph(analysis: Analysis) -> str:
-    """The sentences about the tests, for a methods section."""
-    design = analysis.design
-    paired = ["paired t tests by item"] * any(len(family) > 1 for family in design.families)
-    welch = ["Welch's t tests between sets of items"] * any(
-        len(each.families) > 1 for each in design.experiments.values()
-    )
-    anova = "" if analysis.effects.empty else ", and factors with analyses of variance by item"
-    return (
-        f"Conditions were compared with {' and '.join(paired + welch)}{anova}. Effect sizes are "
-        "Cohen's d, standardised by the root mean square of the two conditions' standard "
-        "deviations, with 95% confidence intervals (Bonett 2008). Conditions were taken as "
-        "matched only if two one-sided tests (Schuirmann 1987) showed, at α = .05, that the "
-        f"difference of every pair lay within {_bounds(analysis)}."
-    )
-
-
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def _bounds(analysis: Analysis) -> str:
-    own = [f"±{each.bound:g} for {each.measure}" for each in analysis.claims.equal if each.bound]
-    return f"±{analysis.bound:g} SD" + (f" ({', '.join(own)})" if own else "")
 
 
 def _verdict(outcome: Outcome) -> str:
@@ -201,14 +139,14 @@ def _verdict(outcome: Outcome) -> str:
         return f"{claim}. {_agreement(outcome)}.{''.join(parts)}"
     if test.result in ("identical", "too few items"):
         return f"{claim}. {test.result.capitalize()}."
-    means = f"{outcome.a} {_number(test.mean_a)}, {outcome.b} {_number(test.mean_b)}"
+    means = f"{outcome.a} {number(test.mean_a)}, {outcome.b} {number(test.mean_b)}"
     if outcome.pairs:
-        tost = f"TOST p {_p_with_sign(test.p_equivalence)}"
+        tost = f"TOST p {p_with_sign(test.p_equivalence)}"
         return f"{claim}. {test.result.capitalize()}; least alike are {means}, {tost}."
-    t = test.test if test.test in _NO_TEST else f"{_t(test)}, p {_p_with_sign(test.p)}"
+    t = test.test if test.test in _NO_TEST else f"{_t(test)}, p {p_with_sign(test.p)}"
     if outcome.kind == "difference":
         return f"{claim}. Means: {means}; {t}; {outcome.items_against} of {test.n} items against."
-    estimate = f"{_number(test.difference)}, 95% CI {_interval(test)}"
+    estimate = f"{number(test.difference)}, 95% CI {_interval(test)}"
     return f"{claim}. Estimate {estimate}; {t}; {_agreement(outcome)}."
 
 
@@ -229,9 +167,9 @@ def regions_table(regions: pd.DataFrame) -> pd.DataFrame:
     for row in regions.itertuples():
         tested = [row.result, "", "", "", ""]
         if row.result not in ("identical", "too few items"):
-            t = "constant" if pd.isna(row.t) else f"{_fixed(row.t)} ({_df(row.df)})"
+            t = "constant" if pd.isna(row.t) else f"{fixed(row.t)} ({degrees(row.df)})"
             share = f"{row.share_agreeing:.0%}"
-            tested = [_estimate(row.difference, row), t, _p(row.p), _p(row.p_holm), share]
+            tested = [_estimate(row.difference, row), t, p_value(row.p), p_value(row.p_holm), share]
         rows.append([row.region, row.example, row.n, *tested])
     headers = ["Difference [95% CI]", "t (df)", "p", "Holm p", "Items above 0"]
     return pd.DataFrame(rows, columns=["Region", "Example", "n", *headers])
@@ -244,19 +182,19 @@ def _agreement(outcome: Outcome) -> str:
 
 
 def _t(test: Test) -> str:
-    return f"t({_df(test.df)}) = {_fixed(test.t)}"
+    return f"t({degrees(test.df)}) = {fixed(test.t)}"
 
 
 def _estimate(value: float, row: Any) -> str:
-    return f"{'+' * (value > 0)}{_number(value)} {_interval(row)}"
+    return f"{'+' * (value > 0)}{number(value)} {_interval(row)}"
 
 
 def _interval(row: Any) -> str:
-    return f"[{_number(row.ci_low)}, {_number(row.ci_high)}]"
+    return f"[{number(row.ci_low)}, {number(row.ci_high)}]"
 
 
 def _mean_and_sd(mean: float, sd: float) -> str:
-    return _number(mean) if np.isnan(sd) else f"{_number(mean)} ({_number(sd)})"
+    return number(mean) if np.isnan(sd) else f"{number(mean)} ({number(sd)})"
 
 
 def _test_cells(pair: Any) -> list[str]:
@@ -264,37 +202,20 @@ def _test_cells(pair: Any) -> list[str]:
     if pair.result in ("identical", "too few items"):
         return [""] * len(TEST_HEADERS)
     which = f"{pair.a} − {pair.b}"
-    d = "" if pd.isna(pair.d) else f"{_fixed(pair.d)} [{_fixed(pair.d_low)}, {_fixed(pair.d_high)}]"
+    d = "" if pd.isna(pair.d) else f"{fixed(pair.d)} [{fixed(pair.d_low)}, {fixed(pair.d_high)}]"
     if pair.test in _NO_TEST:
         return [which, pair.test, "", d, ""]
-    return [which, f"{_fixed(pair.t)} ({_df(pair.df)})", _p(pair.p), d, _p(pair.p_equivalence)]
+    return [
+        which,
+        f"{fixed(pair.t)} ({degrees(pair.df)})",
+        p_value(pair.p),
+        d,
+        p_value(pair.p_equivalence),
+    ]
 
 
 def _f_test(row: pd.Series) -> str:
     if row["note"] in _NO_TEST:
         return row["note"]
-    df1, df2 = (_df(round(row[name] * row["epsilon"], 6)) for name in ("df1", "df2"))
-    return f"F({df1}, {df2}) = {_fixed(row['F'])}, p {_p_with_sign(row['p'])}"
-
-
-def _number(value: float) -> str:
-    """Format to two decimals, but keep two digits of a small value such as 0.004."""
-    return f"{value:.2g}".replace("-", "−") if 1e-9 < abs(value) < 0.01 else _fixed(value)
-
-
-def _fixed(value: float) -> str:
-    return "" if pd.isna(value) else f"{value:z.2f}".replace("-", "−")
-
-
-def _df(value: float) -> str:
-    return f"{value:.1f}".removesuffix(".0")
-
-
-def _p(value: float) -> str:
-    if value > 0.999:
-        return "> .999"
-    return "< .001" if value < 0.001 else f"{value:.3f}".removeprefix("0")
-
-
-def _p_with_sign(p: float) -> str:
-    return _p(p) if _p(p)[0] in "<>" else f"= {_p(p)}"
+    df1, df2 = (degrees(round(row[name] * row["epsilon"], 6)) for name in ("df1", "df2"))
+    return f"F({df1}, {df2}) = {fixed(row['F'])}, p {p_with_sign(row['p'])}"

@@ -116,7 +116,7 @@ def test_match_report_and_lme4_keep_experiments_apart(scorer, tmp_path):
     assert tidy["item"].nunique() == 8 and set(tidy["condition"]) == {"good", "bad"}
     assert tidy.groupby("experiment")["condition_c"].sum().tolist() == [0, 0]
     page = psynorm.report(result, tmp_path / "report.html", measures="x").read_text("utf-8")
-    assert "Means by condition: agree" in page and "Means by condition: npi" in page
+    assert "<h4>agree</h4>" in page and "<h4>npi</h4>" in page
 
 
 def test_one_item_column_for_two_experiments_is_refused():

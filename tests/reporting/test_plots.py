@@ -1,6 +1,7 @@
 import warnings
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -20,13 +21,17 @@ def ticks(figure):
     return [label.get_text() for label in figure.axes[0].get_xticklabels()]
 
 
+def places(figure):
+    return [label.split("\n")[0] for label in ticks(figure)]
+
+
 def test_the_region_plot_draws_means_and_t_intervals(result):
-    figure = psynorm.plot(result, "regions")
+    figure = psynorm.plot(result, "regions", model="starter_gpt2")
     line, _, (bars,) = figure.axes[0].containers[1]
     values = result.regions.query("cond == 'low'").pivot(
         index="item", columns="region", values=COLUMN
     )
-    assert ticks(figure) == ["1", "2", "3\n(target)", "4", "5"]
+    assert ticks(figure) == ["1\n农民", "2\n种了很多", "3\n玉米/鲸鱼", "4\n之后", "5\n就休息了。"]
     assert list(line.get_ydata()) == pytest.approx(values.mean().tolist())
     interval = stats.ttest_1samp(values["3"], 0).confidence_interval()
     assert bars.get_segments()[2][:, 1] == pytest.approx(np.array(interval))
@@ -35,18 +40,51 @@ def test_the_region_plot_draws_means_and_t_intervals(result):
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        ("^农民/", "", ["−2", "−1", "target", "+1", "+2"]),  # the target's number varies
-        ("/", "", ["−3", "−2", "−1", "target", "+1", "+2", "+3"]),  # no regions
+        ("^农民/", "", ["−2", "−1", "0", "+1", "+2"]),  # the target's number varies
+        ("/", "", ["−3", "−2", "−1", "0", "+1", "+2", "+3"]),  # no regions
     ],
 )
 def test_places_are_aligned_on_the_target(starter, old, new, expected):
     scored = starter.score(sentences().replace(old, new, regex=True), **LAYOUT)
-    figure = psynorm.plot(scored, "regions")
-    assert ticks(figure) == expected
-    at_target = figure.axes[0].containers[0][0].get_ydata()[expected.index("target")]
+    figure = psynorm.plot(scored, "regions", model="starter_gpt2")
+    assert places(figure) == expected
+    at_target = figure.axes[0].containers[0][0].get_ydata()[expected.index("0")]
     assert at_target == pytest.approx(
         scored.sentences.query("cond == 'high'")[f"target_{COLUMN}"].mean()
     )
+
+
+def test_region_differences_have_paired_intervals_and_models_their_real_names(result):
+    figure = psynorm.plot(result, "region_differences", differ="target_surprisal:low>high")
+    assert figure.axes[0].get_title() == "psynorm starter GPT-2" and len(figure.axes) == 3
+    at_target = result.regions[result.regions["region"].astype(str) == "3"]
+    values = at_target.pivot(index="item", columns="cond", values=COLUMN)[["low", "high"]].dropna()
+    interval = stats.ttest_rel(values["low"], values["high"]).confidence_interval()
+    (bars,) = figure.axes[0].containers[0][2]
+    assert bars.get_segments()[2][:, 1] == pytest.approx(np.array(interval))
+
+
+def test_factors_set_colour_line_type_and_panel(starter):
+    table = crossed(3, a=["a1", "a2"], b=["b1", "b2"], c=["c1", "c2"])
+    table["sentence"] = [f"第{item}天/下了{at}场雨。" for at, item in enumerate(table["item"])]
+    scored = starter.score(table, item="item", by="a,b,c")
+    figure = psynorm.plot(scored, "regions", model="starter_gpt2")
+    assert [axes.get_title().split("\n")[1] for axes in figure.axes] == ["c: c1", "c: c2"]
+    lines = [each[0] for each in figure.axes[1].containers]
+    assert pd.factorize(pd.Series([line.get_color() for line in lines]))[0].tolist() == [0, 0, 1, 1]
+    assert [line.get_linestyle() for line in lines] == ["-", "--", "-", "--"]
+
+
+def test_experiments_are_drawn_apart():
+    table = pd.concat(
+        [
+            crossed(4, cond=["a", "b"]).assign(exp="one"),
+            crossed(4, cond=["c", "d"]).assign(exp="two"),
+        ]
+    )
+    figure = psynorm.plot(table, item="exp,item", by="cond")
+    assert [part.get_suptitle() for part in figure.subfigs] == ["one", "two"]
+    assert [label.get_text() for label in figure.axes[1].get_yticklabels()] == ["c", "d"]
 
 
 @pytest.mark.usefixtures("chinese_font")

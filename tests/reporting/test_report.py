@@ -41,6 +41,10 @@ def page(browser, result, tmp_path_factory):
     return page
 
 
+def means_table(page):
+    return page.locator("#materials table").nth(1)
+
+
 def test_the_page_is_self_contained_and_every_picture_loads(page):
     widths = page.eval_on_selector_all("img", "all => all.map(image => image.naturalWidth)")
     assert page.complaints == []
@@ -50,15 +54,15 @@ def test_the_page_is_self_contained_and_every_picture_loads(page):
 def test_users_text_is_text(page):
     assert page.title() == "Stimuli"
     assert page.locator("img[src=x], #sentences b").count() == 0
-    assert page.locator("#matching th").all_inner_texts()[2] == MARKUP
+    assert means_table(page).locator("th").all_inner_texts()[2] == MARKUP
     assert "就<b>&lt了" in page.locator("#row6").inner_text()
 
 
 def test_the_matching_table_has_the_means(page, result):
     values = result.sentences.query("cond == 'high'")["target_starter_gpt2_surprisal_bits"]
-    cells = page.locator("#matching tbody tr").first.locator("td").all_inner_texts()
+    cells = means_table(page).locator("tbody tr").first.locator("td").all_inner_texts()
     assert cells[:2] == [
-        "Target surprisal, starter_gpt2 (bits)",
+        "Target surprisal, psynorm starter GPT-2 (bits)",
         f"{values.mean():.2f} ({values.std():.2f})",
     ]
 

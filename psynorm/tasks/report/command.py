@@ -11,10 +11,11 @@ from psynorm.tasks.report.options import ReportOptions
 
 @command(ReportOptions)
 def report(**options: Any) -> None:
-    """Write one web page: the matching table, plots, shaded sentences, flags and methods.
+    """Write a Materials section: as a Word file, or as a web page with sentences and flags.
 
     \b
     Example:
       psynorm report items.normed.xlsx -o report.html --plots figures
+      psynorm report items.normed.xlsx -o materials.docx --differ "target_surprisal:low>high"
     """
     click.echo(f"Wrote {psynorm.report(**options)}")

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
-from psynorm.core.options import Option
+from psynorm.core.options import Option, Options
+from psynorm.core.phrases import WRITING_LANGUAGES
 from psynorm.tasks.shared.design_options import (
     ClaimOptions,
-    EqualityOptions,
     Names,
     PlainTableOptions,
     StudyOptions,
@@ -19,15 +19,26 @@ _OPTIONS_OF_PLOT = {
     "distributions": ("measures", "equal"),
     "differences": ("measures", "equal", "bound"),
     "regions": ("model",),
+    "region_differences": ("differ", "region", "model"),
     "words": ("model", "show"),
 }
 
 
+@dataclass(frozen=True, kw_only=True)
+class WritingOptions(Options):
+    write_in: Annotated[
+        str,
+        Option("", "The language of the Materials section and plots.", choices=WRITING_LANGUAGES),
+    ] = "en"
+
+
 @dataclass(frozen=True)
-class ReportOptions(ClaimOptions, StudyOptions):
+class ReportOptions(WritingOptions, ClaimOptions, StudyOptions):
     output: Annotated[
         PathLike | None,
-        Option("OUT.html", "The page to write. Default: IN.report.html.", short="-o"),
+        Option(
+            "OUT", "The web page (.html) or Word file (.docx). Default: IN.report.html.", short="-o"
+        ),
     ] = None
     _: KW_ONLY
     measures: Annotated[
@@ -40,18 +51,16 @@ class ReportOptions(ClaimOptions, StudyOptions):
 
 
 @dataclass(frozen=True)
-class PlotOptions(EqualityOptions, StudyOptions, PlainTableOptions):
+class PlotOptions(WritingOptions, ClaimOptions, StudyOptions, PlainTableOptions):
     kind: Annotated[
         str,
-        Option(
-            "NAME", "distributions, differences, regions or words.", choices=_OPTIONS_OF_PLOT.keys()
-        ),
+        Option("NAME", "The kind of plot.", choices=_OPTIONS_OF_PLOT.keys()),
     ] = "distributions"
     output: Annotated[PathLike | None, Option("OUT", "A PNG, SVG or PDF file to write.")] = None
     _: KW_ONLY
     measures: Annotated[Names, Option("MEASURES", "The measures to draw.")] = None
     model: Annotated[
-        str | None, Option("LABEL", "The model whose surprisal is drawn. Default: the first.")
+        str | None, Option("LABEL", "The model whose surprisal is drawn. Default: all that fit.")
     ] = None
     show: Annotated[
         str | int | None, Option("ITEM", "The item whose words are drawn. Default: the first.")
@@ -60,7 +69,7 @@ class PlotOptions(EqualityOptions, StudyOptions, PlainTableOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         used = _OPTIONS_OF_PLOT[self.kind]
-        for name in ("measures", "equal", "bound", "model", "show"):
+        for name in ("measures", "equal", "bound", "differ", "region", "model", "show"):
             if name not in used and getattr(self, name) != getattr(PlotOptions, name):
                 raise PsynormError(
                     f"The {self.kind} plot does not use {name}. It takes {', '.join(used)}."

@@ -1,7 +1,6 @@
-"""Gather what the report says."""
+"""Gather what the web page says, around its Materials section."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -10,26 +9,24 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.problems import without_design_problems
 from psynorm.core.tables import Tables
 from psynorm.models.presets import SegmenterOptions
+from psynorm.reporting.document import Document
 from psynorm.reporting.page import MAX_SENTENCES, Flags, Page, Picture
 from psynorm.reporting.shading import scales, shaded_sentences
 from psynorm.stats import wording
 from psynorm.stats.comparison import Analysis
 from psynorm.tasks.compare.run import design_check
+from psynorm.tasks.report.subject import Subject
 from psynorm.tasks.shared.study import Study
 
 _CAPTIONS = {
-    "distributions": "Each dot is an item. Diamonds are means, with 95% confidence intervals.",
-    "differences": "The two conditions that are least alike on each measure, with 95% confidence "
-    "intervals. The green band is the equivalence bound.",
-    "regions": "Mean surprisal by condition, with 95% confidence intervals over items.",
     "frequency": "The commonest content words.",
     "cloud": "The content words, larger as they are commoner.",
     "similarity": "How far the sentences share their words.",
 }
 
 
-def plain_page(study: Study, vocabulary: Mapping[str, Figure]) -> Page:
-    """Build the parts of the page that need no conditions: sentences, flags and methods."""
+def web_page(subject: Subject, materials: Document, vocabulary: Mapping[str, Figure]) -> Page:
+    study, analysis = subject.study, subject.analysis
     tables = study.require_scores()
     about = tables.about.set_index(["section", "name"])["value"].to_dict()
     rows = study.design.rows[~study.design.rows["repeat"]]
@@ -43,37 +40,28 @@ def plain_page(study: Study, vocabulary: Mapping[str, Figure]) -> Page:
     if study.design.levels.columns.empty:
         labels = labels.assign(condition="")
     shown = scales(tables)
+    flagged = [*(_design_flags(study, analysis) if analysis else ()), *_scoring_flags(tables)]
+    notes = [f"There is no matching table. {study.fault}"]
+    if analysis:
+        notes = [wording.design_sentence(study.design), *study.notes, *analysis.claims.notes]
+        notes += wording.missing_sentences(analysis, list(analysis.by_item))
     return Page(
         title=study.name,
         language=_language_code(tables),
-        notes=[],
+        notes=notes,
         sentences=shaded_sentences(tables, labels, shown),
         unshown=len(order) - len(labels),
         scales=shown,
-        flagged=list(_scoring_flags(tables)),
-        vocabulary=_pictures(vocabulary),
-        methods=[about["summary", "methods"]],
+        flagged=sorted(flagged, key=lambda group: not group.serious),
+        vocabulary=[Picture.of(figure, _CAPTIONS[name]) for name, figure in vocabulary.items()],
+        materials=materials,
         signature=about["summary", "signature"],
     )
 
 
-def with_analysis(
-    page: Page, study: Study, analysis: Analysis, plots: Mapping[str, Figure]
-) -> Page:
-    """Add the comparison of conditions to the page: its tables, plots and design checks."""
-    flagged = [
-        Flags.of(name, " ".join(found.iloc[0][["effect", "fix"]]), found)
-        for name, found in design_check(study, analysis.claims).groupby("check", sort=False)
-    ]
-    return replace(
-        page,
-        notes=[wording.design_sentence(study.design), *study.notes],
-        verdicts=wording.verdict_sentences(analysis),
-        tables=wording.paper_tables(analysis, list(analysis.by_item)),
-        plots=_pictures(plots),
-        flagged=sorted(flagged + page.flagged, key=lambda group: not group.serious),
-        methods=[*page.methods, wording.statistics_paragraph(analysis)],
-    )
+def _design_flags(study: Study, analysis: Analysis) -> Iterator[Flags]:
+    for name, found in design_check(study, analysis.claims).groupby("check", sort=False):
+        yield Flags.of(name, " ".join(found.iloc[0][["effect", "fix"]]), found)
 
 
 def vocabulary_figures(tables: Tables) -> dict[str, Figure]:
@@ -103,7 +91,3 @@ def _scoring_flags(tables: Tables) -> Iterator[Flags]:
     for severity, name in names.items():
         if len(rows := found[found["severity"] == severity]):
             yield Flags.of(name, "", rows)
-
-
-def _pictures(figures: Mapping[str, Figure]) -> list[Picture]:
-    return [Picture.of(figure, _CAPTIONS[name.split("_")[0]]) for name, figure in figures.items()]

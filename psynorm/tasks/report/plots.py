@@ -1,51 +1,106 @@
 """Hand each plot the numbers that it draws."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Sequence
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from psynorm.core.errors import PsynormError, require_choice
-from psynorm.reporting import design_plots
+from psynorm.core.phrases import Phrase
+from psynorm.design.structure import Design
+from psynorm.reporting import design_plots, region_plots
+from psynorm.reporting.figures import Drawing
 from psynorm.reporting.shading import Scale, scales, shaded_sentences
 from psynorm.stats.comparison import Analysis
+from psynorm.stats.pairs import ALPHA
 from psynorm.stats.profile import surprisal_profile
+from psynorm.tasks.report.subject import Subject
 from psynorm.tasks.shared.study import Study
 
 _MOST_PANELS = 12
 _MOST_SENTENCES = 36
 
+_IDENTICAL = Phrase("identical", "完全相同")
+_NO_SIZE = Phrase("no SD, so no effect size", "无标准差，无法计算效应量")
+_SURPRISAL = Phrase("Surprisal ({})", "惊奇度（{}）")
+_PSEUDO = Phrase("{} (pseudo-surprisal)", "{}（伪惊奇度）")
+_SURPRISAL_DIFFERENCE = Phrase("Difference in surprisal ({})", "惊奇度差值（{}）")
+# By whether the places are regions, and whether they are counted from the target.
+_AXES = {
+    (True, False): Phrase("Region", "区域"),
+    (True, True): Phrase("Region, from the target", "区域（相对于目标词）"),
+    (False, False): Phrase("Word", "词的位置"),
+    (False, True): Phrase("Word, from the target", "词的位置（相对于目标词）"),
+}
 
-def distributions(analysis: Analysis) -> Figure:
-    panels = {
-        label: (each.by_item[name], each.means[each.means["measure"] == name])
-        for label, each, name in list(_labelled(analysis))[:_MOST_PANELS]
-    }
-    return design_plots.distributions(
-        {label: values for label, (values, _) in panels.items()},
-        {label: means for label, (_, means) in panels.items()},
+
+def distributions(subject: Subject, analysis: Analysis) -> Drawing:
+    panels = [
+        (subject.label(name), values, analysis.means[analysis.means["measure"] == name])
+        for name, values in list(analysis.by_item.items())[:_MOST_PANELS]
+    ]
+    return design_plots.distributions(panels, analysis.design.levels)
+
+
+def differences(subject: Subject, analysis: Analysis) -> Drawing:
+    rows = []
+    for name in analysis.by_item:
+        pair = analysis.least_alike(name).to_dict()
+        which = pair_name(analysis, pair["a"], pair["b"])
+        if pair["result"] == "identical" or pd.isna(pair["d"]):
+            which = (_NO_SIZE if pd.isna(pair["d"]) else _IDENTICAL).of(subject.language)
+        rows.append(pair | {"label": subject.label(name), "pair": which})
+    return design_plots.differences(pd.DataFrame(rows))
+
+
+def pair_name(analysis: Analysis, *conditions: str) -> str:
+    return " − ".join(analysis.design.typed_names.get(each, each) for each in conditions)
+
+
+def regions(subject: Subject, design: Design, shown: Sequence[Scale]) -> Drawing:
+    language, tables = subject.language, subject.study.require_scores()
+    found = surprisal_profile(tables, design, [scale.column for scale in shown])
+    titles = {scale.column: subject.model_name(scale.model) for scale in shown}
+    for scale in shown:
+        if scale.measure != "surprisal":
+            titles[scale.column] = _PSEUDO.of(language).format(titles[scale.column])
+    return region_plots.profile(
+        found.means.assign(model=found.means["column"].map(titles)),
+        found.places,
+        design.levels,
+        _AXES[found.of_regions, found.from_target].of(language),
+        _SURPRISAL.of(language).format(subject.unit_name(shown[0].unit)),
     )
 
 
-def differences(analysis: Analysis) -> Figure:
-    pairs = [
-        each.least_alike(name).to_dict() | {"label": label}
-        for label, each, name in _labelled(analysis)
-    ]
-    return design_plots.differences(pd.DataFrame(pairs))
+def region_differences(subject: Subject, design: Design, tests: pd.DataFrame) -> Drawing:
+    """`tests` has rows of `Analysis.regions`."""
+    language = subject.language
+    places = (
+        tests.drop_duplicates("region").set_index("region")[["example"]].assign(is_target=False)
+    )
+    tables = subject.study.require_scores()
+    found = surprisal_profile(tables, design, [scales(tables)[0].column])
+    if found.of_regions and not found.from_target:  # label them as the plot of the means does
+        places.update(found.places)
+    unit = subject.unit_name(subject.study.measures.unit)
+    return region_plots.differences(
+        tests.assign(
+            place=tests["region"],
+            model=tests["model"].map(subject.model_name),
+            reliable=tests["p_holm"] < ALPHA,
+        ),
+        places,
+        _AXES[True, False].of(language),
+        _SURPRISAL_DIFFERENCE.of(language).format(unit),
+    )
 
 
-def _labelled(analysis: Analysis) -> Iterator[tuple[str, Analysis, str]]:
-    """For each measure in each experiment, yield a label, the analysis and the measure's name."""
-    for name in analysis.by_item:
-        for experiment, each in analysis.experiments.items():
-            label = analysis.measures.label(name)
-            yield f"{experiment}: {label}" if experiment else label, each, name
-
-
-def regions(study: Study, scale: Scale) -> Figure:
-    axis, table = surprisal_profile(study.require_scores(), study.design, scale.column)
-    return design_plots.profile(table, axis, scale.label)
+def file_name(kind: str, experiment: str) -> str:
+    """Name a plot's file. Characters that some systems refuse in a name are written as numbers."""
+    safe = re.sub(r"[^\w -]", lambda found: f"%{ord(found[0]):02X}", experiment[:60])
+    return f"{kind}_{safe}" if experiment else kind
 
 
 def words(study: Study, scale: Scale, item: str | int | None) -> Figure:
@@ -59,11 +114,11 @@ def words(study: Study, scale: Scale, item: str | int | None) -> Figure:
     return design_plots.shaded_words(sentences, scale)
 
 
-def scale_of(study: Study, model: str | None) -> Scale:
-    """Return the surprisal scale of the named model, or else of the first model."""
+def scales_of(study: Study, model: str | None) -> list[Scale]:
+    """Return the surprisal scale of the named model, or else those of all the models."""
     by_model = {scale.model: scale for scale in scales(study.require_scores())}
     if not by_model:
         raise PsynormError(f"{study.name} has no surprisal. Score it with --lm or --ngram.")
-    model = model or next(iter(by_model))
-    require_choice("model", model, by_model)
-    return by_model[model]
+    if model:
+        require_choice("model", model, by_model)
+    return [by_model[model]] if model else list(by_model.values())
