@@ -13,9 +13,9 @@ from psynorm.core.tables import Tables
 from psynorm.design.condition_names import ConditionNames
 from psynorm.design.contrasts import Manipulation, Side, Term
 from psynorm.design.formula import FormulaError, Relation, Sum, parse_formula
-from psynorm.design.measures import Measures
+from psynorm.design.measures import SURPRISALS, Measures
 from psynorm.design.predictions import Prediction, read_predictions
-from psynorm.design.regions import Regions
+from psynorm.design.regions import ALL, Regions
 from psynorm.design.structure import Design
 
 _FORM = (
@@ -69,6 +69,8 @@ class Claims:
     predictions: Sequence[Prediction] = ()
     regions: Regions | None = None  # None for a table that psynorm did not score
     region_names: Sequence[str] = ()  # those that --region asks to have tested
+    # Contrasts to be followed through every region. They make no claim about any one of them.
+    scans: Sequence[Manipulation] = ()
     notes: Sequence[str] = ()
 
     @cached_property
@@ -100,12 +102,17 @@ def read_claims(
             ]
         return [measures.find(name, option)]
 
-    manipulations = []
+    manipulations, scans = [], []
     for text in dict.fromkeys(differ):
         if not (parts := re.fullmatch(r"([^<>]+?)[:：](.+[<>＜＞].+)", text, re.DOTALL)):
             # An unquoted > sends the rest of the command to a file, and leaves us the first half.
             raise PsynormError(f"--differ cannot be {text!r}. {_FORM}")
-        for measure in find(parts[1], "--differ"):
+        found = find(parts[1], "--differ")
+        column = measures.column(found[0]) if measures.region(found[0]) else None
+        if ALL in region and column and column.measure in SURPRISALS:
+            scans += _in_each_experiment(text, parts[2], found[0], design)
+            continue
+        for measure in found:
             manipulations += _in_each_experiment(text, parts[2], measure, design)
     equalities = {}
     for text in equal:
@@ -116,7 +123,8 @@ def read_claims(
         read_predictions(scored, design, measures, regions) if scored and regions else ([], [])
     )
     notes += regions.notes if regions and chosen else []
-    return Claims(manipulations, list(equalities.values()), predictions, regions, chosen, notes)
+    matches = list(equalities.values())
+    return Claims(manipulations, matches, predictions, regions, chosen, scans, notes)
 
 
 def _in_each_experiment(

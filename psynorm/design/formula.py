@@ -38,14 +38,15 @@ class Sum(NamedTuple):
 
     terms: tuple[tuple[float, str], ...]
     constant: float = 0.0
-    text: str = ""  # as it was typed
+    text: str = ""  # as a paper would print it, with spaces and a true minus sign
 
-    def times(self, factor: float) -> "Sum":
+    def times(self, factor: float, layout: str) -> "Sum":
+        """Multiply the sum. In `layout`, {} stands for its present text."""
         terms = tuple((weight * factor, name) for weight, name in self.terms)
-        return Sum(terms, self.constant * factor)
+        return Sum(terms, self.constant * factor, layout.format(self.text))
 
     def plus(self, other: "Sum") -> "Sum":
-        return Sum(self.terms + other.terms, self.constant + other.constant)
+        return Sum(self.terms + other.terms, self.constant + other.constant, self.text + other.text)
 
 
 class Relation(NamedTuple):
@@ -108,28 +109,27 @@ class _Parser:
         return left
 
     def _sum(self) -> Formula | Sum:
-        start, found = self._at, self._value()
+        found = self._value()
         while sign := self._take("[-+]"):
-            found = _as_sum(found).plus(_as_sum(self._value()).times(-1 if sign == "-" else 1))
-        if isinstance(found, Sum):
-            return found._replace(text=self._text[start : self._at].strip())
+            factor, layout = (-1, " − {}") if sign == "-" else (1, " + {}")
+            found = _as_sum(found).plus(_as_sum(self._value()).times(factor, layout))
         return found
 
     def _value(self) -> Formula | Sum:
         self._take("")
         if name := self._name.match(self._text, self._at):
             self._at = name.end()
-            return Sum(((1.0, name[0]),))
+            return Sum(((1.0, name[0]),), 0.0, name[0])
         if number := self._take(NUMBER + END_OF_VALUE):
-            return Sum((), float(number))
+            return Sum((), float(number), number)
         self._depth += 1
         if self._depth > _DEEPEST:
             raise FormulaError(f"it has over {_DEEPEST} brackets or signs within one another")
         found: Formula | Sum
         if factor := self._take(rf"{NUMBER}\s*\*"):
-            found = _as_sum(self._value()).times(float(factor[:-1]))
+            found = _as_sum(self._value()).times(float(factor[:-1]), factor[:-1].strip() + " × {}")
         elif self._take("-"):
-            found = _as_sum(self._value()).times(-1)
+            found = _as_sum(self._value()).times(-1, "−{}")
         else:
             found = self._bracket()
         self._depth -= 1
@@ -146,8 +146,10 @@ class _Parser:
         if scale := self._take(rf"[*/]\s*{NUMBER}"):
             if not (number := float(scale[1:])):
                 raise FormulaError(f"a bracket cannot be followed by {scale}")
-            return _as_sum(found).times(number if scale[0] == "*" else 1 / number)
-        return found
+            if scale[0] == "*":
+                return _as_sum(found).times(number, "({}) × " + scale[1:].strip())
+            return _as_sum(found).times(1 / number, "({}) / " + scale[1:].strip())
+        return found.times(1, "({})") if isinstance(found, Sum) else found
 
     def _take(self, pattern: str) -> str:
         """Skip any spaces, and move past `pattern` if it comes next. Return what it matched."""

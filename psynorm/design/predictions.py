@@ -102,7 +102,7 @@ class _PredictionReader(NamedTuple):
             measure = whole if number == "*" else self._in_region(model, self._region(number))
             terms.append(Term(weight, measure, names.find(condition)[1]))
         readable = _REGION.sub(lambda at: f"{at[2]}[{self._region(at[1])}]", formula.text)
-        return Side(" ".join(readable.split()), terms, formula.constant)
+        return Side(readable, terms, formula.constant)
 
     def _region(self, number: str) -> str:
         listed = self.tables.settings.get("regions", ())

@@ -61,6 +61,7 @@ class Analysis:
             own = replace(
                 self.claims,
                 differ=[claim for claim in self.claims.differ if claim.experiment == name],
+                scans=[claim for claim in self.claims.scans if claim.experiment == name],
                 equal=[claim for claim in self.claims.equal if claim.groups(design)],
                 predictions=[each for each in self.claims.predictions if each.experiment == name],
             )

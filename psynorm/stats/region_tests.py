@@ -49,7 +49,7 @@ def region_table(
 def _claimed(claims: Claims) -> dict[str, tuple[Side, Side]]:
     """Return the contrasts of --differ, whichever measure they were claimed of."""
     found = {}
-    for claim in claims.differ:
+    for claim in (*claims.differ, *claims.scans):
         names = [
             side.name if side.is_plain or side.is_bracketed else f"({side.name})"
             for side in (claim.higher, claim.lower)

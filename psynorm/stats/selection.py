@@ -35,7 +35,7 @@ class Selection(NamedTuple):
 
 
 class SelectionLimits(NamedTuple):
-    n: int  # items from each family of conditions
+    n: int  # items from each family of conditions; in a split, 0 for as many as go round
     keep: float  # the share of each manipulation's size in the pool that must remain
     seed: int
     time_limit: float

@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import psynorm
@@ -94,3 +95,73 @@ def test_a_normed_pool_gives_a_normed_file_with_its_fillers(starter, run_command
 def test_refusals(options, message):
     with pytest.raises(psynorm.PsynormError, match=message):
         psynorm.match(pool(10), **{"n": 5} | OPTIONS | options)
+
+
+def test_a_measure_may_differ_on_one_factor_and_match_across_another():
+    table = crossed(80, measures=("zipf", "x"), f=("hf", "lf"), g="pq")
+    table["zipf"] += 3 * (table["f"] == "hf") + 0.4 * (table["g"] == "p")
+    table["x"] += 3 * ((table["f"] == "hf") & (table["g"] == "p"))
+    options = {"item": "item", "by": "f,g", "differ": ["zipf:hf>lf", "x:hf/p-lf/p>hf/q-lf/q"]}
+    chosen = psynorm.match(table, 20, equal="zipf@g", **options).sentences
+    before, after = (each.pivot_table(["zipf", "x"], "f", "g") for each in (table, chosen))
+    assert after["zipf"].diff(axis=1)["q"].abs().max() < 0.03
+    for name, weights in (("zipf", [1, 1, -1, -1]), ("x", [1, -1, -1, 1])):
+        assert np.ravel(after[name]) @ weights >= np.ravel(before[name]) @ weights
+    with pytest.raises(psynorm.PsynormError, match="both --differ and --equal"):
+        psynorm.match(table, 20, equal="zipf@f", **options)
+
+
+def test_sds_are_matched_on_request():
+    table = pool(200, confound=0)
+    table.loc[table["cond"] == "a", "u"] *= 1.6
+    ratios = []
+    for sds in (False, True):
+        found = psynorm.match(table, 40, sds=sds, **OPTIONS | {"equal": "u"})
+        spread = found.sentences.groupby("cond")["u"].std()
+        ratios.append(spread.max() / spread.min())
+        assert found.balance["sd_ratio_chosen"].iloc[1] == pytest.approx(ratios[-1])
+    assert ratios[1] < 1.05 < 1.2 < ratios[0]
+
+
+@pytest.mark.parametrize(("n", "size"), [(None, 33), (12, 12)])
+def test_a_plain_pool_is_split_into_matched_sets(run_command, tmp_path, n, size):
+    words = crossed(101, measures=("zipf", "length")).drop(columns="item")
+    words.loc[0, "zipf"] = None
+    words.to_csv(tmp_path / "words.csv", index=False)
+    command = ["match", tmp_path / "words.csv", "--split", 3, "--sds", "-o", tmp_path / "sets.csv"]
+    status, out, _ = run_command(*command, *["--n", n] * bool(n))
+    assert status == 0 and "a value is missing (1 item)" in out
+    sets = pd.read_csv(tmp_path / "sets.csv").groupby("set")
+    assert sets.size().tolist() == [size] * 3
+    assert np.ptp(sets.mean(), axis=0).max() < 0.03 and np.ptp(sets.std(), axis=0).max() < 0.04
+    assert psynorm.compare(tmp_path / "sets.csv", by="set").pairs["d"].abs().max() < 0.05
+
+
+def test_a_small_split_is_the_best_of_all():
+    table = crossed(10, measures="uv").drop(columns="item")
+    z = ((table - table.mean()) / table.std()).to_numpy()
+
+    def cost(first):
+        gaps = np.abs(2 * z[list(first)].mean(axis=0))  # the other half has the opposite mean
+        return gaps.max() + gaps.mean()
+
+    sets = psynorm.match(table, split=2, time_limit=5).sentences["set"]
+    best = min(map(cost, combinations(range(10), 5)))
+    assert cost(np.flatnonzero(sets == "set1")) == pytest.approx(best)
+
+
+def test_a_split_keeps_items_whole_and_matches_each_condition():
+    found = psynorm.match(pool(60), split=2, **OPTIONS)
+    assert found.sentences.groupby("item")["set"].nunique().max() == 1
+    means = found.sentences.pivot_table(["x", "u", "v"], "set", "cond")
+    assert np.ptp(means, axis=0).max() < 0.05
+    assert found.balance["claim"][0] == "x: equal across set"
+
+
+def test_a_split_of_a_normed_pool_can_be_compared_and_split_again(starter, tmp_path):
+    starter.score(sentences()[["sentence"]].head(20)).save(tmp_path / "pool.xlsx")
+    psynorm.match(tmp_path / "pool.xlsx", split=2, time_limit=1, output=tmp_path / "sets.xlsx")
+    means = psynorm.compare(tmp_path / "sets.xlsx").means.query("measure == 'target_zipf'")
+    assert dict(zip(means["condition"], means["n"], strict=True)) == {"set1": 10, "set2": 10}
+    again = psynorm.match(tmp_path / "sets.xlsx", split=2, time_limit=1).sentences
+    assert again.groupby(["set", "set_2"]).size().tolist() == [5] * 4

@@ -72,12 +72,9 @@ def _echo_effects(comparison: "Comparison") -> None:
     from psynorm.stats.pairs import ALPHA
     from psynorm.stats.wording import effects_table
 
-    claimed = [
-        each.measure for each in comparison.outcomes if each.kind in ("difference", "contrast")
-    ]
+    claimed = [each.measure for each in comparison.outcomes if each.kind != "equality"]
     for title, effects in _by_experiment(comparison.effects, "experiment"):
-        names = [name for name in claimed if not (comparison.regions is not None and "[" in name)]
-        for name in dict.fromkeys(names or effects["measure"][:1]):
+        for name in dict.fromkeys(claimed or effects["measure"][:1]):
             own = shown = effects[effects["measure"] == name]
             if len(own) > _EFFECTS_SHOWN:
                 shown = own[(own["p"] < ALPHA) | ~own["effect"].str.contains(" × ")]

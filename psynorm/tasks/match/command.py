@@ -16,13 +16,19 @@ _ITEMS_SHOWN = 60
 def match(**options: Any) -> None:
     """Choose from a pool the items that best match the conditions, and keep the manipulation.
 
+    With --split, deal a pool into sets that match one another instead.
+
     \b
-    Example:
+    Examples:
+      psynorm match words.csv --split 3 --equal zipf,length --sds -o sets.xlsx
       psynorm match pool.normed.xlsx --n 24 --equal target_zipf,target_strokes -o chosen.xlsx
     """
     found = psynorm.match(**options)
     echo_lines(found.notes)
-    chosen = found.items["item"][found.items["chosen"]]
-    click.echo(f"Items: {', '.join(chosen[:_ITEMS_SHOWN])}{', …' * (len(chosen) > _ITEMS_SHOWN)}")
+    chosen = found.items[found.items["chosen"]]
+    labels = chosen["set"] if "set" in chosen else ["Items"] * len(chosen)
+    for label, items in chosen["item"].groupby(labels):
+        more = ", …" * (len(items) > _ITEMS_SHOWN)
+        click.echo(f"{label}: {', '.join(items[:_ITEMS_SHOWN])}{more}")
     echo_table(found.balance)
     echo_written(found.written)

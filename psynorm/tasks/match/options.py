@@ -3,6 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
+from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
 from psynorm.core.options import Option
 from psynorm.tasks.shared.design_options import ClaimOptions, PlainTableOptions, StudyOptions
@@ -10,8 +11,15 @@ from psynorm.tasks.shared.design_options import ClaimOptions, PlainTableOptions,
 
 @dataclass(frozen=True)
 class MatchOptions(ClaimOptions, StudyOptions, PlainTableOptions):
-    n: Annotated[int, Option("N", "How many items each condition gets.", within=(2, None))]
+    n: Annotated[
+        int | None, Option("N", "How many items each condition, or set, gets.", within=(2, None))
+    ] = None
     _: KW_ONLY
+    split: Annotated[
+        int | None,
+        Option("N", "Split the pool into N matched sets. It needs no conditions.", within=(2, 36)),
+    ] = None
+    sds: Annotated[bool, Option("", "Match the standard deviations as well as the means.")] = False
     keep: Annotated[
         float,
         Option(
@@ -27,3 +35,8 @@ class MatchOptions(ClaimOptions, StudyOptions, PlainTableOptions):
     output: Annotated[
         PathLike | None, Option("OUT", "A file for the chosen rows and the fillers.", short="-o")
     ] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (self.n or self.split):
+            raise PsynormError("Give --n, the number of items, or --split, the number of sets.")

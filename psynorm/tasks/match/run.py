@@ -15,11 +15,14 @@ from psynorm.design.claims import Claims, Equality
 from psynorm.design.contrasts import Manipulation
 from psynorm.design.value_checks import evident_manipulations
 from psynorm.sheets import Layout
+from psynorm.sheets.reading.names import unused_name
 from psynorm.stats import wording
 from psynorm.stats.selection import SelectionLimits, select_items
+from psynorm.stats.splitting import split_items
 from psynorm.tasks.compare.run import analyse, claims_of, study_of
 from psynorm.tasks.match.balance import balance_table
 from psynorm.tasks.match.options import MatchOptions
+from psynorm.tasks.match.split import claims_between_sets, with_sets
 from psynorm.tasks.shared.result import Result, files_behind
 from psynorm.tasks.shared.study import (
     Study,
@@ -49,38 +52,81 @@ def match(options: MatchOptions) -> Match:
     """Choose from a pool the `n` items that best match the conditions.
 
     Where each condition has items of its own, each gets `n`. Without `equal`, the conditions are
-    matched on frequency, length and strokes.
+    matched on frequency, length and strokes. With `split`, the pool is dealt into that many sets,
+    which a new column `set` names.
 
     Example:
         found = psynorm.match("pool.normed.xlsx", 4, equal="target_zipf", output="chosen.xlsx")
         print(found.balance)
     """
     path = checked_output(options.output, options.source)
-    study = study_of(options).require_conditions()
-    claims = _with_defaults(claims_of(study, options.differ, options.equal, options.region), study)
-    before = analyse(study, claims, claims.measures, options.bound)
+    study = study_of(options)
+    n, seed = int(options.n or 0), int(options.seed)
+    limits = SelectionLimits(n, options.keep, seed, options.time_limit, options.sds)
+    found = (_split if options.split else _choose)(study, options, limits)
+    inputs = files_behind(options.source)
+    if found.result:
+        found.result.inputs = inputs
+    return found.deliver(path, inputs)
 
-    search = SelectionLimits(int(options.n), options.keep, int(options.seed), options.time_limit)
-    selection = select_items(study.design, study.measures, claims, search)
-    rows, items = study.design.rows, selection.items
-    kept = rows["item"].isin(items["item"][items["chosen"]]) | (rows["role"] != "experimental")
-    chosen = replace(study, design=replace(study.design, rows=rows[kept]))
-    after = analyse(chosen, claims, claims.measures, options.bound)
+
+def _choose(study: Study, options: MatchOptions, limits: SelectionLimits) -> Match:
+    if study.design.levels.columns.empty:
+        raise PsynormError(f"{study.fault} To make matched sets of a plain pool, add --split.")
+    study.require_conditions()
+    claims = _with_defaults(claims_of(study, options.differ, options.equal, options.region), study)
+    items, found = select_items(study.design, study.measures, claims, limits)
+    kept = _kept_rows(study, items)
+    chosen = replace(study, design=replace(study.design, rows=study.design.rows[kept]))
+    before, after = (
+        analyse(each, claims, claims.measures, options.bound) for each in (study, chosen)
+    )
 
     notes = [f"Chose {items['chosen'].sum():,} of {wording.counted(len(items), 'item')}."]
     if not claims.differ:
         notes.append("No manipulation was held: name one with --differ.")
-    notes += [*selection.notes, *study.notes]
+    notes += [*found, *study.notes]
     result = _subset(study.scored, kept, study, notes) if study.scored else None
-    found = Match(notes, study.table[kept], balance_table(before, after), items, result)
-    inputs = files_behind(options.source)
-    if result:
-        result.inputs = inputs
-    return found.deliver(path, inputs)
+    return Match(notes, study.table[kept], balance_table(before, after), items, result)
+
+
+def _split(study: Study, options: MatchOptions, limits: SelectionLimits) -> Match:
+    design, count = study.design, int(options.split or 0)
+    column = unused_name("set", study.table.columns)
+    claims = claims_between_sets(study, options, column)
+    items, found = split_items(design, study.measures, claims.measures, count, limits)
+    sets = design.rows["item"].map(items.set_index("item")["set"]).rename(column)
+    sets = sets.where(design.rows["role"] == "experimental", "")
+    dealt = replace(study, design=with_sets(design, sets))
+    balance = balance_table(None, analyse(dealt, claims, claims.measures, options.bound))
+
+    dealt_items = f"{items['chosen'].sum():,} of {wording.counted(len(items), 'item')}"
+    notes = [
+        f"Split {dealt_items} into {count} sets, in the column {column}.",
+        *found,
+        *study.notes,
+    ]
+    kept, labels = _kept_rows(study, items), sets.replace("", None)
+    if not study.scored:
+        return Match(notes, study.table.assign(**{column: labels})[kept], balance, items, None)
+    result = _subset(study.scored, kept, study, notes)
+    result.sentences.insert(len(result.user_columns), column, labels[kept].array)
+    result.user_columns = [*result.user_columns, column]
+    if not design.pairs:  # the sets are the conditions that compare and lists will use
+        result.settings["by"] = [column]
+    return Match(notes, result.sentences, balance, items, result)
+
+
+def _kept_rows(study: Study, items: pd.DataFrame) -> pd.Series:
+    """Mark the rows of the chosen items, and the fillers."""
+    rows = study.design.rows
+    return rows["item"].isin(items["item"][items["chosen"]]) | (rows["role"] != "experimental")
 
 
 def _with_defaults(claims: Claims, study: Study) -> Claims:
     """Fill in what the user left out: hold the evident manipulations, and match on the rest."""
+    if claims.scans:
+        raise PsynormError("--region all does not say where the difference lies. Name the region.")
     if not (claims.measures or study.scored):
         raise PsynormError(
             "Say which columns to match with --equal, and which must differ with --differ. "
