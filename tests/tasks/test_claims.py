@@ -152,7 +152,7 @@ def test_each_region_is_tested_for_each_model(starter, run_command, tmp_path):
         assert numbers(rows.iloc[2]) == scipys(stats.ttest_rel(low, high), (low - high).mean())
     named = psynorm.compare(result, region="target", differ="surprisal:low>high").outcomes
     assert [each.test.t for each in named] == found.regions.query("region == '3'")["t"].tolist()
-    with pytest.raises(psynorm.PsynormError, match="no region 'verb'. Use all, or any of 1, 2"):
+    with pytest.raises(psynorm.PsynormError, match=r"no region 'verb'. Use all, or any of 1, 2"):
         psynorm.compare(result, region="verb")
 
 
