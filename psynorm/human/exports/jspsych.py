@@ -4,11 +4,12 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from psynorm.human.exports.cells import Rows
 from psynorm.human.exports.export import Answer, Reading, Submission
-from psynorm.sheets.grid import as_valid_text
+from psynorm.sheets.grid import as_text, as_valid_text
 from psynorm.sheets.reading.formats import json_lines
 from psynorm.text.headers import response_columns
 from psynorm.text.numbers import read_number
@@ -16,11 +17,20 @@ from psynorm.text.numbers import read_number
 SERVICE = "jsPsych"
 
 _UNNAMED = re.compile(r"Q\d+|P\d+_Q\d+|")  # what jsPsych calls a question that was given no name
-_COUNTS_FROM_0 = re.compile(r"survey-likert|.*-button-response")
+_COUNT_FROM_0 = ("survey-likert", "-button-response")
 _OWN_FIELDS = ("response", "responses", "button_pressed")
 _NOTHING = (None, "", "null")
 
 _Trial = dict[str, Any]
+
+
+class _Fields(NamedTuple):
+    """The fields of a trial that may hold each thing, best first."""
+
+    participant: list[str]
+    question: list[str]
+    text: list[str]
+    answer: list[str]
 
 
 def matches(header: list[str]) -> bool:
@@ -42,59 +52,72 @@ def read_json(text: str, name: str) -> Reading:
 
 def _trials_in(value: Any) -> Iterator[_Trial]:
     """Find the trials, whether in one list, in a list for each participant, or under "trials"."""
-    if isinstance(value, dict) and "trial_type" in value:
-        yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
+    for inner in value.values() if isinstance(value, dict) else value:
+        if isinstance(inner, dict) and "trial_type" in inner:
+            yield inner
+        elif isinstance(inner, dict | list):
             yield from _trials_in(inner)
 
 
 def _read_trials(trials: Iterable[_Trial]) -> Reading:
-    submissions: dict[tuple[str, int], Submission] = {}
-    seen: Counter[tuple[str, str]] = Counter()
-    # Answers in trials to which the researcher added a sentence or an item, and in the others.
-    labelled: list[tuple[Submission, list[Answer]]] = []
-    unlabelled: list[tuple[Submission, list[Answer]]] = []
-    person, run, renumbered = "", 0, False
+    reading = Reading()
+    renumbered = False
+    for person, run in _runs(trials):
+        # Answers in trials to which the researcher added a sentence or an item, and in the others.
+        labelled: list[Answer] = []
+        others: list[Answer] = []
+        for fields, trial in run:
+            text_field, text = _field(trial, fields.text)
+            question = as_text(_field(trial, fields.question)[1])
+            answers, from_0 = _answers(trial, fields, question, as_text(text))
+            is_survey = "survey" in str(trial["trial_type"])
+            is_labelled = question or is_survey or text_field not in ("stimulus", "")
+            (labelled if is_labelled else others).extend(answers)
+            renumbered |= from_0
+        # Beside labelled sentences, the rest are screens such as the consent form and its button.
+        has_sentences = any(text != question for question, text, _ in labelled)
+        if answers := labelled if has_sentences else labelled + others:
+            elapsed = read_number(as_text(run[-1][1].get("time_elapsed")))
+            seconds = elapsed / 1000 if elapsed else None
+            reading.submissions.append(Submission(answers, person, seconds=seconds))
+    if renumbered:
+        reading.notes.append("jsPsych numbers its choices from 0. They are counted from 1 here.")
+    return reading
+
+
+def _runs(trials: Iterable[_Trial]) -> list[tuple[str, list[tuple[_Fields, _Trial]]]]:
+    """Group the trials into runs of the experiment, each with its participant's id or ""."""
+    runs: dict[tuple[str, int], list[tuple[_Fields, _Trial]]] = {}
+    indexes: set[Any] = set()
+    attempts: Counter[str] = Counter()
+    person = ""
     for trial in trials:
-        named = _field(trial, "participant")[1]
-        index = as_valid_text(trial.get("trial_index"))
-        person = named or (person if index != "0" else "")
+        fields = _fields(tuple(trial))
+        named, index = as_text(_field(trial, fields.participant)[1]), str(trial.get("trial_index"))
+        person = named or ("" if index == "0" else person)
         # Trials are numbered from 0, so a number that comes again starts another run.
-        seen[person, index] += bool(index)
-        run = max(seen[person, index], 1 if named or index == "0" else run)
-        if (person, run) not in submissions:
-            submissions[person, run] = Submission(person=person)
-        submission = submissions[person, run]
-        if elapsed := read_number(as_valid_text(trial.get("time_elapsed"))):
-            submission.seconds = max(elapsed / 1000, submission.seconds or 0)
-        text_field, text = _field(trial, "text")
-        question = _field(trial, "question")[1]
-        answers, from_0 = _answers(trial, question, text)
-        renumbered |= from_0
-        is_screen = (
-            text_field == "stimulus" and not question and "survey" not in trial["trial_type"]
-        )
-        (unlabelled if is_screen else labelled).append((submission, answers))
-    # Beside labelled trials, the rest are screens such as the consent form and its button.
-    has_labels = any(text for _, answers in labelled for _, text, _ in answers)
-    for submission, answers in labelled if has_labels else labelled + unlabelled:
-        submission.answers += answers
-    note = "jsPsych numbers buttons and Likert choices from 0. They are counted from 1 here."
-    return Reading([each for each in submissions.values() if each.answers], [note] * renumbered)
+        attempts[person] += index.isdecimal() and (person, attempts[person], index) in indexes
+        indexes.add((person, attempts[person], index))
+        runs.setdefault((person, attempts[person]), []).append((fields, trial))
+    return [(person, run) for (person, _), run in runs.items()]
 
 
-def _field(trial: _Trial, role: str) -> tuple[str, Any]:
-    """Return the name and value of the best filled field for a role such as "text"."""
-    for name in response_columns(trial, role):
-        if (value := trial[name]) not in _NOTHING:
-            return name, value if role == "answer" else as_valid_text(value)
+@lru_cache(maxsize=1_000)
+def _fields(names: tuple[str, ...]) -> _Fields:
+    return _Fields(*(response_columns(names, role) for role in _Fields._fields))
+
+
+def _field(trial: _Trial, names: list[str]) -> tuple[str, Any]:
+    """Return the name and value of the first of these fields that is filled."""
+    for name in names:
+        if trial[name] not in _NOTHING:
+            return name, trial[name]
     return "", ""
 
 
-def _answers(trial: _Trial, question: str, text: str) -> tuple[list[Answer], bool]:
+def _answers(trial: _Trial, fields: _Fields, question: str, text: str) -> tuple[list[Answer], bool]:
     """Return a trial's answers, and whether they were renumbered from 1."""
-    field, response = _field(trial, "answer")
+    field, response = _field(trial, fields.answer)
     plugin = str(trial["trial_type"])
     if plugin.startswith("survey") or plugin == "cloze":
         response = _decoded(response)
@@ -103,15 +126,15 @@ def _answers(trial: _Trial, question: str, text: str) -> tuple[list[Answer], boo
     if isinstance(response, list):  # the cloze plugin's blanks
         response = {f"Q{number}": each for number, each in enumerate(response)}
     given = response if isinstance(response, dict) else {"": response}
-    from_0 = field in _OWN_FIELDS and bool(_COUNTS_FROM_0.fullmatch(plugin))
-    prompts = _prompts(trial)
+    from_0 = field in _OWN_FIELDS and plugin.endswith(_COUNT_FROM_0)
+    prompts = _prompts(trial) if "questions" in trial else {}
     answers, renumbered = [], False
     for place, (name, value) in enumerate(given.items()):
         answer = as_valid_text(value)
         if from_0 and answer.isdecimal():
             answer, renumbered = str(int(answer[:9]) + 1), True
         own_name = "" if _UNNAMED.fullmatch(name) else name
-        prompt = prompts.get(name) or prompts.get(f"Q{place}", "")
+        prompt = prompts and (prompts.get(name) or prompts.get(f"Q{place}"))
         if len(given) == 1:
             answers.append((question or own_name, text or prompt or own_name, answer))
         else:

@@ -1,11 +1,12 @@
 """The results file of PCIbex or Ibex: lines of values, under comments that name their columns."""
 
 import re
-from collections.abc import Iterator
-from itertools import cycle
-from urllib.parse import unquote
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import cycle, groupby
+from operator import itemgetter
+from urllib import parse
 
-from psynorm.human.exports.cells import first_filled
 from psynorm.human.exports.export import Reading, Submission
 from psynorm.text.headers import response_columns
 
@@ -14,7 +15,9 @@ SERVICE = "PCIbex"
 _COLUMN = re.compile(r"#\s*(?:Col\. )?(\d{1,4})[.:] (.*?)[.,]*")
 _FORMAT = re.compile(r"#\s*(?:Line (\d+):|Columns below).*")
 # Ibex has renamed its first columns over the years, so they are found by their places.
-_TIME, _ADDRESS, _TRIAL = 0, 1, 3
+_WHO = 2  # the first two, the time of arrival and the hashed address, tell submissions apart
+_TRIAL = 3
+_EVENT = ("PennElementType", "PennElementName", "Parameter", "Value")
 # The events that hold an answer: an element's type, and what was logged of it.
 _ANSWERS = {
     ("TextInput", "Final"),
@@ -24,9 +27,29 @@ _ANSWERS = {
 }
 _QUESTION_CONTROLLERS = ("Controller-Question", "Controller-AcceptabilityJudgment")
 _IBEX_QUESTION = "Question (NULL if none)"
-_NOTHING = ("NULL", "NA", "undefined")
+_IBEX_ANSWERS = ((_IBEX_QUESTION, "Answer"), ("Field name", "Field value"))
+_NOTHING = ("", "NULL", "NA", "undefined")
 
-_Event = dict[str, str]  # one line of the file, by the names of its columns
+
+class _Format:
+    """Where the values that matter stand in a line. -1, an empty last value, means nowhere."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self.names = names
+        places = {name: at for at, name in enumerate(names) if at > _TRIAL}
+        self.event_time = places.get("EventTime", -1)
+        self.event = itemgetter(*(places.get(name, -1) for name in _EVENT))
+        self.ibex_question = places.get(_IBEX_QUESTION, -1)
+        asked = [(places[a], places[b]) for a, b in _IBEX_ANSWERS if {a, b} <= places.keys()]
+        self.ibex_answer = itemgetter(*asked[0]) if asked else None
+        self.logged = [
+            (role, places[name])
+            for role in ("participant", "question", "text")
+            for name in response_columns(places, role)
+        ]
+
+
+_Line = tuple[_Format, list[str]]
 
 
 def matches(text: str) -> bool:
@@ -34,69 +57,75 @@ def matches(text: str) -> bool:
 
 
 def read(text: str) -> Reading:
-    submissions: dict[tuple[str, str], Submission] = {}
-    times: dict[tuple[str, str], list[int]] = {}
-    trials: dict[tuple[str, str, str], list[_Event]] = {}
-    for names, values in _lines(text):
-        who = values[_TIME], values[_ADDRESS]
-        if who not in submissions:
-            submissions[who], times[who] = Submission(record=" ".join(who)), []
-        event = dict(zip(names, values, strict=False))
-        if (time := event.get("EventTime", "")).isdecimal():
-            times[who].append(int(time))
-        if event.get("Parameter") != "_Trial_":
-            trials.setdefault((*who, values[_TRIAL]), []).append(event)
-    for (time, address, _), events in trials.items():
-        _add_trial(submissions[time, address], events)
-    for who, stamps in times.items():
-        submissions[who].seconds = (max(stamps) - min(stamps)) / 1000 if stamps else None
-    return Reading(list(submissions.values()))
+    submissions = []
+    for who, each in groupby(_lines(text), lambda line: line[1][:_WHO]):
+        lines = list(each)
+        stamps = (values[columns.event_time] for columns, values in lines)
+        times = [int(stamp) for stamp in stamps if stamp.isdecimal()]
+        seconds = (max(times) - min(times)) / 1000 if times else None
+        submissions.append(Submission(record=" ".join(who), seconds=seconds))
+        for _, trial in groupby(lines, lambda line: line[1][_TRIAL]):
+            _add_trial(submissions[-1], trial)
+    return Reading(submissions)
 
 
-def _lines(text: str) -> Iterator[tuple[list[str], list[str]]]:
-    """Yield each line's column names and values.
+def _lines(text: str) -> Iterator[_Line]:
+    """Yield each line's format and values.
 
     A comment may rename only the last columns. Ibex may also describe a group of several lines,
     whose formats then take turns.
     """
-    formats: list[list[str]] = [[]]
-    turns = cycle(formats)
-    for line in re.split(r"\r\n?|\n", text):
-        if not line.startswith(("#", '"#')):
-            if len(values := line.split(",")) > _TRIAL and values[_TIME]:
-                yield next(turns), values
+    described: list[tuple[str, ...]] = [()]
+    turns = None
+    for line in text.replace("\r", "\n").split("\n"):
+        if line.startswith(("#", '"#')):
+            if column := _COLUMN.fullmatch(line.strip('" ')):
+                described[-1] = (*described[-1][: int(column[1]) - 1], column[2])
+            elif start := _FORMAT.fullmatch(line):
+                described = [*described, ()] if int(start[1] or 1) > 1 else [()]
+            turns = None
+        elif len(values := line.split(",")) > _TRIAL and values[0]:
+            turns = turns or cycle(map(_format, described))
+            columns = next(turns)
+            values += [""] * max(1, len(columns.names) + 1 - len(values))
+            yield columns, values
+
+
+_format = lru_cache(maxsize=1_000)(_Format)
+_unescaped = lru_cache(maxsize=10_000)(parse.unquote)  # a comma is saved as %2C
+
+
+def _add_trial(submission: Submission, lines: Iterable[_Line]) -> None:
+    logged: dict[str, str] = {}
+    answers: dict[str, str] = {}  # by the element's name; its last event counts
+    for columns, values in lines:
+        kind, element, event, value = columns.event(values)
+        if event == "_Trial_":
             continue
-        if column := _COLUMN.fullmatch(line.strip('" ')):
-            formats[-1] = [*formats[-1][: int(column[1]) - 1], column[2]]
-        elif start := _FORMAT.fullmatch(line):
-            formats = [*formats, []] if int(start[1] or 1) > 1 else [[]]
-        turns = cycle(formats)
-
-
-def _add_trial(submission: Submission, events: list[_Event]) -> None:
-    logged = {k: v for event in events for k, v in event.items() if v not in _NOTHING}
-    logged.pop("Item number", None)  # Ibex's own count of trials, and not the researcher's item
-    submission.person = submission.person or first_filled(logged, "participant")
-    question = unquote(first_filled(logged, "question"))
-    text = unquote(first_filled(logged, "text") or logged.get(_IBEX_QUESTION, ""))
-    answers = dict(filter(None, map(_answer, events)))  # an element's last event counts
+        for role, at in columns.logged:
+            if role not in logged and values[at] not in _NOTHING:
+                logged[role] = values[at]
+        if columns.ibex_answer:
+            element, value = columns.ibex_answer(values)
+            if values[columns.ibex_question] not in _NOTHING:
+                logged.setdefault("text", element)
+        elif not _is_answer(kind, event, value):
+            continue
+        if element != "_REACTION_TIME_":
+            answers[element] = value
+    submission.person = submission.person or logged.get("participant", "")
+    question, text = _unescaped(logged.get("question", "")), _unescaped(logged.get("text", ""))
     for element, answer in answers.items():
         if response_columns([element], "participant"):
             submission.person = answer
         elif answer not in _NOTHING:
             # Keep two questions about one sentence apart, such as a completion and its certainty.
             own_id = f"{question} {element}".strip() if len(answers) > 1 else question
-            submission.answers.append((own_id if question or text else "", text, unquote(answer)))
+            submission.answers.append(
+                (own_id if question or text else "", text, _unescaped(answer))
+            )
 
 
-def _answer(event: _Event) -> tuple[str, str] | None:
-    """Return the element's name and the answer, if the event is an answer."""
-    kind, value = event.get("PennElementType"), event.get("Value", "")
+def _is_answer(kind: str, event: str, value: str) -> bool:
     is_number_key = kind == "Key" and value.isdecimal()
-    if (kind, event.get("Parameter")) in _ANSWERS or kind in _QUESTION_CONTROLLERS or is_number_key:
-        return event.get("PennElementName", ""), value
-    if _IBEX_QUESTION in event:
-        return event[_IBEX_QUESTION], event.get("Answer", "")
-    if "Field name" in event and not event["Field name"].startswith("_"):  # Ibex's Form
-        return event["Field name"], event.get("Field value", "")
-    return None
+    return (kind, event) in _ANSWERS or kind in _QUESTION_CONTROLLERS or is_number_key
