@@ -13,7 +13,7 @@ import psynorm
 
 STIMULI = Path(__file__).parents[2] / "stimuli" / "chinese_2x2.xlsx"
 FUNCTIONS = [
-    *("compare", "match", "lists", "report", "plot", "describe", "similar"),
+    *("compare", "match", "lists", "survey", "report", "plot", "describe", "similar"),
     *("prepare_corpus", "train_ngram", "train_vectors", "train_classifier"),
 ]
 

@@ -26,7 +26,7 @@ from psynorm.human.exports.cells import Rows
 from psynorm.human.exports.export import Export, Reading, UnreadableError
 from psynorm.sheets.layout import NONE
 from psynorm.sheets.reading import delimited
-from psynorm.sheets.reading.books import Book, open_book
+from psynorm.sheets.reading.books import Book, TextFile, open_book
 
 __all__ = ["Export", "read_exports"]
 
@@ -51,7 +51,7 @@ def read_exports(paths: Sequence[PathLike], encoding: str | None = None) -> Expo
 
 def _reader(book: Book) -> tuple[str, Callable[[], Reading]]:
     """Recognise the service. Return its name, and a function that reads the file."""
-    text = book.data.decode(book.encoding).removeprefix("\ufeff") if book.encoding else ""
+    text = book.text if isinstance(book, TextFile) else ""
     if pcibex.matches(text):
         return pcibex.SERVICE, partial(pcibex.read, text)
     if jspsych.matches_json(text):
@@ -75,10 +75,11 @@ def _text_tables(text: str, name: str) -> _Tables:
     """Try each delimiter. Only the right one gives a header that a reader knows."""
     for mark in ",\t;|":
         first_rows = csv.reader(io.StringIO(text[:2_000_000], newline=""), delimiter=mark)
-        yield (
-            islice(first_rows, _ROWS_SEARCHED),
-            lambda mark=mark: delimited.split(text, mark, "", name).cells,  # type: ignore[misc]
-        )
+        yield islice(first_rows, _ROWS_SEARCHED), partial(_all_rows, text, mark, name)
+
+
+def _all_rows(text: str, delimiter: str, name: str) -> Rows:
+    return delimited.split(text, delimiter, "", name).cells
 
 
 def _sheets(book: Book) -> _Tables:

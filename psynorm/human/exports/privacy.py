@@ -23,12 +23,13 @@ _OTHER_DETAIL = (
     r"|(?:date|year|place) of birth|birth ?(?:day|date|year|place)|ip(?: address)?"
     r"|(?:home |postal |mailing )?address|(?:zip|post|postal) ?code|location|latitude|longitude"
     r"|city|country|home ?town|nationality|ethnicity|occupation|(?:native|first) languages?"
+    r"|mother tongue|education|handedness|consent|利手"
     r"|(?:completion|survey) ?code|comments?|feedback"
     r"|姓名|名字|昵称|签名|年龄|性别|出生(?:日期|年月日?|年份|地)|生日|(?:家庭|详细)?[地住]址"
     r"|籍贯|民族|母语|学校|专业|年级|班级|学历|职业|(?:所在)?(?:地区|城市|省份)|地理位置"
 )
 _ASKING = (
-    r"(?:(?:please|kindly|what|enter|type|write|provide|give|paste|state|indicate|select|leave"
+    r"(?:(?:please|kindly|what|which|enter|type|write|provide|give|paste|state|indicate|select|leave"
     r"|confirm|if you|to receive|for payment)\b.{0,80}?\b)?your (?:\w+ ){0,3}?"
     r"|(?:please )?(?:enter|type|provide|paste) |(?:participant|subject|respondent|contact)s? "
     r"|(?:.{0,30}请问?(?:填写|输入|留下|提供|选择|写下)|请问)?(?:[您你]的?.{0,3}?|被试)?"

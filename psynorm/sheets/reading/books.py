@@ -70,15 +70,17 @@ class TextFile(Book):
         text, self.encoding = decode(data, encoding, path.name, fix)
         foreign.refuse_text(path, text)
         self.converted = None if delimiter else formats.convert(path, text)
-        if self.converted:
-            self._grid = self.converted.grid
-            return
-        self._grid = delimited.split(text, delimiter, path.suffix.lower(), path.name)
-        if self.records or "sentence_index" in text[:10_000]:  # an output of ours
-            self._grid.cells = [[unguarded(cell) for cell in row] for row in self._grid.cells]
+        self.text, self._delimiter = text, delimiter
 
     def grid(self, sheet: str) -> Grid:
-        return self._grid
+        return self.converted.grid if self.converted else self._cells
+
+    @cached_property
+    def _cells(self) -> Grid:
+        grid = delimited.split(self.text, self._delimiter, self.path.suffix.lower(), self.path.name)
+        if self.records or "sentence_index" in self.text[:10_000]:  # an output of ours
+            grid.cells = [[unguarded(cell) for cell in row] for row in grid.cells]
+        return grid
 
 
 class ParquetFile(Book):
