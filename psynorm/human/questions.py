@@ -11,19 +11,23 @@ from psynorm.human.key import KeyRow, Role
 from psynorm.human.matching import ItemFinder, TextIndex, before_blank
 from psynorm.human.wording import Wording, without_instructions
 
-_ABOUT_THE_PERSON = (
-    r"name|age|gender|sex|e-?mail|phone(?: number)?|id|(?:native|first) language|mother tongue"
-    r"|education|occupation|nationality|handedness|comments?|feedback|consent|date of birth"
-    r"|姓名|名字|年龄|性别|学号|手机号码?|电话|邮箱|微信号?|支付宝\w*|母语|学历|专业|籍贯|职业|年级|利手"
+# The readers of exports drop names, ages and the like. These patterns find the other questions
+# about the participant, and must not catch stimuli such as "Did you see the cat?".
+_BACKGROUND = (
+    r"education|degree|proficien\w+|fluen\w+|native|speaker|languages?|english|bilingual|dialect"
+    r"|handed\w*|vision|dyslexi\w+|grow up|born|consent|participat\w+|study|survey|experiment"
+    r"|questionnaire|task|sentences|years old"
+    r"|学历|教育程度|受教育|水平|母语|方言|普通话|用手|利手|视力|省份|来自|周岁|参加|参与|实验|问卷|句子"
 )
-# A label, such as "Age (years):", or a question to the participant, such as "What is your age?".
-_PERSONAL = regex.compile(
-    rf"(?i)^(?:(?:your|full|first|last|student|participant) |[您你]的)*(?:{_ABOUT_THE_PERSON})"
-    r"[是为]?(?:\s*[(（][^)）]*[)）])?[\W_]*$"
-    rf"|^(?:what|which|please|enter|type)\b.*\byour (?:\w+ ){{0,2}}(?:{_ABOUT_THE_PERSON})\b"
-    rf"|^(?:请\w*)?[您你]的\w{{0,4}}(?:{_ABOUT_THE_PERSON})[是为]?[\W_]*$|^how old are you"
+_ABOUT_THE_PARTICIPANT = regex.compile(
+    rf"(?i)^(?=.*\b(?:{_BACKGROUND})\b)(?:"
+    r"(?:how|what|which|where|when|do|did|are|is|have|was|please)\b.*\byour?\b"
+    r"|i (?:agree|consent|confirm|have read)\b"
+    r"|(?:highest|years of|level of|number of)\b[^.]*$"
+    r"|(?:\w+ )?(?:education|proficiency|fluency|handedness)(?: level)?(?: \(.*\))?[:_ ]*$)"
+    rf"|^(?:\d+\.)?(?:请问)?(?:您|你的|你是否|是否|我同意|本人).*(?:{_BACKGROUND})"
+    rf"|^\p{{Han}}{{0,3}}(?:{_BACKGROUND})[:：]"
 )
-_TO_THE_PARTICIPANT = regex.compile(r"(?is)(?:\byour?\b|[您你]).*[?？][\W_]*$")
 _ATTENTION_CHECK = regex.compile(
     r"(?i)(?:(?:attention|^please|this (?:question|item|one))\b.*?\b(?:select|choose|type)"
     r"|^(?:select|choose)|(?:本题|此题|这道?题|^)[,，]?请\w{0,2}?(?:选择?|输入|填写))"
@@ -100,9 +104,7 @@ def identify(
 
 
 def _is_personal(wording: Wording) -> bool:
-    if _PERSONAL.search(wording.text):
-        return True
-    return not wording.had_instruction and bool(_TO_THE_PARTICIPANT.search(wording.text))
+    return not wording.had_instruction and bool(_ABOUT_THE_PARTICIPANT.search(wording.text))
 
 
 class _KeyIndex:

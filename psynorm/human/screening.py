@@ -30,14 +30,18 @@ def screen(
             "failed a check": failed > 0,
         }
     )
-    # Lists differ in length, and so the time is taken for one answer. Files are judged apart,
-    # because services time their surveys in different ways.
+    # Lists differ in length, and so the time is taken for one answer. Services are judged apart,
+    # because they time their surveys in different ways.
     pace = responses["seconds"].where(responses["seconds"] > 0) / n.where(n > 0)
-    usual = pace.mask(faults.any(axis=1)).groupby(responses["file"]).transform("median")
+    usual = pace.mask(faults.any(axis=1)).groupby(responses["service"]).transform("median")
     faults["too fast"] = pace < FASTEST * usual
     faults["one answer throughout"] = (distinct == 1) & (n >= FEWEST_FOR_ONE_ANSWER)
     reasons = ["; ".join(faults.columns[row]) for row in faults.to_numpy(bool)]
-    table = responses[["file", "seconds"]].assign(
+    # A file with one response is often named after the participant.
+    file = responses["file"]
+    unnamed = [f"file {number + 1}" for number in pd.factorize(file)[0]]
+    table = pd.DataFrame({"file": file.where(file.duplicated(keep=False), unnamed)}).assign(
+        seconds=responses["seconds"],
         n=n,
         failed_checks=failed,
         excluded=faults.any(axis=1) & (not keep_all),

@@ -24,6 +24,7 @@ _TASK_WORDS = regex.compile(
     r"|plausib\w+|acceptab\w+|natural\w*|complete the|fill in)\b"
     r"|句子|句话|此句|该句|下句|填空|填写|补全|续写|词语|个词|评分|打分|评价|合理|自然|通顺|接受度"
 )
+_REQUEST = regex.compile(r"(?i)^\W*(?:rate|complete|fill)\b|\b(?:please|how|write|type)\b|请|:|：")
 _FEWEST_WITHOUT_TASK_WORDS = 4
 
 
@@ -78,7 +79,8 @@ def _best_cut(cuts: list[tuple[str, str]], counts: Counter[str], total: int) -> 
 
     def is_instruction(affix: str) -> bool:
         if _TASK_WORDS.search(affix) or _PIPED_FIELD.search(affix):
-            return counts[affix] >= min(2, total)
+            is_shared = counts[affix] >= min(2, total)
+            return is_shared and (counts[affix] > total / 2 or bool(_REQUEST.search(affix)))
         is_set_off = regex.search(r"^\s+-\s|(?:\s-\s|\w \w+:\s+|\p{Han}{4}：)$", affix)
         return bool(is_set_off) and counts[affix] >= max(_FEWEST_WITHOUT_TASK_WORDS, total / 2)
 

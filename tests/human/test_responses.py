@@ -168,6 +168,16 @@ def test_ratings_and_screening():
     assert everyone.items["rating_mean"].tolist() == pytest.approx(given.mean(axis=1))
 
 
+def test_background_questions_are_not_items_but_stimuli_that_ask_are():
+    items = ["The rate rose. He sold it.", "The rate rose. She left.", "Did you see the cat?"]
+    items += ["He finished his education.", "I like your hat."]
+    others = ["How fluent are you in English?", "Years of education", "English proficiency (1-7)"]
+    found = psynorm.responses(
+        export(dict.fromkeys(items + others, (3, 5))), "rating", keep_all=True
+    )
+    assert found.items["text"].tolist() == items
+
+
 def test_scales():
     def mean(answers, **options):
         name = export({"Rate this sentence: It rained.": answers})
