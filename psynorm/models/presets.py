@@ -12,8 +12,7 @@ from psynorm.core.files import BUNDLED, PathLike
 from psynorm.core.options import Option, Options, Setting, declarations
 from psynorm.text.decoding import read_text
 from psynorm.text.languages import CHINESE, ENGLISH, Language, language_for, language_of_segmenter
-from psynorm.text.parsing import ParserSpec
-from psynorm.text.segmenters import SEGMENTERS, SegmenterSpec
+from psynorm.text.segmenters import SEGMENTERS, ParserSpec, SegmenterSpec
 from psynorm.text.segmenters.user_words import read_user_words
 
 Sources = PathLike | Sequence[PathLike] | Mapping[str, PathLike] | None

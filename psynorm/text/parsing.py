@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Literal, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.provenance import Card
 from psynorm.text.languages import Language
+from psynorm.text.segmenters import ParserSpec
 from psynorm.text.segmenters.analyser import Token, tokens_of_words
 from psynorm.text.segmenters.spacy import load_spacy
 from psynorm.text.spans import Span, slices
@@ -30,12 +31,6 @@ class Parser(Protocol):
     def lemmas(
         self, texts: Sequence[str], words: Sequence[Sequence[Span]]
     ) -> list[list[str | None]] | None: ...
-
-
-class ParserSpec(NamedTuple):
-    library: Literal["hanlp", "spacy"]
-    model: str  # its name or its folder
-    language: Language
 
 
 @cache

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, Literal
 
 import regex
 
 from psynorm.core.errors import require_choice
 from psynorm.core.provenance import Card
+from psynorm.text.languages import Language
 from psynorm.text.spans import Span, slices
 
 SEGMENTERS = {
@@ -37,6 +38,15 @@ class SegmenterSpec:
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "SegmenterSpec":
         return cls(**{**fields, "user_words": tuple(fields.get("user_words", ()))})
+
+
+@dataclass(frozen=True)
+class ParserSpec:
+    """All that it takes to load a dependency parser: see `text/parsing.py`."""
+
+    library: Literal["hanlp", "spacy"]
+    model: str  # its name or its folder
+    language: Language
 
 
 class Segmenter(ABC):
