@@ -76,7 +76,8 @@ def find_design(
     if identity is None:
         identity = _plain_identity(table.drop(columns=list(columns.by)), columns.has_items)
     keys = [rows[name] for name in ("experiment", "item", "condition", "role")]
-    keys += [column for _, column in identity.items()]
+    if rows.duplicated([key.name for key in keys]).any():  # if not, spare a wide table's columns
+        keys += [column for _, column in identity.items()]
     rows["stimulus"] = rows.groupby(keys, sort=False, dropna=False).ngroup()
     rows["repeat"] = rows["stimulus"].duplicated()
     rows["numbered"] = rows["item"] != ""

@@ -72,7 +72,7 @@ def read_numbers(table: pd.DataFrame, counts: Collection[str] = ()) -> dict[str,
     }
     columns = {name: _read_stored(cells) for name, cells in stored.items()}
     marks = {column.mark for column in typed.values() if column.mark}
-    marks |= {"." for column in columns.values() if (column.values % 1 > 0).any()}
+    marks |= {"." for column in columns.values() if (column.values.to_numpy() % 1 > 0).any()}
     table_mark = marks.pop() if len(marks) == 1 else None
     columns |= {name: column.read(table_mark, name in counts) for name, column in typed.items()}
     return {name: columns[name] for name in table if name in columns}
@@ -130,7 +130,9 @@ def _not_a_number(text: str, column: Hashable) -> tuple[str, str]:
 
 def _read_stored(cells: pd.Series) -> NumberColumn:
     values = cells.astype(float)
-    infinite = np.isinf(values)
+    infinite = np.isinf(values.to_numpy())
+    if not infinite.any():
+        return NumberColumn(values, [])
     doubts = [Doubt(row, *_not_a_number(str(v), cells.name)) for row, v in values[infinite].items()]
     return NumberColumn(values.mask(infinite), doubts)
 

@@ -67,7 +67,7 @@ class _HeaderFinder:
 
     def header(self) -> range:
         rows = [
-            row for row in self.rows if self._known(row) > 1 or not is_comment(self._cells(row))
+            row for row in self.rows if not is_comment(self._cells(row)) or self._known(row) > 1
         ]
         if not rows:
             return range(0)

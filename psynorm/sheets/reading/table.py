@@ -6,6 +6,7 @@ from functools import cached_property
 from statistics import mode
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import regex
@@ -13,14 +14,22 @@ import regex
 from psynorm.core.errors import PsynormError
 from psynorm.core.problems import Cell
 from psynorm.sheets.detecting.header import is_comment
-from psynorm.sheets.detecting.kinds import is_number, sample
+from psynorm.sheets.detecting.kinds import sample
 from psynorm.sheets.grid import Grid, Merge, as_text, as_valid_text, letter
 from psynorm.sheets.reading.columns import ColumnFinder
 from psynorm.sheets.reading.names import column_names, header_labels
 
-_INTEGER = r"0|-?[1-9][0-9]{0,14}"
-_DECIMAL = r"-?[0-9]+(?:\.[0-9]+)?(?:e[+-][0-9]+)?"
+_INTEGER = regex.compile(r"0|-?[1-9][0-9]{0,14}")
+_DECIMAL = regex.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:e[+-][0-9]+)?")
 _DECIMAL_COMMA = regex.compile(r"-?[0-9.]+,[0-9]+")
+
+
+class _Letters(dict[str, str]):
+    """Each column's letter. A DataFrame carries these in its `attrs`."""
+
+    def __deepcopy__(self, memo: object) -> "_Letters":
+        # pandas copies `attrs` whenever a column is read, which is slow if there are thousands.
+        return self
 
 
 @dataclass
@@ -47,7 +56,7 @@ class SheetTable:
 
     @property
     def letters(self) -> dict[str, str]:
-        return {name: letter(column) for name, column in self.columns.items()}
+        return _Letters({name: letter(column) for name, column in self.columns.items()})
 
     @property
     def finder(self) -> ColumnFinder:
@@ -87,18 +96,17 @@ class SheetTable:
 
 def typed(cells: Sequence[str], decimal_points: bool = True) -> pd.Series:
     """Convert a column to numbers if that changes no cell. One with 007 or 1.10 stays text."""
-    text = pd.Series([cell or None for cell in cells], dtype="str")
-    filled = text.dropna()
-    if len(filled) and is_number(filled.iloc[0]):
-        if filled.str.fullmatch(_INTEGER).all():
-            return text.astype("int64" if len(filled) == len(text) else "Int64")
-        if (
-            decimal_points
-            and filled.str.fullmatch(_DECIMAL).all()
-            and all(as_text(float(cell)) == cell for cell in set(cells) if cell)
-        ):
-            return pd.Series([float(cell or "nan") for cell in cells])
-    return text
+    distinct = set(cells) - {""}
+    if distinct and all(map(_INTEGER.fullmatch, distinct)):
+        whole = [int(cell) if cell else None for cell in cells]
+        return pd.Series(whole, dtype="Int64" if "" in cells else "int64")
+    if (
+        distinct
+        and decimal_points
+        and all(_DECIMAL.fullmatch(cell) and as_text(float(cell)) == cell for cell in distinct)
+    ):
+        return pd.Series(np.array([float(cell or "nan") for cell in cells]))
+    return pd.Series([cell or None for cell in cells], dtype="str")
 
 
 def from_grid(grid: Grid, header: range, name: str, rows: list[int] | None = None) -> SheetTable:
