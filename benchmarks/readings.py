@@ -19,7 +19,9 @@ from psynorm.text.script import HAN
 def candidates_of(data, preset):
     """For each sentence, the syllables that `words.pinyin` gives its marked character."""
     texts = data["sentence"].str.replace("▁", "")
-    result = psynorm.score(texts.tolist(), preset=preset, lm="none", ngram="none", marks="none")
+    result = psynorm.score(
+        texts.tolist(), preset=preset, lm="none", ngram="none", marks="none", target_marks="none"
+    )
     words = result.words.dropna(subset="pinyin").groupby("sentence_index")
     found = []
     for number, sentence in enumerate(data["sentence"], 1):

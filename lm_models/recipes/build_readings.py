@@ -12,6 +12,8 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+from wordfreq import get_frequency_dict
+
 from psynorm.lexicon.readings import DICTIONARY, LONGEST_ENTRY
 from psynorm.lexicon.syllables import NEUTRAL, plain_letters, tone, with_tone
 from psynorm.text.script import simplified
@@ -50,11 +52,15 @@ ALSO_AS_PHRASES = """
 重装 zhòng zhuāng, 重用 chóng yòng, 重击 chóng jī, 重来 chóng lái, 散开 sǎn kāi, 挑起 tiāo qǐ,
 转好 zhuàn hǎo, 好喝 hào hē, 不当 bù dāng, 当成 dāng chéng, 当天 dàng tiān, 种花 zhǒng huā,
 教学 jiāo xué, 教法 jiāo fǎ, 教子 jiāo zǐ, 背包 bèi bāo, 冲出 chòng chū, 划过 huà guò,
-空手 kòng shǒu, 吐血 tǔ xiě, 一打 yī dǎ, 假发 jiǎ fā, 调动 tiáo dòng
+空手 kòng shǒu, 吐血 tǔ xiě, 一打 yī dǎ, 假发 jiǎ fā, 调动 tiáo dòng, 得到 děi dào,
+卡住 qiǎ zhù, 把手 bà shǒu, 钉钉 dìng dīng
 """
 
 # Traditional characters with only one of the readings of their simplified form: 发 is 發 and 髮.
 NARROWER_THAN_SIMPLIFIED = {"發", "髮", "幹", "隻"}
+
+RARE_SHARE = 1e-6  # once in a million words
+RAREST_SHARE = 1e-8  # wordfreq lists no rarer word
 
 _ENTRY = re.compile(r"(\S+) (\S+) \[(.+?)\]")
 _SYLLABLE = re.compile(r"([a-zü]+)([1-5])")
@@ -104,6 +110,7 @@ def build(cedict: Path, unihan: Path) -> Entries:
         entries[each[0]][0].remove(each[1:])
     for each in ALSO_ALONE.split():
         _add(entries, each[0], [each[1:]])
+    _doubt_accidental_words(entries)
     for each in ALSO_AS_PHRASES.split(","):
         word, *syllables = each.split()
         if word in entries:  # otherwise its characters keep all of their candidates anyway
@@ -121,6 +128,30 @@ def build(cedict: Path, unihan: Path) -> Entries:
                 kept = (cited if tone(each) != NEUTRAL else each for each in candidates)
                 candidates[:] = dict.fromkeys(kept)
     return entries
+
+
+def _doubt_accidental_words(entries: Entries) -> None:
+    """Give all of its characters' candidates to a word that is often just two words side by side.
+
+    花都 is a district, Huādū, but a segmenter also finds it in 花都开了 'the flowers are all out'.
+    Such a word is hardly commoner than its two characters would be side by side by chance.
+    """
+    shares = get_frequency_dict("zh")
+    for word, reading in entries.items():
+        if len(word) == 3 and word[1] == "得" and word[:2] not in entries:  # 看得见 'can see'
+            _add(entries, word, [reading[0][0], "de", reading[2][0]])
+        if len(word) != 2:
+            continue
+        share = shares.get(word, RAREST_SHARE)
+        by_chance = shares.get(word[0], 0) * shares.get(word[1], 0)
+        for character, candidates in zip(word, reading, strict=True):
+            (alone,) = entries.get(character, [[]])
+            if len(alone) < 2 or tone(candidates[0]) == NEUTRAL:
+                continue
+            # A common word is in doubt only if its character is usually read otherwise.
+            usually_otherwise = alone[0] not in candidates and share < 5 * by_chance
+            if usually_otherwise or share < min(RARE_SHARE, 20 * by_chance):
+                candidates += [each for each in alone if each not in candidates]
 
 
 def _is_common(character: str) -> bool:

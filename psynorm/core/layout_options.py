@@ -114,3 +114,7 @@ class LayoutOptions(FileOptions):
     pair: Annotated[
         Names, Setting("COL,COL", "Two columns to compare in meaning, such as prime and target.")
     ] = ()
+    also: Annotated[
+        Names,
+        Setting("COLS", "Columns of previews or primes, to measure and relate to the target."),
+    ] = ()

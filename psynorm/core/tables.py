@@ -76,6 +76,7 @@ def stimulus_columns(settings: Mapping[str, Any]) -> list[str]:
     """The columns that the stimuli are made from."""
     named = [settings.get(option) for option in ("text", "context", "frame", "target", "word")]
     named += [*settings.get("fill", ()), *settings.get("wide", ()), *settings.get("pair", ())]
+    named += settings.get("also", ())
     positions = settings.get("target_position", ())
     # A wide sheet's several position columns are gathered into one.
     named += [*positions, "target_position"] if len(positions) > 1 else positions

@@ -112,6 +112,11 @@ def character_readings(character: str) -> Candidates:
     return entry[0] if (entry := _entry(character)) else ()
 
 
+def is_dictionary_word(word: str) -> bool:
+    """True for a word of several characters that the dictionary lists."""
+    return len(word) > 1 and _entry(word) is not None
+
+
 def is_settled(reading: Reading) -> bool:
     return all(len(candidates) <= 1 for candidates in reading)
 
@@ -126,6 +131,11 @@ def spell(reading: Reading, word: str = "") -> str | None:
         f" {'/'.join(each)} " if each else own for own, each in zip(word, reading, strict=True)
     )
     return " ".join("".join(parts).split())
+
+
+def parse_reading(text: str) -> Reading:
+    """Undo `spell`, for a word that is all hanzi."""
+    return tuple(tuple(each.split("/")) for each in text.split())
 
 
 def dictionary_syllables() -> set[str]:
@@ -157,7 +167,9 @@ def _read_unlisted(word: str) -> Reading:
 def _also_after(before: str, word: str) -> Candidates:
     """The syllables that a word's first character may also have, given the word before it."""
     if word[0] == "了":  # 去不|了 'cannot go', but not 获得|了 'gained'
-        potential = before.endswith("不") or (before.endswith("得") and not _is_verb(before))
+        potential = before.endswith("不") or (
+            before.endswith("得") and not is_dictionary_word(before)
+        )
         return ("liǎo",) if potential else ()
     word = simplified(word)
     if word[0] not in _ALSO_AFTER_FIRSTS:
@@ -169,11 +181,6 @@ def _also_after(before: str, word: str) -> Candidates:
             if word.startswith(starts) and pattern.search(simplified(before))
         )
     )
-
-
-def _is_verb(ending_in_de: str) -> bool:
-    """True for a dictionary word such as 获得, and False for 得 alone or for a phrase: 办得."""
-    return len(ending_in_de) > 1 and _entry(ending_in_de) is not None
 
 
 def _full_tones(candidates: Candidates, own: Candidates) -> Candidates:
@@ -190,11 +197,7 @@ def _entry(word: str) -> Reading | None:
     """Look a word up as it is typed, since 髮 is only fà; failing that, in simplified script."""
     dictionary = _dictionary()
     text = dictionary.get(word) or dictionary.get(simplified(word))
-    return _parsed(text) if text else None
-
-
-def _parsed(text: str) -> Reading:
-    return tuple(tuple(each.split("/")) for each in text.split())
+    return parse_reading(text) if text else None
 
 
 @cache

@@ -70,7 +70,9 @@ def _unit_name(label: str) -> str:
 
 
 def _meaning(column: Column, measure: Measure) -> str:
-    place = f"{PLACES[column.place]}. " if column.place else ""
+    # Any place but the usual ones is the header of an --also column.
+    of = PLACES.get(column.place, f"Of the word under {column.place}, in the target's place")
+    place = f"{of}. " if column.place else ""
     unit = column.unit if measure.unit == INFORMATION else measure.unit
     return place + measure.meaning + (f" ({unit})" if unit else "")
 

@@ -23,6 +23,7 @@ _LISTS = (
     "item",
     "by",
     "pair",
+    "also",
 )
 _TEXTS = ("sheet", "text", "context", "frame", "word", "word_order", "target", "marks")
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}

@@ -30,6 +30,7 @@ EVERYDAY = """
 这药得děi天天吃。 他们都dōu会游泳。 车轮转zhuàn得很快。 他把钱藏cáng在床下。 我和他处chǔ得不错。
 他去理了个发fà。 这件衣服很便pián宜。 他被派去出差chāi。 羊都关在圈juàn里。 你扇shān扇扇子。
 他著zhù有三本书。 她笑著zhe說話。 我們去銀行háng。 请你称chēng一下。 他应yìng了一声。
+花都dōu开了。 球弹tán了起来。 请调tiáo一下闹钟。 他看得de见。 小王得děi到北京开会。
 """
 CASES = [
     (before, character, syllable, re.sub("[^\u3000-\uffff]", "", after))

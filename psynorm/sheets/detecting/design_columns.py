@@ -36,13 +36,14 @@ def resolve_design(
     made: Collection[str] = (),
     stimulus: Collection[str] = (),
 ) -> Layout:
-    """Fill in --item, --by and --pair for the rows of `frame`, and add each guess to `choices`.
+    """Fill in --item, --by, --pair and --also for `frame`, and add each guess to `choices`.
 
     `texts` has each row's sentence. `made` lists the columns that psynorm added, such as the
     condition of a --wide sheet. `stimulus` lists the text columns, if `layout` does not name them.
     """
     columns = columns or columns_of(frame)
-    stimulus = {*stimulus, *stimulus_columns(layout.settings())}
+    also = [*dict.fromkeys(columns.many(layout.also, "--also"))]
+    stimulus = {*stimulus, *stimulus_columns(layout.settings()), *also}
     free = [name for name in frame if name not in stimulus]
     roles = {name: role(name.removesuffix("_2") if name in made else name) for name in free}
     by = [] if layout.by == (NONE,) else columns.many(layout.by, "--by")
@@ -71,7 +72,8 @@ def resolve_design(
     pair = columns.many(layout.pair, "--pair")
     if len(pair) not in (0, 2):
         raise PsynormError("--pair takes two columns, such as --pair prime,target.")
-    return replace(layout, item=[*dict.fromkeys(item)], by=[*dict.fromkeys(by)], pair=pair)
+    item, by = [*dict.fromkeys(item)], [*dict.fromkeys(by)]
+    return replace(layout, item=item, by=by, pair=pair, also=also)
 
 
 def sentence_columns(frame: pd.DataFrame) -> list[str]:

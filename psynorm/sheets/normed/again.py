@@ -20,7 +20,8 @@ _SHAPE = ("text", "regions", "wide", "frame", "fill", "word", "sentence_id")
 _TARGET = ("target", "target_region", "target_position", "target_style")
 _COLUMNS = (  # the options that name columns
     *_SHAPE,
-    *("context", "word_order", "target", "target_region", "target_position", "item", "by", "pair"),
+    *("context", "word_order", "target", "target_region", "target_position", "item", "by"),
+    *("pair", "also"),
 )
 _OF_THE_FILE = ("sheet", "header", "encoding", "delimiter")  # an output's may differ
 

@@ -83,8 +83,10 @@ class StimulusTable:
 
     @cached_property
     def keys(self) -> list[str]:
-        """Each stimulus's key. A --pair's two cells count too, since a score depends on them."""
-        pairs = self.frame[list(self.layout.pair)].astype(object).to_numpy().tolist()
+        """Each stimulus's key. The cells of --pair and --also count too: scores depend on them."""
+        pairs = (
+            self.frame[[*self.layout.pair, *self.layout.also]].astype(object).to_numpy().tolist()
+        )
         return [
             stimulus_key(stimulus, *(as_text(cell).strip() for cell in pair))
             for stimulus, pair in zip(self.stimuli, pairs, strict=True)

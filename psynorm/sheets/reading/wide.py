@@ -53,7 +53,7 @@ def _column_sets(table: SheetTable, layout: Layout) -> Iterator[tuple[str, list[
     Beside the conditions high and low, high_cloze and low_cloze give cloze.
     """
     named = {layout.context, layout.target, *layout.item, *layout.by, *layout.pair}
-    named.update(layout.target_position)
+    named.update(layout.target_position, layout.also)
     for name in table.cells if len(layout.wide) > 1 else ():
         before, found, after = name.partition(layout.wide[0])
         names = [before + condition + after for condition in layout.wide]

@@ -15,9 +15,11 @@ from psynorm.scoring import fit
 from psynorm.scoring.about import about_table
 from psynorm.scoring.characters import without_spare_characters
 from psynorm.scoring.coverage import coverage_problems
+from psynorm.scoring.options import RunOptions
 from psynorm.scoring.scores import Scores
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets import StimulusTable
+from psynorm.tasks.score.also import also_columns
 from psynorm.tasks.shared.human_norms import with_earlier_norms
 from psynorm.tasks.shared.plan import ScoringPlan
 from psynorm.tasks.shared.result import Result
@@ -32,7 +34,7 @@ def assemble(
     rows = np.array(table.rows, np.int64)
     keys = table.layout.label_columns
     scores = _without_needless_typed_text(table, scores)
-    ours, columns = _sentence_columns(table, scores, toolkit)
+    ours, columns = _sentence_columns(table, scores, toolkit, options.run)
     ours = ours.drop(columns=KEY).assign(row=rows, **{KEY: ours[KEY] + 1})
     ours = ours[[column.name for column in arranged(columns[name] for name in ours)]]
     parts = {
@@ -73,21 +75,24 @@ def _without_needless_typed_text(table: StimulusTable, scores: Scores) -> Scores
 
 
 def _sentence_columns(
-    table: StimulusTable, scores: Scores, toolkit: Toolkit
+    table: StimulusTable, scores: Scores, toolkit: Toolkit, run: RunOptions
 ) -> tuple[pd.DataFrame, dict[str, Column]]:
     """Return our columns of `sentences` for this sheet, and the `Column`s of every table."""
     ours, columns = scores.tables["sentences"], scores.columns | by_name([Column("row")])
     if not any(each.target or each.candidates for each in table.stimuli):
         # Another file that was scored in the same batch may have had targets.
         ours = ours[[name for name in ours if not columns[name].place]]
+    of_cells = also_columns(
+        table.frame[list(table.layout.also)], table.stimuli, scores, toolkit, run
+    )
     if table.layout.pair:
         first, second = (
             [tidy(text).text for text in table.frame[name].astype("str").fillna("")]
             for name in table.layout.pair
         )
-        pairs = pair_similarity(first, second, toolkit)
-        ours = ours.assign(**{column.name: values for column, values in pairs.items()})
-        columns |= by_name(pairs)
+        of_cells |= pair_similarity(first, second, toolkit)
+    ours = ours.assign(**{column.name: values for column, values in of_cells.items()})
+    columns |= by_name(of_cells)
     return without_spare_characters(ours, columns), columns
 
 

@@ -7,14 +7,13 @@ import click
 import psynorm
 from psynorm.core.commands import command
 from psynorm.tasks.shared.printing import echo_lines, echo_table, echo_written
-from psynorm.tasks.shared.scoring_options import MODELS_FOR_SCORE
 from psynorm.tasks.suggest.options import SuggestOptions
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-@command(SuggestOptions, hidden=MODELS_FOR_SCORE)
+@command(SuggestOptions, hidden=("masked_lm", "classifier", "norms"))
 def suggest(**options: Any) -> None:
     """Suggest targets that keep the lexical match and reach a wanted surprisal in context.
 
@@ -23,6 +22,7 @@ def suggest(**options: Any) -> None:
     \b
     Examples:
       psynorm suggest x.normed.xlsx --item 1 --condition unexpected --surprisal 14:
+      psynorm suggest x.normed.xlsx --item 1 --condition unexpected --homophone-of 权利
       psynorm suggest x.normed.xlsx --item 1 --condition unexpected --use 袜子 -o x2.xlsx
     """
     found = psynorm.suggest(**options)

@@ -21,6 +21,7 @@ from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.scores import KEY, Scores
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
+from psynorm.tasks.score.also import also_columns
 from psynorm.tasks.shared.result import Result
 from psynorm.tasks.shared.study import Study
 from psynorm.tasks.suggest.edit import (
@@ -139,6 +140,13 @@ def replace_target(
     old, rows = item.tables, list(slot.stimuli)
     stimuli = [with_word(stimulus, word) for stimulus in slot.stimuli.values()]
     scores = score_stimuli(stimuli, toolkit, replace(run, vectors=None))
+    edits = {
+        row: retyped(old.sentences.loc[row, old.user_columns], stimulus, word, old.settings)
+        for row, stimulus in slot.stimuli.items()
+    }
+    previews = pd.DataFrame(edits.values())[old.settings.get("also", [])]
+    for column, values in also_columns(previews, stimuli, scores, toolkit, run).items():
+        scores.tables["sentences"][column.name] = values
     pairs = [name for name, column in old.columns.items() if column.measure == "pair_similarity"]
     if lacking := old.scores.columns.difference(
         [*scores.tables["sentences"], "row", *pairs]
@@ -148,9 +156,8 @@ def replace_target(
             f"For --use, load all those that scored {item.study.name}."
         )
     new = with_scores(old, rows, scores)
-    for row, stimulus in slot.stimuli.items():
+    for row, edited in edits.items():
         cells = old.sentences.loc[row, old.user_columns]
-        edited = retyped(cells, stimulus, word, old.settings)
         for name in edited.dropna().index[edited.dropna() != cells.dropna()]:
             new.sentences.loc[row, name] = edited[name]
 

@@ -42,6 +42,15 @@ class SuggestOptions(ConditionOptions, ModelOptions):
     like: Annotated[
         str | None, Option("COND|WORD", "The word to match. Default: the one replaced.")
     ] = None
+    homophone_of: Annotated[
+        str | None, Option("WORD|PINYIN", "Only words that sound like this. Pinyin may lack tones.")
+    ] = None
+    looks_like: Annotated[
+        str | None, Option("WORD", "Only words that share much of this word's shape or spelling.")
+    ] = None
+    related_to: Annotated[
+        str | None, Option("WORD", "Only the matches that are nearest to this word in meaning.")
+    ] = None
     lexicon: Lexicon = None
     top: Annotated[int, Option("K", "How many words.", within=(1, 200))] = 10
     use: Annotated[

@@ -1,6 +1,5 @@
 """Replacement targets that keep an item's lexical match and reach a wanted surprisal."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +28,7 @@ from psynorm.tasks.shared.study import (
 from psynorm.tasks.suggest.balance import balance_table
 from psynorm.tasks.suggest.item import Item, replace_target
 from psynorm.tasks.suggest.options import SuggestOptions
+from psynorm.tasks.suggest.relatives import Relatives
 from psynorm.tasks.suggest.search import MOST_SCREENED, ReplacementFinder, Slot
 from psynorm.tasks.suggest.wishes import Matching, read_matching
 from psynorm.text.languages import fold
@@ -96,15 +96,19 @@ def suggest(options: SuggestOptions) -> Suggestions:
 
     notes: list[str] = []
     parts = []
+    searches = use is None or _is_rank(use)
+    pool = (words or common_words(toolkit.language)) if searches else ()
+    relatives = Relatives(options, pool, toolkit)
     for slot in slots:
         _require_same_model(finder, slot, chosen)
-        if use is None or _is_rank(use):
-            pool = words or common_words(toolkit.language)
-            found = _search(finder, slot, pool, matching, options.top, chosen, notes)
+        if searches:
+            found = _search(finder, slot, relatives, matching, options, chosen, notes)
         else:
             found = [_typed_word(str(use), slot)]
         parts.append(_tables(finder.score(slot, [slot.word, *found]), slot, chosen, matching))
     listing, balance = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
+    for name, values in relatives.shown(listing["word"].tolist()).items():
+        listing.insert(listing.columns.get_loc("condition"), name, values)
     suggestions = Suggestions(notes, listing, balance, study.measures.unit)
     inputs = [*files_behind(source), *files_behind(options.lexicon), *model_files(scorer.options)]
     if use is not None:
@@ -148,16 +152,19 @@ def _require_same_model(finder: ReplacementFinder, slot: Slot, item: Item) -> No
 def _search(
     finder: ReplacementFinder,
     slot: Slot,
-    lexicon: Sequence[str],
+    relatives: Relatives,
     matching: Matching,
-    top: int,
+    options: SuggestOptions,
     item: Item,
     notes: list[str],
 ) -> list[str]:
+    top, lexicon = options.top, relatives.words
     distance, held, tags = finder.matches(slot, lexicon, matching, item.taken)
     on = [f"pos {' or '.join(sorted(tags))}"] * bool(tags)
     on += [f"{name} ±{size:g}" if size else name for name, size in held.items()]
     note = f"{len(distance):,} words match {slot.like} on {', '.join(on) or 'nothing'}."
+    if relatives.description:
+        note = f"Words that {relatives.description}: {len(lexicon):,}. Of those, {note}"
     unmatched = ["pos"] * (matching.pos and not tags) + [*matching.tolerances.keys() - held]
     if unmatched:
         note += f" It has no {' or '.join(sorted(unmatched))} to match."
@@ -167,10 +174,18 @@ def _search(
         )
     if len(distance) > MOST_SCREENED:
         note += f" The closest {MOST_SCREENED:,} were scored."
-    if len(distance) < top:
+    # Few words sound or look alike, so the default matching alone would often leave none.
+    if relatives.description and not options.match and len(distance) < min(top, len(lexicon)):
+        others = finder.matches(slot, lexicon, matching.loosened(), item.taken)[0]
+        others = others.drop(distance.index, errors="ignore").head(top - len(distance))
+        distance = pd.concat([distance, others + 1])
+        note += " The closest of the others are listed too." * bool(len(others))
+    elif len(distance) < min(top, len(lexicon)):
         note += " For more, widen --match."
+    if options.related_to:
+        note += f" Those nearest in meaning to {options.related_to} are listed."
     notes.append(note)
-    return finder.best(slot, distance, top)
+    return finder.best(slot, relatives.most_related(distance.head(MOST_SCREENED), top), top)
 
 
 def _is_rank(use: str | int) -> bool:

@@ -29,6 +29,10 @@ class Matching(NamedTuple):
     pos: bool = True
     tag: str | None = None  # in place of the word's own, which a tagger may have got wrong
 
+    def loosened(self) -> "Matching":
+        """A matching that nearly any word passes, but that still puts the closest words first."""
+        return Matching({name: 20 * size for name, size in self.tolerances.items() if size}, False)
+
 
 def read_matching(specs: Sequence[str], columns: Collection[str]) -> Matching:
     """Apply --match to the default matching. `columns` names the numeric measures of words."""
