@@ -99,15 +99,16 @@ def misfit_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> dict[s
             toolkit.language.spaced and label in toolkit.neural and pieces > 2.5 * len(words)
         )
         if spelled_out or (lacked > 0.5 * word_count and lacked > 1):
-            found[label] = misfit(label, "it lacks most of the words, or spells them out in pieces")
+            found[label] = _misfit(label)
     return found
 
 
-def misfit(label: str, evidence: str) -> Problem:
+def _misfit(label: str) -> Problem:
     return Problem(
         ScoringKind.MISFIT,
         "warning",
-        f"The model {label} does not fit this text: {evidence}.",
+        f"The model {label} does not fit this text: it lacks most of the words, or spells them "
+        "out in pieces.",
         f"{label}'s values say little about the text.",
         "Choose a model of the text's language with --lm or --ngram, or give them none.",
         model=label,

@@ -59,7 +59,9 @@ def test_a_stray_row_in_another_language_is_reported():
 def test_a_presets_models_are_not_used_for_another_language(preset):
     with pytest.raises(PsynormError, match="--lm none"):
         psynorm.score(TEXTS["de"], preset=preset, language="de")
-    sentences = psynorm.score(TEXTS["de"], preset=preset, language="de", lm="none").sentences
+    result = psynorm.score(TEXTS["de"], preset=preset, language="de", lm="none")
+    sentences = result.sentences
+    assert result.problems.empty
     assert sentences["n_words"].tolist() == [9, 5]
     assert not sentences.columns.str.contains("surprisal").any()
 

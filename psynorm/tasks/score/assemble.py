@@ -10,7 +10,6 @@ from psynorm.core.problems import Problem, ScoringKind, problem_frame
 from psynorm.core.tables import KEY, Frames, beside, with_labels
 from psynorm.measures.arrangement import arranged
 from psynorm.measures.similarity import pair_similarity
-from psynorm.models.presets import PRESETS
 from psynorm.scoring import fit
 from psynorm.scoring.about import about_table
 from psynorm.scoring.characters import without_spare_characters
@@ -61,7 +60,7 @@ def assemble(
         source=table,
     )
     result = with_earlier_norms(result, table)
-    result.problems = all_problems(table, result, _scoring_problems(scores, toolkit, options))
+    result.problems = all_problems(table, result, _scoring_problems(scores, toolkit))
     result.sentences.index = table.index
     return result
 
@@ -102,14 +101,9 @@ def _with_keys(ours: pd.DataFrame, rows: np.ndarray, keys: pd.DataFrame) -> pd.D
     return with_labels(ours.drop(columns=KEY).assign(**{KEY: stimulus + 1}), stimulus, rows, keys)
 
 
-def _scoring_problems(scores: Scores, toolkit: Toolkit, options: ScoringPlan) -> pd.DataFrame:
+def _scoring_problems(scores: Scores, toolkit: Toolkit) -> pd.DataFrame:
     """List the problems of the whole table, and then those of each stimulus."""
     misfits = fit.misfit_problems(scores.tables, toolkit)
-    preset = PRESETS[options.models.preset]
-    if toolkit.language != preset.language:
-        kept = [*(preset.lm if options.models.lm is None else ())]
-        kept += preset.ngram if options.models.ngram is None else ()
-        misfits |= {each: fit.misfit(each, f"its language is {preset.language}") for each in kept}
     general = [*misfits.values(), *coverage_problems(scores.tables, toolkit)]
     general += [
         Problem(ScoringKind.MODEL_NOTE, "note", f"{label}: {note}", "", "", model=label)
