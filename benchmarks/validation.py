@@ -100,6 +100,12 @@ def beijing_sentences(scorer, path):
     for ours, theirs in [("zipf", "WF_SUB"), ("zipf", "WF_BLI"), ("wiki_zipf", "WF_BLI")]:
         listed = np.log10(data[theirs].where(data[theirs] > 0))
         yield correlation(f"r of {ours} with log {theirs}", "", words[ours], listed)
+    for n in (1, 2):
+        same = (words[f"c{n}_strokes"] == data[f"C{n}_STRK"])[data["LEN"] >= n].dropna()
+        yield f"share with the same c{n}_strokes", "", same.mean(), "", len(same)
+        for theirs in (f"CF{n}_SUB", f"CF{n}_BLI"):
+            listed = np.log10(data[theirs].where(data[theirs] > 0))
+            yield correlation(f"r of c{n}_zipf with log {theirs}", "", words[f"c{n}_zipf"], listed)
 
 
 def jaeger(scorer, path):

@@ -177,9 +177,8 @@ class Measures:
         if not (column and measure and measure.label and column.place in ("", TARGET)):
             return name
         whole = "Target" if column.place else "Sentence"
-        label = measure.label.format(
-            of=f"Region {self.region(name)}" if self.region(name) else whole
-        )
+        of = f"Region {self.region(name)}" if self.region(name) else whole
+        label = measure.title(of, "en", column.character)
         model = f", {column.model}" if column.model else ""
         return label + model + (f" ({column.unit})" if column.unit else "")
 

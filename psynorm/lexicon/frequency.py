@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Sequence
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Protocol
@@ -37,7 +38,8 @@ class WordfreqList:
 
     def __init__(self, language: Language) -> None:
         self.shares = word_shares(language)
-        self._language, self.spell = language, language.fold
+        self._language = language
+        self.spell = lru_cache(maxsize=200_000)(language.fold)  # many measures ask for each word
         self.card = Card(
             f"wordfreq ({language})",
             version("wordfreq"),

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, compress
 
 import numpy as np
 
@@ -14,9 +15,7 @@ _WORDS_AT_ONCE = 512  # bounds the size of a table of distances
 
 def count_neighbours(words: Sequence[str], lexicon: Lexicon) -> np.ndarray:
     """Count the entries that differ from each word in exactly one place: cat has cot and hat."""
-    lengths = set(map(len, words))
-    entries = (entry for entry in lexicon.words if len(entry) in lengths)
-    counts = Counter(chain.from_iterable(map(_with_one_gap, entries)))
+    counts = _pattern_counts(lexicon)
     # A word of the lexicon matches all its own patterns, but is not its own neighbour.
     return np.array(
         [
@@ -31,11 +30,19 @@ def old20(words: Sequence[str], lexicon: Lexicon, *, of_hanzi: bool) -> np.ndarr
     """Return each word's mean Levenshtein distance to the 20 nearest other entries."""
     if len(lexicon.words) <= NEAREST:
         return np.full(len(words), np.nan)
-    nearest = dict((_among_families if of_hanzi else _among_lengths)(set(words), lexicon))
-    return np.array([nearest[word].mean() for word in words])
+    # A word with 20 neighbours needs no search, as each of them is one edit away.
+    sparse = set(compress(words, count_neighbours(words, lexicon) < NEAREST))
+    nearest = dict((_among_families if of_hanzi else _among_lengths)(sparse, lexicon))
+    return np.array([nearest[word].sum() / NEAREST if word in sparse else 1.0 for word in words])
+
+
+@lru_cache(maxsize=1)
+def _pattern_counts(lexicon: Lexicon) -> Counter[str]:
+    return Counter(chain.from_iterable(map(_with_one_gap, lexicon.words)))
 
 
 def _with_one_gap(word: str) -> list[str]:
+    """List a word's patterns: for cat, they are _at, c_t and ca_, with a line break for each _."""
     return [f"{word[:at]}\n{word[at + 1 :]}" for at in range(len(word))]
 
 

@@ -19,6 +19,8 @@ from psynorm.text.languages import Language
 # The unit of a measure that is computed in nats, and given in the unit that --unit chooses.
 INFORMATION = "U"
 
+_CHARACTER_OF = Phrase("{of} character {number}", "{of}第{number}字")
+
 Columns = dict[Column, Any]
 
 
@@ -64,8 +66,13 @@ class Measure:
             f"{self.source} ({citation})" if self.source and citation else self.source or citation
         )
 
-    def title(self, of: str, language: str) -> str:
-        """Its name in a paper, such as "Target surprisal", where `of` is "Target"."""
+    def title(self, of: str, language: str, character: str = "") -> str:
+        """Its name in a paper, such as "Target surprisal", where `of` is "Target".
+
+        `character` is that of the `Column`: c1 gives "Target character 1 strokes".
+        """
+        if character:
+            of = _CHARACTER_OF.of(language).format(of=of, number=character.removeprefix("c"))
         label = Phrase(self.label, self.label_zh).of(language) or self.label
         return (label or "{of} " + self.name).format(of=of).strip()
 

@@ -120,7 +120,7 @@ def test_other_workbooks_keep_their_merges(tmp_path, starter, suffix):
     assert result.sentences["item"].tolist() == [1, 1, 2, 2]
     assert "formatting" in result.save(tmp_path / "out.xlsx").notes[0]
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    assert (book["notes"]["A1"].value, book["Main"]["D2"].value) == ("kept", "scored_text")
+    assert (book["notes"]["A1"].value, book["Main"]["D2"].value) == ("kept", "target_text")
     pd.testing.assert_frame_equal(psynorm.load(tmp_path / "out.xlsx").sentences, result.sentences)
 
 

@@ -42,6 +42,9 @@ def test_later_commands_take_the_new_measures(result):
     names = ["target_c1_family_size", "target_old20", "pre1_zipf", "target_c2_strokes"]
     compared = psynorm.compare(result, measures=names)
     assert set(names) <= set(compared.means["measure"])
+    assert "Target character 2 strokes" in compared.matching["Measure"].tolist()
+    chosen = psynorm.match(result, n=8, equal=["target_c1_family_size", "target_old20"]).result
+    assert set(chosen.characters["sentence_index"]) == set(chosen.sentences["sentence_index"])
     wishes = ["c1_strokes:0", "c2_family_size:30", "old20:0.2"]
     found = psynorm.suggest(result, item=1, condition="unexpected", match=wishes, top=3).words
     assert found["rank"].max() == 3 and found["c1_strokes"].nunique() == 1

@@ -115,8 +115,12 @@ def _views(tables: Tables) -> dict[str, View]:
     columns = {stored: tables.columns[name] for stored, name in ours if name in tables.columns}
     has_targets = any(column.place for column in columns.values())
     folded = [name for name, column in columns.items() if has_targets and not is_main(column)]
+    # With none of these options, the table is a wide sheet's copy, whose text is in `sentence`.
+    texts = {
+        key: tables.settings[key] for key in ("text", "regions", "frame") if key in tables.settings
+    }
     return {
-        "sentences": View(folded, stimulus_columns(tables.settings)),
+        "sentences": View(folded, stimulus_columns(texts) or ["sentence"]),
         "words": View(kept_in_view=["word", tables.settings.get("word", "word")]),
         "characters": View(kept_in_view=["char"]),
         "regions": View(kept_in_view=["text"]),

@@ -65,7 +65,7 @@ class Subject:
         region = self.study.measures.region(name)
         place = _PLACES.get(column.place, Phrase(column.place, column.place))
         of = (_REGION if region else place).of(self.language).format(region)
-        label = measure.title(of, self.language)
+        label = measure.title(of, self.language, column.character)
         model = column.model and self.model_name(column.model)
         unit = column.unit and self.unit_name(column.unit)
         phrase = _WITH_MODEL if model and unit else _WITH_NOTE
