@@ -68,6 +68,7 @@ def test_overlapping_downloads_count_once(write, tmp_path):
         ("texts_only.csv", lambda rows: [rows[1][:-2], *(row[:-2] for row in rows[3:])], {}),
         ("utf_16.tsv", list, {"encoding": "utf-16", "delimiter": "\t"}),
         ("title.csv", lambda rows: [["Cloze, first round"], [], *rows, []], {"delimiter": ";"}),
+        ("means.csv", lambda rows: [*rows, ["Mean", *[""] * 9, 4.5, 2, 3, "", ""]], {}),
         ("pasted.csv", lambda rows: [*rows[:4], *rows[:3], rows[4]], {}),
     ],
 )
@@ -168,7 +169,7 @@ def test_an_ibex_judgment_that_takes_two_lines(tmp_path):
     "trial",
     [
         {"trial_type": "survey-likert", "sentence": "Cats purr.", "response": {"Q0": 4}},
-        {"trial_type": "html-button-response", "stimulus": "<p>Cats purr.</p>", "response": 4},
+        {"trial_type": "html-button-response", "stimulus": "<p>Cats purr.</p>", "response": 4.0},
         {"trial_type": "html-keyboard-response", "stimulus": "Cats purr.", "response": "5"},
         {"trial_type": "html-slider-response", "stimulus": "Cats&nbsp;purr.", "response": 5},
         {"trial_type": "survey-likert", "text": "Cats purr.", "response": {"Q0": 4}, "rating": 5},

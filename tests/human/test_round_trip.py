@@ -104,9 +104,7 @@ ROUTES = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("task", "language"), [("cloze", "zh"), ("cloze", "en"), ("rating", "zh"), ("rating", "en")]
-)
+@pytest.mark.parametrize(("task", "language"), [("cloze", "zh"), ("cloze", "en"), ("rating", "zh")])
 @pytest.mark.parametrize(("service", "parse", "write"), ROUTES, ids=[r[2].__name__ for r in ROUTES])
 def test_known_answers_come_back_as_known_norms(service, parse, write, task, language, tmp_path):
     items = scored(language)

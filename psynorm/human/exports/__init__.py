@@ -89,9 +89,12 @@ def _sheets(book: Book) -> _Tables:
 
 
 def _from_header(rows: Rows, names: list[str]) -> Rows:
-    """Drop what is above the header, empty rows, and headers repeated by pasting files together."""
+    """Drop what is above the header, empty rows and notes, and headers pasted in again."""
     stripped = ([cell.strip() for cell in row] for row in rows)
     top, header = next(
         ((at, row) for at, row in enumerate(stripped) if row[: len(names)] == names), (0, rows[0])
     )
-    return [header, *(row for row in rows[top + 1 :] if any(row) and row != rows[top])]
+    return [
+        header,
+        *(row for row in rows[top + 1 :] if "".join(row[1:]).strip() and row != rows[top]),
+    ]

@@ -26,7 +26,9 @@ class File(NamedTuple):
 
 
 def anonymous(files: Sequence[File]) -> Export:
-    notes = [note for file in files for note in [*file.reading.notes, *_keep_norming_answers(file)]]
+    notes = []
+    for file in files:
+        notes += [*file.reading.notes, *_drop_added_rows(file), *_keep_norming_answers(file)]
     rows = [(at, file, each) for at, file in enumerate(files) for each in file.reading.submissions]
     submissions = [submission for _, _, submission in rows]
     people = _people(files)
@@ -50,6 +52,17 @@ def anonymous(files: Sequence[File]) -> Export:
     counts = [len(each.answers) for each in submissions]
     answers.insert(0, "response", responses["response"].to_numpy().repeat(counts))
     return Export(responses, answers, list(dict.fromkeys(notes)))
+
+
+def _drop_added_rows(file: File) -> list[str]:
+    """Drop rows that someone added, such as the means: they lack the service's date or number."""
+    submissions = file.reading.submissions
+    recorded = [each for each in submissions if re.search(r"\d", each.record)]
+    if len(recorded) == len(submissions) or len(recorded) <= len(submissions) / 2:
+        return []
+    file.reading.submissions = recorded
+    added = len(submissions) - len(recorded)
+    return [f"{file.name}: rows with no date or id of the service's were left out ({added:,})."]
 
 
 def _keep_norming_answers(file: File) -> list[str]:

@@ -14,14 +14,16 @@ _GRID_ROW = re.compile(r"(?s)(.*?) ?\[(.+)\]")  # the grid's title, then [the ro
 
 
 def matches(header: list[str]) -> bool:
-    return bool(response_columns(header[:1], "timestamp"))
+    return bool(response_columns(header, "timestamp"))
 
 
 def read(rows: Rows) -> Reading:
     header, *body = rows
-    texts = {at: text for at, text in enumerate(header) if at and not _MARKING.fullmatch(text)}
+    stamp = header.index(response_columns(header, "timestamp")[0])
+    texts = {at: text for at, text in enumerate(header) if not _MARKING.fullmatch(text)}
+    del texts[stamp]
     in_grids = {at: found for at, text in texts.items() if (found := _GRID_ROW.fullmatch(text))}
     titles = Counter(found[1] for found in in_grids.values())
     texts |= {at: found[2] for at, found in in_grids.items() if titles[found[1]] > 1}
     questions = {at: ("", text) for at, text in texts.items()}
-    return Reading([Submission(wide_answers(row, questions), record=row[0]) for row in body])
+    return Reading([Submission(wide_answers(row, questions), record=row[stamp]) for row in body])

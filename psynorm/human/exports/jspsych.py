@@ -18,6 +18,7 @@ SERVICE = "jsPsych"
 
 _UNNAMED = re.compile(r"Q\d+|P\d+_Q\d+|")  # what jsPsych calls a question that was given no name
 _COUNT_FROM_0 = ("survey-likert", "-button-response")
+_WHOLE_NUMBER = re.compile(r"(\d{1,9})(?:\.0)?")  # pandas saves 4 as 4.0
 _OWN_FIELDS = ("response", "responses", "button_pressed")
 _NOTHING = (None, "", "null")
 
@@ -93,7 +94,8 @@ def _runs(trials: Iterable[_Trial]) -> list[tuple[str, list[tuple[_Fields, _Tria
     person = ""
     for trial in trials:
         fields = _fields(tuple(trial))
-        named, index = as_text(_field(trial, fields.participant)[1]), str(trial.get("trial_index"))
+        named = as_text(_field(trial, fields.participant)[1])
+        index = str(trial.get("trial_index")).removesuffix(".0")
         person = named or ("" if index == "0" else person)
         # Trials are numbered from 0, so a number that comes again starts another run.
         attempts[person] += index.isdecimal() and (person, attempts[person], index) in indexes
@@ -121,7 +123,7 @@ def _answers(trial: _Trial, fields: _Fields, question: str, text: str) -> tuple[
     plugin = str(trial["trial_type"])
     if plugin.startswith("survey") or plugin == "cloze":
         response = _decoded(response)
-    if "keyboard" in plugin and field in _OWN_FIELDS and not str(response).isdecimal():
+    if "keyboard" in plugin and field in _OWN_FIELDS and not _WHOLE_NUMBER.fullmatch(str(response)):
         return [], False
     if isinstance(response, list):  # the cloze plugin's blanks
         response = {f"Q{number}": each for number, each in enumerate(response)}
@@ -131,8 +133,8 @@ def _answers(trial: _Trial, fields: _Fields, question: str, text: str) -> tuple[
     answers, renumbered = [], False
     for place, (name, value) in enumerate(given.items()):
         answer = as_valid_text(value)
-        if from_0 and answer.isdecimal():
-            answer, renumbered = str(int(answer[:9]) + 1), True
+        if from_0 and (place_in_scale := _WHOLE_NUMBER.fullmatch(answer)):
+            answer, renumbered = str(int(place_in_scale[1]) + 1), True
         own_name = "" if _UNNAMED.fullmatch(name) else name
         prompt = prompts and (prompts.get(name) or prompts.get(f"Q{place}"))
         if len(given) == 1:

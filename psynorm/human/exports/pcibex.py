@@ -7,7 +7,7 @@ from itertools import cycle, groupby
 from operator import itemgetter
 from urllib import parse
 
-from psynorm.human.exports.export import Reading, Submission
+from psynorm.human.exports.export import Reading, Submission, UnreadableError
 from psynorm.text.headers import response_columns
 
 SERVICE = "PCIbex"
@@ -66,6 +66,11 @@ def read(text: str) -> Reading:
         submissions.append(Submission(record=" ".join(who), seconds=seconds))
         for _, trial in groupby(lines, lambda line: line[1][_TRIAL]):
             _add_trial(submissions[-1], trial)
+    if not submissions:
+        raise UnreadableError(
+            "no line of results was found. Give the file as it was downloaded, not as a "
+            "spreadsheet saved it."
+        )
     return Reading(submissions)
 
 
@@ -84,7 +89,7 @@ def _lines(text: str) -> Iterator[_Line]:
             elif start := _FORMAT.fullmatch(line):
                 described = [*described, ()] if int(start[1] or 1) > 1 else [()]
             turns = None
-        elif len(values := line.split(",")) > _TRIAL and values[0]:
+        elif len(values := line.split(",")) > _TRIAL and values[0].isdecimal():
             turns = turns or cycle(map(_format, described))
             columns = next(turns)
             values += [""] * max(1, len(columns.names) + 1 - len(values))

@@ -16,8 +16,8 @@ _OWN_COLUMN = re.compile(
 )
 # The ends of the ids of columns that record timing, the browser, or the order of display.
 _NOT_AN_ANSWER = re.compile(
-    r"_((First|Last) Click|Page Submit|Click Count|Browser|Version|Operating System|Resolution"
-    r"|DO(_.*)?)$"
+    r"(?i)[_ ]((First|Last).Click|Page.Submit|Click.Count|Browser|Version|Operating.System"
+    r"|Resolution|DO(_.*)?)$"
 )
 # Status is exported as a label or as a number, in which 1 is a preview, 2 a test and 8 spam.
 _PREVIEW = re.compile(r"(?i).*(preview|test|预览).*|1|2|9|17")
@@ -43,7 +43,7 @@ def read(rows: Rows) -> Reading:
     questions = {
         at: (ids[at], texts[at])
         for at in others
-        if at not in embedded and not _NOT_AN_ANSWER.search(ids[at])
+        if at not in embedded and not (has_texts and _NOT_AN_ANSWER.search(ids[at]))
     }
     submissions = []
     for row in body:
