@@ -30,6 +30,10 @@ class Pairing(NamedTuple):
         z = (self.values - self.values.mean()) / self.values.std()
         return z["model_value"] - self.direction * z["human_value"]
 
+    def furthest(self, count: int) -> pd.Index:
+        """The stimuli on which the model and the people disagree most."""
+        return self.gaps.abs().nlargest(count).index
+
 
 def pairings(measures: Measures) -> Iterator[Pairing]:
     for name, direction in _DIRECTIONS.items():
@@ -59,8 +63,7 @@ def disagreements(found: list[Pairing], scored: Tables) -> pd.DataFrame:
     shown = scored.scores.filter(["row", "scored_text", "target_text", "modal"])
     tables = []
     for each in found:
-        furthest = each.gaps.abs().nlargest(_LISTED).index
-        table = shown.loc[furthest].join(each.values).assign(gap_sd=each.gaps)
+        table = shown.loc[each.furthest(_LISTED)].join(each.values).assign(gap_sd=each.gaps)
         table.insert(0, "human_measure", each.human_measure)
         table.insert(0, "model", each.model)
         tables.append(table)

@@ -120,11 +120,17 @@ def _numbered_items(
 
 
 def _no_items(questions: Questions, had_items: bool) -> str:
-    example = next(iter(questions.ambiguous + questions.unmatched + questions.others), None)
+    if questions.ambiguous:
+        return (
+            f"No question matches exactly one item: {questions.ambiguous[0]!r} matches several. "
+            "It may lack the context or the punctuation that tells them apart. Put that into the "
+            "export's question texts, or leave out --items."
+        )
+    example = next(iter(questions.unmatched + questions.others), None)
     first = f" One of them is {example!r}." if example else ""
     if had_items:
         return (
-            f"No question matches exactly one item.{first} Check --task, and that --items and "
+            f"No question matches an item.{first} Check --task, and that --items and "
             "--key belong to this survey. An export that has only the questions' ids needs --key."
         )
     return (

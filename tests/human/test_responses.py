@@ -1,6 +1,8 @@
 """`psynorm responses`, from a long table of answers to norms."""
 
 import math
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -81,7 +83,7 @@ def test_the_targets_norms_are_joined():
     interval = stats.binomtest(3, 5).proportion_ci(method="wilson")
     assert table.loc[0, ["cloze_low", "cloze_high"]].tolist() == pytest.approx(list(interval))
     assert table["cloze_surprisal_bits"][1] == pytest.approx(math.log2(12))
-    assert "5 participants" in found.norming.paragraph
+    assert "5 participants" in found.norming.paragraph()
     assert "cloze" in set(psynorm.compare("out.xlsx", differ="cloze:high>low").means["measure"])
 
 
@@ -237,3 +239,21 @@ def test_a_sentence_that_ends_with_its_target_is_one_item():
     items = psynorm.score(["He opened his 【umbrella】."], preset="english", lm="none")
     found = psynorm.responses(export({"he opened his umbrella": [6, 7]}), "rating", items=items)
     assert found.result.scores["rating_mean"].tolist() == [6.5]
+
+
+@pytest.mark.parametrize(
+    ("language", "words"), [("en", "5 participants completed 3"), ("zh", "共5名被试对3个")]
+)
+def test_the_report_describes_the_norming(language, words, chinese_font):
+    psynorm.responses(export(CLOZE), "cloze", items=normed(), output="out.xlsx")
+    psynorm.report("out.xlsx", "report.docx", write_in=language, plots="plots")
+    with zipfile.ZipFile("report.docx") as file:
+        assert words in file.read("word/document.xml").decode()
+    assert list(Path("plots").glob("people.*"))
+
+
+def test_matched_items_keep_their_norms_when_scored_again():
+    psynorm.responses(export(CLOZE), "cloze", items=normed(), output="out.xlsx")
+    chosen = psynorm.match("out.xlsx", 2, differ="cloze:high>low", output="chosen.xlsx")
+    again = psynorm.score("chosen.xlsx", preset="starter", lm="none")
+    assert again.scores["cloze"].tolist() == chosen.sentences["cloze"].tolist()

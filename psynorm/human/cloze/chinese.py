@@ -26,7 +26,7 @@ _NOUN_TAGS = ("n", "f", "s", "k")  # jieba's nouns, place words and suffixes
 
 
 class ChineseRules(Rules):
-    ignores = "script, punctuation, a measure phrase, a particle or a longer continuation"
+    name = "chinese"
 
     def __init__(self, language: Language) -> None:
         super().__init__(language)

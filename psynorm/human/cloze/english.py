@@ -57,7 +57,7 @@ _UNINFLECTED = set(_OWN_WORDS.split())
 
 
 class EnglishRules(Rules):
-    ignores = "case, spacing, punctuation, an article, inflection or an evident typing slip"
+    name = "english"
 
     def __init__(self, language: Language) -> None:
         super().__init__(language)

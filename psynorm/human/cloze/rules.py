@@ -22,7 +22,7 @@ _CONTRACTIONS = {"he'll", "she'll", "we'll", "i'll", "we're", "we'd", "she'd", "
 class Rules:
     """Says when two answers are the same, and when they may be."""
 
-    ignores = "case, spacing or punctuation"  # for the methods paragraph
+    name = "plain"  # by which `facts.py` describes these rules
 
     def __init__(self, language: Language) -> None:
         self.language = language

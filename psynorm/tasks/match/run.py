@@ -160,7 +160,7 @@ def _expected(claims: Claims, study: Study) -> list[Manipulation]:
 def _subset(tables: Tables, kept: pd.Series, study: Study, notes: list[str]) -> Result:
     """Return the kept rows as a Result. They keep the row numbers of the pool's sheet."""
     scores = tables.scores[kept]
-    frames = {"sentences": tables.sentences[kept]}
+    frames = {"sentences": tables.sentences[kept], **tables.human_tables}
     for name in tables.part_names:
         frames[name] = tables.frames[name][tables.frames[name][KEY].isin(scores[KEY])]
     problems = without_design_problems(tables.problems)

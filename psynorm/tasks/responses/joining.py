@@ -9,7 +9,8 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
 from psynorm.core.tables import HUMAN_NORMS, Tables, human_table
 from psynorm.human.extents import Extent, shown_text, with_targets
-from psynorm.human.norming import SECTION, Asked, Norming
+from psynorm.human.facts import SECTION, Norming
+from psynorm.human.norming import Asked
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.tasks.shared.human_norms import norm_keys, with_human_columns
 from psynorm.tasks.shared.result import Result, open_result, scored_stimuli

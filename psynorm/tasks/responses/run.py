@@ -14,8 +14,9 @@ from psynorm.human.answer_kinds import ClozeTask, RatingTask
 from psynorm.human.cloze.norms import cloze_norms
 from psynorm.human.collecting import Collected, collect
 from psynorm.human.exports import read_exports
+from psynorm.human.facts import Norming
 from psynorm.human.key import KeyRow, read_key
-from psynorm.human.norming import Asked, Norming, Norms
+from psynorm.human.norming import Asked, Norms
 from psynorm.human.ratings import rating_norms
 from psynorm.human.screening import exclusions
 from psynorm.stats.wording import counted
@@ -37,7 +38,7 @@ class Responses(TableSet):
     answers: pd.DataFrame  # each item's answers, grouped and counted
     review: pd.DataFrame  # the doubtful cloze answers, for you to decide
     participants: pd.DataFrame  # who was excluded, and why
-    norming: Norming  # the facts for a paper; `norming.paragraph` puts them into words
+    norming: Norming  # the facts for a paper; `norming.paragraph()` puts them into words
     left_out: list[str]  # notes on questions such as "Your age", which no file may mention
     result: Result | None = None  # with `items`: that normed file, with the norms added
 
@@ -86,7 +87,7 @@ def responses(options: ResponsesOptions) -> Responses:
         norms = rating_norms(found.answers, found.texts, asked)
         norming = _facts("rating", found, norms, task, False)
 
-    notes = [norming.paragraph, *_notes(found, norms, asked)]
+    notes = [norming.paragraph(), *_notes(found, norms, asked)]
     tables = (norms.items, norms.answers, norms.review, found.participants)
     others = found.questions.others
     left_out = export.notes + [f"Left out, as they are not items: {_some(others)}."] * bool(others)
@@ -126,8 +127,7 @@ def _facts(
 ) -> Norming:
     n, review = norms.items["n"], norms.review
     merged = (review["counted_as"] != "") & (review["counted_as"] != review["answer"])
-    is_cloze = isinstance(task, ClozeTask)
-    cloze_of = "the targets' cloze probability" if has_targets else "constraint"
+    cloze_of = "cloze" if has_targets else "constraint"
     return Norming(
         task=name,
         participants=found.answers["person"].nunique(),
@@ -135,8 +135,8 @@ def _facts(
         items=len(n),
         answers_per_item=[int(n.min()), float(n.mean()), int(n.max())],
         reliability=norms.reliability,
-        reliability_of=cloze_of if is_cloze else "the mean ratings",
-        grouping=task.rules.ignores if isinstance(task, ClozeTask) else "",
+        reliability_of=cloze_of if name == "cloze" else "rating_mean",
+        rules=task.rules.name if isinstance(task, ClozeTask) else "",
         merged_in_review=int(review["n"][merged].sum()),
         scale=task.ends if isinstance(task, RatingTask) else (),
     )

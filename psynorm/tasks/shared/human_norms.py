@@ -13,7 +13,7 @@ from psynorm import sheets
 from psynorm.core.columns import Column
 from psynorm.core.tables import HUMAN_NORMS, HUMAN_TABLES, Tables, beside
 from psynorm.human.extents import with_targets
-from psynorm.human.norming import SECTION
+from psynorm.human.facts import SECTION
 from psynorm.measures.human import HUMAN_MEASURES
 from psynorm.scoring.keys import stimulus_key
 from psynorm.scoring.stimulus import Stimulus

@@ -6,10 +6,10 @@ To add a part, write a file here with a function `write(document, subject)`, and
 
 from psynorm.core.phrases import Phrase
 from psynorm.reporting.document import Document
-from psynorm.tasks.report.materials import design, figures, further_tests, matching, methods
+from psynorm.tasks.report.materials import design, figures, further_tests, matching, methods, people
 from psynorm.tasks.report.subject import Subject
 
-PARTS = (design, methods, matching, figures, further_tests)
+PARTS = (design, methods, matching, figures, further_tests, people)
 
 _MATERIALS = Phrase("Materials", "实验材料")
 _REFERENCES = Phrase("References", "参考文献")
