@@ -103,7 +103,7 @@ class LayoutOptions(FileOptions):
     ] = ()
     item_rows: Annotated[
         int | None,
-        Setting("N", "Every N consecutive rows are the versions of one item.", within=(2, None)),
+        Setting("N", "Every N consecutive rows are the versions of one item.", within=(2, 26)),
     ] = None
     paired: Annotated[
         bool, Setting("", "An item's rows are versions of one sentence, however unlike they look.")

@@ -67,6 +67,7 @@ class DesignKind(StrEnum):
     CROWDED_CELL = "several stimuli in a cell"
     SPLIT_ITEMS = "versions numbered apart"
     UNRELATED = "unrelated sentences"
+    SLIPPED_ROW = "row in the wrong item"
     LOST_CONDITION = "no condition"
     SAME_SENTENCE = "same sentence"
     OUTSIDE_TARGET = "differs outside the target"

@@ -10,6 +10,7 @@ import pandas as pd
 from psynorm.core.columns import Column
 
 KEY = "sentence_index"  # the column that joins the tables
+ITEM_VERSION = "item_version"  # keeps what --item-rows counted, as 3b for item 3, version 2
 
 # Where one of our sentence columns has the name of one of the user's, ours takes this suffix.
 OUR_SUFFIX = "_psynorm"

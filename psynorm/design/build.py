@@ -3,7 +3,7 @@
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
-from psynorm.core.tables import Tables
+from psynorm.core.tables import ITEM_VERSION, Tables
 from psynorm.design.roles import labelled_roles, stand_alone
 from psynorm.design.structure import (
     JOINER,
@@ -13,7 +13,12 @@ from psynorm.design.structure import (
     read_texts,
     stimulus_identity,
 )
-from psynorm.design.versions import consecutive_items, likeness_within, names_less_conditions
+from psynorm.design.versions import (
+    consecutive_items,
+    likeness_within,
+    names_less_conditions,
+    version_labels,
+)
 from psynorm.text.headers import (
     is_kind_header,
     is_list_header,
@@ -28,13 +33,11 @@ def design_of(
     tables: Tables, columns: DesignColumns | None = None, fillers: pd.Series | None = None
 ) -> Design:
     """Find the design of a scored sheet. `columns` default to those that it was scored with."""
-    return find_design(
-        tables.sentences[tables.user_columns],
-        columns or DesignColumns.of(tables.settings),
-        fillers,
-        stimulus_identity(tables),
-        tables.scores["sentence_index"],
-    )
+    recorded = DesignColumns.of(tables.settings)
+    columns = columns or recorded
+    counted = tables.scores.get(ITEM_VERSION) if columns.item_rows == recorded.item_rows else None
+    table = tables.sentences[tables.user_columns]
+    return find_design(table, columns, fillers, stimulus_identity(tables), counted)
 
 
 def find_design(
@@ -42,13 +45,13 @@ def find_design(
     columns: DesignColumns,
     fillers: pd.Series | None = None,
     identity: pd.DataFrame | None = None,
-    order: pd.Series | None = None,
+    counted: pd.Series | None = None,
 ) -> Design:
     """Read a design off a table with one row a stimulus.
 
     fillers   true for the filler rows; None finds them
     identity  what two rows must share to be one stimulus, as `stimulus_identity` gives it
-    order     each row's place from 1, if the table may have been sorted since it was typed
+    counted   each row's `item_version`, if --item-rows has been counted before
     """
     if columns.item and columns.item[-1] in columns.by:
         raise PsynormError(
@@ -67,7 +70,7 @@ def find_design(
         {name: _one_spelling(as_text(table[name]), within) for name in columns.by}, table.index
     )
     if columns.item_rows:
-        rows, factors = _with_consecutive_items(rows, factors, columns.item_rows, order)
+        rows, factors = _with_consecutive_items(rows, factors, columns.item_rows, counted)
     naming, factors = _names_and_factors(factors, rows["role"] == "experimental")
     rows["condition"] = _joined(naming) if len(naming.columns) else "all"
     rows["unlabelled"] = (rows["condition"] == "") & (rows["role"] == "experimental")
@@ -111,19 +114,20 @@ def _experiments_and_items(table: pd.DataFrame, columns: DesignColumns) -> pd.Da
 
 
 def _with_consecutive_items(
-    rows: pd.DataFrame, factors: pd.DataFrame, size: int, order: pd.Series | None
+    rows: pd.DataFrame, factors: pd.DataFrame, size: int, counted: pd.Series | None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Number the items for --item-rows, and return the new rows and factors.
 
     If no column holds the conditions, the first row of each item is condition 1, and so on.
     """
-    if order is None:
-        order = pd.Series(range(1, len(rows) + 1), rows.index)
-    counted = rows["role"] == "experimental"
+    experimental = rows["role"] == "experimental"
     if len(factors.columns):
-        counted &= _joined(factors) != ""
-    found = consecutive_items(order[counted], size).reindex(rows.index, fill_value="")
-    return rows.assign(item=found["item"]), factors if len(factors.columns) else found[["version"]]
+        experimental &= _joined(factors) != ""
+    counted = pd.Series(counted, rows.index, dtype="str")[experimental]
+    numbers = consecutive_items(counted, size)
+    found = numbers.reindex(rows.index, fill_value="")
+    rows = rows.assign(item=found["item"], **{ITEM_VERSION: version_labels(numbers)})
+    return rows, factors if len(factors.columns) else found[["version"]]
 
 
 def _names_and_factors(

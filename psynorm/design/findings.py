@@ -23,9 +23,13 @@ _EFFECT_AND_FIX = {
     ),
     DesignKind.UNRELATED: (
         "Tests would pair them, and each list would hold only some of them.",
-        "If each condition numbers its own sentences, add --item none. If each experiment does, "
-        "name both columns, as in --item experiment,item. If they are meant as versions, add "
-        "--paired.",
+        "If each condition numbers its own sentences, add --item none. If each experiment or group "
+        "of items does, name its column too, as in --item experiment,item. If some of the rows are "
+        "fillers, add --fillers COL=VALUE. If they are meant as versions, add --paired.",
+    ),
+    DesignKind.SLIPPED_ROW: (
+        "A participant could read both, and tests would pair the wrong sentences.",
+        "Check whether a row is missing or a column has slipped. If not, add --paired.",
     ),
     DesignKind.LOST_CONDITION: (
         "Such rows count as fillers: tests leave them out, and lists cannot be made.",

@@ -8,7 +8,7 @@ from psynorm.core.problems import DesignKind, Problem
 from psynorm.design.findings import finding
 from psynorm.design.structure import Design, around_targets
 from psynorm.design.versions import likeness_within, names_less_conditions
-from psynorm.text.likeness import Likeness
+from psynorm.text.likeness import Likeness, misplaced_version
 
 _LETTERED = r"^(.*\d)[-_. ]?[A-Za-z]$"  # 1a and 1b
 
@@ -19,7 +19,8 @@ def pairing_findings(design: Design, sheet_rows: pd.Series) -> Iterator[Problem]
         if design.columns.paired is not False:
             yield from _split_items(experiment, sheet_rows)
         if design.columns.paired is None:
-            yield from _unrelated_versions(experiment, sheet_rows)
+            unrelated = list(_unrelated_versions(experiment, sheet_rows))
+            yield from unrelated or _slipped_rows(experiment, sheet_rows)
 
 
 def _split_items(design: Design, sheet_rows: pd.Series) -> Iterator[Problem]:
@@ -82,6 +83,21 @@ def _unrelated_versions(design: Design, sheet_rows: pd.Series) -> Iterator[Probl
             f"both item {item}, but read “{rows['text'][a][:50]}” and “{rows['text'][b][:50]}”."
         )
         yield finding(DesignKind.UNRELATED, problem, b)
+
+
+def _slipped_rows(design: Design, sheet_rows: pd.Series) -> Iterator[Problem]:
+    """Find a sentence that stands under the number of a neighbouring item."""
+    rows = design.experimental
+    items: dict[str, list[str]] = {}
+    for item, text in zip(rows["item"].tolist(), rows["text"].tolist(), strict=True):
+        items.setdefault(item, []).append(text)
+    if texts := misplaced_version(list(items.values())):
+        stray, twin = (rows.index[rows["text"] == text][0] for text in texts)
+        problem = (
+            f"Row {sheet_rows[stray]} is unlike the rest of item {rows['item'][stray]}, but is "
+            f"nearly the same as row {sheet_rows[twin]}, of item {rows['item'][twin]}."
+        )
+        yield finding(DesignKind.SLIPPED_ROW, problem, stray)
 
 
 def _unrelated_conditions(design: Design) -> Iterator[tuple[str, str]]:

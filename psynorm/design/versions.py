@@ -1,27 +1,44 @@
 """Which rows are versions of one item, where the item column alone does not say."""
 
 import re
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
+from psynorm.core.tables import ITEM_VERSION
 from psynorm.text.likeness import Likeness, likeness
 
+_VERSION_NUMBERS = {letter: number for number, letter in enumerate(ascii_lowercase, 1)}
 _MOST_FILLER_VERSIONS = 8  # more rows than this share a code for fillers, such as 0 or 999
 
 
-def consecutive_items(order: pd.Series, size: int) -> pd.DataFrame:
-    """Number the `item` and `version` of each run of `size` rows. `order` counts from 1."""
-    if len(order) % size:
+def consecutive_items(counted: pd.Series, size: int) -> pd.DataFrame:
+    """Number the `item` and `version` of each experimental row, for --item-rows.
+
+    `counted` holds each row's label from an earlier count, such as 3b, so that sorting or deleting
+    rows changes no item. Rows without one form further items, of `size` consecutive rows each.
+    """
+    labels = counted.astype("str").str.extract(r"^\s*(\d{1,9})([a-zA-Z])\s*$")
+    items = pd.to_numeric(labels[0])
+    versions = labels[1].str.lower().map(_VERSION_NUMBERS).astype(float)
+    new = np.arange(items.isna().sum())
+    if len(new) % size:
+        fix = f", or type their {ITEM_VERSION}" if items.count() else ""
         raise PsynormError(
-            f"--item-rows {size} does not fit: {len(order):,} experimental rows leave "
-            f"{len(order) % size} over. Add the missing rows, or label the fillers."
+            f"--item-rows {size} does not fit: {len(new):,} {'new ' * bool(fix)}experimental rows "
+            f"leave {len(new) % size} over. Add the missing rows, or label the fillers{fix}."
         )
-    order = order.sort_values()
-    firsts = order.to_numpy(int)[::size].repeat(size)
-    numbers = {"item": (firsts - 1) // size + 1, "version": np.arange(len(order)) % size + 1}
-    return pd.DataFrame(numbers, order.index).astype(str)
+    versions[items.isna()] = new % size + 1
+    items[items.isna()] = items.fillna(0).max() + new // size + 1
+    return pd.DataFrame({"item": items, "version": versions}).astype(int).astype(str)
+
+
+def version_labels(numbers: pd.DataFrame) -> pd.Series:
+    """Write what `consecutive_items` returned as labels: item 3, version 2 becomes 3b."""
+    letters = numbers["version"].map(lambda number: ascii_lowercase[int(number) - 1])
+    return numbers["item"] + letters.astype("str")
 
 
 def names_less_conditions(rows: pd.DataFrame, factors: pd.DataFrame) -> pd.Series | None:

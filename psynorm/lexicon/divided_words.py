@@ -26,6 +26,8 @@ def divided_word(text: str, target: Span) -> str | None:
             first = max(0, edge - _REACH)
             near, cut = simplified(text[first : edge + _REACH]), edge - first
             for start, end in _likeliest_words(near):
+                if _STARTS_WITH_NUMERAL.match(near[start - 1 : start]) and cut == start + 1:
+                    continue  # a classifier and its noun, as in 一本【书】
                 if start < cut < end and _is_one_word(near[start:cut], near[cut:end]):
                     return text[first + start : first + end]
     return None

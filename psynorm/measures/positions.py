@@ -44,3 +44,6 @@ TARGET_OFFSET = _described(
     "words",
 )
 IS_PUNCT = _described("is_punct", "words", "Whether it has no letter, hanzi or digit")
+ITEM_VERSION = _described(
+    "item_version", "sentences", "With --item-rows: its item and version as first counted, as in 3b"
+)

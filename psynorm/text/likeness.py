@@ -15,6 +15,8 @@ _WORD_OR_HANZI = regex.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _SAMPLE = 40  # pairs
 _RIVALS = 9  # how many sentences of other items each sentence is compared with
 _MARGIN = 0.02  # by how much a sentence must be closer to its partner than to any rival
+_NEAR_COPY, _UNLIKE = 0.75, 0.4  # shares of words in common
+_NEARBY = 3  # items
 _SHORTEST_SENTENCE = 4  # words or hanzi
 
 
@@ -34,10 +36,7 @@ def likeness(pairs: Sequence[Sequence[str]]) -> Likeness:
     firsts, seconds = ([_words(pair[side]) for pair in sample] for side in (0, 1))
     if len(sample) < 2:
         return Likeness.UNCLEAR
-    shared = mean(
-        2 * len(set(a) & set(b)) / (len(set(a)) + len(set(b)) or 1)
-        for a, b in zip(firsts, seconds, strict=True)
-    )
+    shared = mean(_shared(set(a), set(b)) for a, b in zip(firsts, seconds, strict=True))
     closest = _share_closest_to_own(firsts, seconds)
     if closest >= 0.75 and shared >= 0.3:
         return Likeness.VERSIONS
@@ -46,6 +45,36 @@ def likeness(pairs: Sequence[Sequence[str]]) -> Likeness:
     if are_sentences and shared < 0.5 and closest < min(chance + 0.25, 0.5):
         return Likeness.UNRELATED
     return Likeness.UNCLEAR
+
+
+def misplaced_version(items: Sequence[Sequence[str]]) -> tuple[str, str] | None:
+    """Find a sentence that is unlike the rest of its item, but nearly a copy of one close by.
+
+    `items` holds each item's sentences, in the sheet's order. This is what a column that has
+    slipped by a row looks like. Return the two sentences, or None.
+    """
+    words = [[set(_words(text)) for text in item] for item in items]
+    own = {
+        (number, at): max(_shared(each, other) for other in item if other is not each)
+        for number, item in enumerate(words)
+        if len(item) > 1
+        for at, each in enumerate(item)
+    }
+    if not own or median(own.values()) < _NEAR_COPY - 0.1:
+        return None  # in this design, versions are not alike
+    for (number, at), closest in own.items():
+        if closest > _UNLIKE or len(words[number][at]) < _SHORTEST_SENTENCE:
+            continue
+        for near in range(max(0, number - _NEARBY), min(len(items), number + _NEARBY + 1)):
+            for text, other in zip(items[near], words[near], strict=True):
+                if near != number and _shared(words[number][at], other) >= _NEAR_COPY:
+                    return items[number][at], text
+    return None
+
+
+def _shared(first: set[str], second: set[str]) -> float:
+    """The share of two sentences' words that they have in common, from 0 to 1."""
+    return 2 * len(first & second) / (len(first) + len(second) or 1)
 
 
 def _words(text: str) -> list[str]:

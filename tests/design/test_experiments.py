@@ -289,3 +289,49 @@ def test_hidden_rows_of_an_ods_file(tmp_path):
         table = f'<table:table table:name="Main">{rows}</table:table>'
         archive.writestr("content.xml", f"<office:document {spaces}>{table}</office:document>")
     assert "2 rows are hidden or filtered out, starting at row 3." in repr(psynorm.check(path))
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "csv"])
+def test_consecutive_items_survive_sorting_deleting_and_scoring_again(scorer, tmp_path, suffix):
+    table = items(8).drop(columns=["item", "condition"])
+    path, again = tmp_path / f"first.{suffix}", tmp_path / "again.xlsx"
+    scorer.score(table, item_rows=2).save(path)
+    if suffix == "csv":
+        rows = pd.read_csv(path).sort_values("x")
+        rows[rows["note"] != "0:3"].to_csv(path, index=False)
+    else:
+        book = openpyxl.load_workbook(path)
+        sheet = book.worksheets[0]
+        rows = sorted(sheet.iter_rows(min_row=2, values_only=True), key=lambda row: row[1])
+        sheet.delete_rows(2, len(rows))
+        for row in rows:
+            if row[2] != "0:3":
+                sheet.append(row)
+        book.save(path)
+    scorer.score(path).save(again)
+    for edited in (path, again):
+        assert_one_version_each(psynorm.lists(edited).lists, table[table["note"] != "0:3"])
+        sentences = psynorm.load(edited).sentences.set_index("sentence")
+        assert sentences["item_version"][table["sentence"].iloc[-1]] == "8b"
+    assert psynorm.check(path).problems.empty
+
+
+def test_a_column_that_has_slipped_in_a_few_items_is_refused():
+    table = items(12)
+    late = table.index[(table["condition"] == "bad") & (table["item"] >= 10)]
+    table.loc[late, "sentence"] = table["sentence"][[*late[1:], late[0]]].to_numpy()
+    with pytest.raises(PsynormError, match="unlike the rest of item 10, but is nearly the same"):
+        psynorm.lists(table)
+    assert len(psynorm.lists(table, paired=True).lists) == 24
+
+
+def test_a_column_that_only_credits_each_item_to_a_study_can_be_set_aside():
+    table = items(12).assign(study=lambda rows: rows["item"].mod(3).map("abc".__getitem__))
+    assert "add --item item" in repr(psynorm.check(table))
+    assert psynorm.compare(table, item="item", measures="x").pairs["n"].tolist() == [12]
+
+
+def test_a_position_that_varies_between_items_is_no_factor():
+    table = items(12).drop(columns=["item", "condition"])
+    table["place"] = [5, 7] * 10 + [4, 6] * 2
+    assert_one_version_each(psynorm.lists(table, item_rows=2).lists, table)

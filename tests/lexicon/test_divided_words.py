@@ -38,3 +38,8 @@ def test_a_target_inside_a_phrase_is_not(text):
 def test_a_target_region_is_checked_too():
     table = pd.DataFrame({"sentence": ["他|喜欢吃|西红|柿。", "他|喜欢吃|苹果|和梨。"]})
     assert warnings(table, target_region=3) == ["A target mark stands inside 西红柿."]
+
+
+@pytest.mark.parametrize("text", ["他买了一本【书】。", "门口停着两辆【车】。"])
+def test_a_classifier_and_its_noun_are_two_words(text):
+    assert warnings([text]) == []

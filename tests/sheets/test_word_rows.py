@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from psynorm import PsynormError
+from psynorm import PsynormError, check
 from psynorm.sheets.reading.placing import place_words
 from psynorm.text.spans import runs
 from tests.sheets.samples import problems, read, shown
@@ -102,3 +102,11 @@ def test_the_full_sentence_shows_which_rows_belong_together_and_their_order():
     cells = [(CAT, 3, "the"), ("It fell.", 1, "fell."), (CAT, 1, "cat"), (CAT, 2, "saw")]
     table = read(pd.DataFrame(cells, columns=["full", "before", "w"]), word="w", text="full")
     assert [each.words for each in table.stimuli] == [((4, 7), (8, 11), (12, 15)), ((3, 8),)]
+
+
+@pytest.mark.parametrize("header", ["Word_In_Sentence_Number", "IA_INDEX", "词号"])
+def test_a_gap_is_seen_under_any_header(header):
+    words = ["The", "old", "chased", "a", "cat.", "A", "bird", "sang."]
+    rows = {"sid": [1] * 5 + [2] * 3, "rt": range(300, 380, 10), header: [1, 2, 4, 5, 6, 1, 2, 3]}
+    found = check(pd.DataFrame(rows | {"word": words}), word="word", sentence_id="sid")
+    assert found.sentences["text"].tolist() == ["", "A bird sang."]

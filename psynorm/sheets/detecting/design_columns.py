@@ -64,6 +64,8 @@ def resolve_design(
         item = [*_experiment(rows, item[0], others, conditions), *item]
         within = f", numbered within {columns.listed(item[:-1])}" if len(item) > 1 else ""
         choices.append(f"Items: column {columns.listed(item[-1:])}{within}.")
+        if within and rows.groupby(item[-1])[item[0]].nunique().max() == 1:
+            choices.append(f"To analyse them as one experiment, add --item {item[-1]}.")
     if not layout.by:
         named = {name: roles[name] for name in labels if name not in item}
         by = _conditions(rows, item, layout.item_rows, named, made)
@@ -222,4 +224,6 @@ def _crosses(rows: pd.DataFrame, factors: list[str], name: str) -> bool:
     several = distinct[distinct.duplicated(keys, keep=False)]
     levels = several.groupby(keys, dropna=False)[name].nunique()
     usual = (several[name].value_counts() >= len(levels) / 2).sum()
+    if rows[name].dtype != "str" and usual < several[name].nunique():
+        return False  # numbers that vary between items, such as the target's position
     return bool(usual > 1 and len(levels) > 1 and (levels == usual).mean() >= _SHARE_THAT_FITS)

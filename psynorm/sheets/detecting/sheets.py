@@ -1,6 +1,7 @@
 """Choose the sheets of a file, and find the user's own table in each."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import TypeVar
 
 from psynorm.core.errors import PsynormError
@@ -113,6 +114,7 @@ def header_now(book: Book, sheet: str, record: Record) -> tuple[range, list[str]
     """Find the header of a sheet that was scored before. Also return the user's columns' names."""
     grid = book.grid(sheet)
     if earlier := find_earlier(book, sheet, grid):
+        grid = replace(grid, cells=[list(row) for row in grid.cells])  # it is read again later
         blank_columns(grid, earlier)
     rows = earlier.header if earlier else recorded_header_rows(grid, record)
     return rows, list(from_grid(grid, rows, book.title(sheet)).cells)

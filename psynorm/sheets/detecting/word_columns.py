@@ -1,7 +1,8 @@
 """With one word a row, guess which columns hold the word order and the whole sentence."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
+from statistics import median
 
 from psynorm.sheets.layout import Layout
 from psynorm.sheets.reading.placing import leaves_words_out, place_words
@@ -16,11 +17,30 @@ _ROWS_TRIED = 200
 def resolve_word_columns(table: SheetTable, layout: Layout, choices: list[str]) -> Layout:
     """Fill in the options that go with --word, where the table shows them."""
     if not layout.text:
+        layout = layout if layout.word_order else _with_rising_numbers(table, layout, choices)
         return _with_full_text(table, layout, choices)
     if not layout.sentence_id:
         keys = [name for name in (layout.text, layout.context) if name in table.cells]
         layout = replace(layout, sentence_id=keys)
     return layout if layout.word_order else _with_word_order(table, layout, choices)
+
+
+def _with_rising_numbers(table: SheetTable, layout: Layout, choices: list[str]) -> Layout:
+    """Look for word positions under any header, so that a missing word is noticed.
+
+    They are whole numbers that rise within every sentence, mostly by 1, and start again in each.
+    """
+    sentences = [each.rows for each in gather_sentences(table, layout)]
+    for name, cells in table.cells.items():
+        if name in layout.sentence_id or not all(c.isdecimal() and len(c) < 9 for c in cells):
+            continue
+        numbers = [[int(cells[at]) for at in rows] for rows in sentences]
+        steps = [after - before for each in numbers for before, after in pairwise(each)]
+        start_again = median(each[0] for each in numbers) <= 2
+        if start_again and min(steps, default=0) > 0 and 2 * steps.count(1) >= len(steps):
+            choices.append(f"Word order: column {name}.")
+            return replace(layout, word_order=name)
+    return layout
 
 
 def _with_word_order(table: SheetTable, layout: Layout, choices: list[str]) -> Layout:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from psynorm.core.tables import OUR_SUFFIX
+from psynorm.core.tables import ITEM_VERSION, OUR_SUFFIX
 from psynorm.measures.names import looks_like_ours
 from psynorm.sheets.grid import Grid
 from psynorm.sheets.normed.again import record_of
@@ -18,6 +18,7 @@ class Earlier(NamedTuple):
     columns: dict[str, int]
     rows: list[int]  # those that hold our values, from 0
     theirs: set[tuple[int, int]]  # what the user has put in our columns, such as a mean below one
+    item_versions: dict[int, str]  # by row number: the one column of ours that a new run keeps
 
 
 def find_earlier(book: Book, sheet: str, grid: Grid) -> Earlier | None:
@@ -60,7 +61,9 @@ def _earlier(grid: Grid, header: range, columns: dict[str, int]) -> Earlier:
             rows.append(row)
         else:
             theirs.update((row, at) for at in places if cells[at].strip())
-    return Earlier(header, columns, rows, theirs)
+    at = columns.get(ITEM_VERSION, -1)
+    cells_below = enumerate(grid.cells[header.stop :] if at >= 0 else (), header.stop + 1)
+    return Earlier(header, columns, rows, theirs, {row: cells[at] for row, cells in cells_below})
 
 
 def our_columns(header: Sequence[str]) -> dict[str, int]:

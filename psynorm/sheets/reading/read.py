@@ -99,6 +99,12 @@ class StimulusTable:
         is_row_for_row = self.rows == table.rows and not self.layout.word
         return table.index if is_row_for_row else pd.RangeIndex(len(self.rows))
 
+    @property
+    def item_versions(self) -> pd.Series:
+        """Each stimulus's `item_version` from an earlier run, if any."""
+        earlier = self.origin.earlier.item_versions if self.origin.earlier else {}
+        return pd.Series(self.rows).map(earlier).astype("str")
+
     def word_rows(self, sentence_index: Iterable[int], start: Iterable[int]) -> list[int]:
         """The sheet row of each word: its own if there is one word a row, else its sentence's."""
         rows = self.origin.table.rows

@@ -23,7 +23,7 @@ class HostSheet:
     def __init__(self, package: Package, origin: Origin, styles: Styles) -> None:
         self.package, self.styles = package, styles
         self.name, self.table = origin.sheet, origin.table
-        self.earlier = origin.earlier or Earlier(range(0), {}, [], set())
+        self.earlier = origin.earlier or Earlier(range(0), {}, [], set(), {})
 
     def obstacle(self, output: Output) -> str | None:
         """Why our columns cannot stand on this sheet, if they cannot."""

@@ -111,7 +111,7 @@ def _design(table: sheets.StimulusTable) -> Design:
         spans = [span or (float("nan"),) * 2 for span in targets]
         identity[["target_start", "target_end"]] = spans
     settings = table.layout.settings() | ({"item": ""} if table.asked.item == ("none",) else {})
-    return find_design(table.frame, DesignColumns.of(settings), identity=identity)
+    return find_design(table.frame, DesignColumns.of(settings), None, identity, table.item_versions)
 
 
 def _design_lines(table: sheets.StimulusTable) -> list[str]:

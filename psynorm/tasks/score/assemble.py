@@ -6,8 +6,11 @@ import numpy as np
 import pandas as pd
 
 from psynorm.core.columns import CHARACTERS, Column, by_name
+from psynorm.core.errors import PsynormError
 from psynorm.core.problems import Problem, ScoringKind, problem_frame
-from psynorm.core.tables import KEY, Frames, beside, with_labels
+from psynorm.core.tables import ITEM_VERSION, KEY, Frames, beside, with_labels
+from psynorm.design.build import find_design
+from psynorm.design.structure import DesignColumns
 from psynorm.measures.arrangement import arranged
 from psynorm.measures.similarity import pair_similarity
 from psynorm.scoring import fit
@@ -36,6 +39,9 @@ def assemble(
     ours, columns = _sentence_columns(table, scores, toolkit, options.run)
     ours = ours.drop(columns=KEY).assign(row=rows, **{KEY: ours[KEY] + 1})
     ours = ours[[column.name for column in arranged(columns[name] for name in ours)]]
+    if table.layout.item_rows:
+        ours.insert(len(ours.columns) - 2, ITEM_VERSION, _item_versions(table, ours))
+        columns |= by_name([Column(ITEM_VERSION)])
     parts = {
         name: _with_keys(scores.tables[name], rows, table.frame[[] if name == "tokens" else keys])
         for name in ("words", CHARACTERS, "regions", "tokens")
@@ -93,6 +99,16 @@ def _sentence_columns(
     ours = ours.assign(**{column.name: values for column, values in of_cells.items()})
     columns |= by_name(of_cells)
     return without_spare_characters(ours, columns), columns
+
+
+def _item_versions(table: StimulusTable, ours: pd.DataFrame) -> pd.Series:
+    """Count the items of --item-rows now, so that they stay the same if the rows are sorted."""
+    columns = DesignColumns.of(table.layout.settings())
+    try:
+        design = find_design(table.frame, columns, None, ours[["scored_text"]], table.item_versions)
+    except PsynormError:  # the design check reports it
+        return table.item_versions
+    return design.rows[ITEM_VERSION]
 
 
 def _with_keys(ours: pd.DataFrame, rows: np.ndarray, keys: pd.DataFrame) -> pd.DataFrame:
