@@ -14,7 +14,7 @@ from pathlib import Path
 
 from wordfreq import get_frequency_dict
 
-from psynorm.lexicon.readings import DICTIONARY, LONGEST_ENTRY
+from psynorm.lexicon.readings import DICTIONARY, JUNCTIONS, LONGEST_ENTRY, other_syllables
 from psynorm.lexicon.syllables import NEUTRAL, plain_letters, tone, with_tone
 from psynorm.text.script import simplified
 
@@ -154,6 +154,17 @@ def _doubt_accidental_words(entries: Entries) -> None:
                 candidates += [each for each in alone if each not in candidates]
 
 
+def find_junctions(entries: Entries) -> list[str]:
+    """List the pairs of characters around each reading that a character has only within a word."""
+    pairs = set()
+    for word, reading in entries.items():
+        for at, candidates in enumerate(reading):
+            (alone,) = entries.get(word[at]) or entries.get(simplified(word[at]), [[]])
+            if other_syllables(candidates, alone):
+                pairs |= {word[max(at - 1, 0) : at + 1], word[at : at + 2]}
+    return sorted({simplified(pair) for pair in pairs if len(pair) == 2})
+
+
 def _is_common(character: str) -> bool:
     """True for the 3,755 characters of the first level of GB 2312."""
     return b"\xb0" <= character.encode("gb2312", "ignore") < b"\xd8"
@@ -168,5 +179,6 @@ def _add(entries: Entries, word: str, syllables: list[str]) -> None:
 
 if __name__ == "__main__":
     built = build(*map(Path, sys.argv[1:3]))
-    lines = (f"{word}\t{' '.join(map('/'.join, built[word]))}" for word in sorted(built))
+    lines = [f"{word}\t{' '.join(map('/'.join, built[word]))}" for word in sorted(built)]
+    lines.append(f"{JUNCTIONS}\t{' '.join(find_junctions(built))}")
     DICTIONARY.write_bytes(lzma.compress("\n".join(lines).encode()))

@@ -7,7 +7,7 @@ the word's tag, settles it. Otherwise the character keeps all of its candidates.
 
 import lzma
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -19,6 +19,7 @@ Reading = tuple[Candidates, ...]  # an entry for each character of a word
 
 DICTIONARY = Path(__file__).parent / "data" / "readings.tsv.xz"
 LONGEST_ENTRY = 6  # characters
+JUNCTIONS = "#junctions"  # the line of the dictionary that `junctions` reads
 
 # The Chinese Treebank tags that settle a one-character word. jieba's tags are not listed, because
 # it gives a word the same tag in every sentence.
@@ -71,7 +72,8 @@ _ALSO_AFTER = [
         ("..", "地上 地下 地点 地道 地带 地处 地说 地表", "de"),  # 高兴|地点|了|点头 'nodded'
     ]
 ]
-_ALSO_AFTER_FIRSTS = {start[0] for _, starts, _ in _ALSO_AFTER for start in starts}
+_ALSO_AFTER_STARTS = ("了", *(start for _, starts, _ in _ALSO_AFTER for start in starts))
+_TAGGED = {character for character, _ in _BY_TAG}
 
 
 @lru_cache(maxsize=200_000)
@@ -81,7 +83,7 @@ def read_word(word: str, tag: str | None = None) -> Reading:
     >>> read_word("银行"), read_word("只"), read_word("只", "M")
     ((('yín',), ('háng',)), (('zhī', 'zhǐ'),), (('zhī',),))
     """
-    if settled := _BY_TAG.get((simplified(word), tag or "")):
+    if tag and (settled := _BY_TAG.get((simplified(word), tag))):
         return ((settled,),)
     if listed := _entry(word):
         return listed
@@ -103,8 +105,22 @@ def read_between(before: str, word: str, tag: str | None, after: str) -> Reading
         after = after if _entry(after) else after[:1]
         for start, end in ((before, ""), ("", after), (before, after)):
             if (start or end) and (longer := _entry(start + word + end)):
-                more += _full_tones(longer[len(start)], reading[0])
+                more += other_syllables(longer[len(start)], reading[0])
     return (_union(reading[0], more), *reading[1:]) if more else reading
+
+
+def has_context_rule(word: str) -> bool:
+    """True for a word whose tag, or the word before it, may change its reading."""
+    word = simplified(word)
+    return word in _TAGGED or word.startswith(_ALSO_AFTER_STARTS)
+
+
+def junctions() -> list[str]:
+    """The pairs of characters, such as 目的, next to which one has a reading that it lacks alone.
+
+    Away from these and from `has_context_rule`, `read_between` gives the same as `read_word`.
+    """
+    return _dictionary()[JUNCTIONS].split()
 
 
 def character_readings(character: str) -> Candidates:
@@ -117,8 +133,14 @@ def is_dictionary_word(word: str) -> bool:
     return len(word) > 1 and _entry(word) is not None
 
 
+def other_syllables(candidates: Iterable[str], own: Collection[str]) -> Candidates:
+    """The candidates that are neither a character's own syllables nor their neutral-tone forms."""
+    known = {*own, *map(toneless, own)}
+    return tuple(syllable for syllable in candidates if syllable not in known)
+
+
 def is_settled(reading: Reading) -> bool:
-    return all(len(candidates) <= 1 for candidates in reading)
+    return max(map(len, reading), default=0) <= 1
 
 
 def spell(reading: Reading, word: str = "") -> str | None:
@@ -126,7 +148,7 @@ def spell(reading: Reading, word: str = "") -> str | None:
     if not any(reading):
         return None
     if all(reading) or not word:
-        return " ".join("/".join(candidates) for candidates in reading if candidates)
+        return " ".join(map("/".join, filter(None, reading)))
     parts = (
         f" {'/'.join(each)} " if each else own for own, each in zip(word, reading, strict=True)
     )
@@ -135,7 +157,7 @@ def spell(reading: Reading, word: str = "") -> str | None:
 
 def parse_reading(text: str) -> Reading:
     """Undo `spell`, for a word that is all hanzi."""
-    return tuple(tuple(each.split("/")) for each in text.split())
+    return tuple(map(_candidates, text.split()))
 
 
 def dictionary_syllables() -> set[str]:
@@ -172,7 +194,7 @@ def _also_after(before: str, word: str) -> Candidates:
         )
         return ("liǎo",) if potential else ()
     word = simplified(word)
-    if word[0] not in _ALSO_AFTER_FIRSTS:
+    if not word.startswith(_ALSO_AFTER_STARTS):
         return ()
     return _union(
         *(
@@ -183,10 +205,9 @@ def _also_after(before: str, word: str) -> Candidates:
     )
 
 
-def _full_tones(candidates: Candidates, own: Candidates) -> Candidates:
-    """Leave out a neutral tone that is only a weak form of the character's own syllable."""
-    weak = {toneless(syllable) for syllable in own}
-    return tuple(syllable for syllable in candidates if syllable not in weak)
+@cache
+def _candidates(text: str) -> Candidates:
+    return tuple(text.split("/"))
 
 
 def _union(*groups: Iterable[str]) -> Candidates:

@@ -1,6 +1,5 @@
 """How a Chinese word is read."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from psynorm.lexicon.readings import is_settled, spell
 from psynorm.models.protocol import Flag
 from psynorm.scoring.batch import Spans
 from psynorm.scoring.measure import Measure
-from psynorm.scoring.readings import target_readings, word_readings
+from psynorm.scoring.readings import read_words, target_readings
 
 
 def _pinyin(spans: Spans) -> Any:
@@ -20,10 +19,11 @@ def _pinyin(spans: Spans) -> Any:
     if spans.level == TARGET:
         pairs = batch.once(target_readings)
         return pd.array([spell(reading, target) for target, reading in pairs], "str")
-    readings = batch.once(word_readings)
-    settled = np.fromiter(map(cache(is_settled), readings), bool, len(readings))
-    spans.flag("pinyin", np.where(settled, 0, Flag.SEVERAL_READINGS))
-    return pd.array(list(map(cache(spell), readings, batch.units.text.tolist())), "str")
+    codes, distinct = batch.once(read_words)
+    pinyin = pd.array([spell(reading, word) for word, reading in distinct], "str")
+    settled = np.array([is_settled(reading) for _, reading in distinct], bool)
+    spans.flag("pinyin", np.where(settled[codes], 0, Flag.SEVERAL_READINGS))
+    return pinyin.take(codes)
 
 
 PINYIN = Measure(

@@ -81,6 +81,16 @@ def test_the_word_or_its_tag_settles_a_reading(word, tag, pinyin):
     assert spell(read_word(word, tag), word) == pinyin
 
 
+def test_a_batch_is_read_as_if_each_word_were_read_between_its_neighbours(scorer):
+    texts = [f"{before}【{own}】{after}" for before, own, _, after in CASES]
+    words = scorer.score([*texts, "目【的】不明。", "他是【會】計。", "还没", "【了】解"]).words
+    for _, sentence in words.groupby("sentence_index"):
+        padded = ["", *sentence["word"], ""]
+        contexts = zip(padded, padded[1:], sentence["pos"], padded[2:], strict=False)
+        expected = [spell(read_between(*each), each[1]) or "" for each in contexts]
+        assert sentence["pinyin"].fillna("").tolist() == expected
+
+
 def test_common_particles_are_not_put_in_doubt():
     assert read_between("获得", "了", None, "奖") == (("le",),)
     assert read_between("节目", "的", None, "名字") == (("de",),)
