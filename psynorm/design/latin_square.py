@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -78,18 +79,20 @@ def rotation_notes(design: Design) -> list[str]:
     ]
 
 
-def contrast_codes(design: Design) -> pd.DataFrame:
+def contrast_codes(design: Design, orders: Mapping[str, Sequence[str]]) -> pd.DataFrame:
     """Make the contrast codes for a regression, with a row for each condition.
 
     Each column compares one level with its factor's first, and sums to 0 over the levels: -0.5
-    and 0.5 where there are two. Each experiment is coded on its own.
+    and 0.5 where there are two. Each experiment is coded on its own. `orders` has all the levels
+    of any factor that is not to go in the order of the sheet.
     """
     tables = []
     for experiment in design.experiments.values():
         codes = {}
         for factor, column in experiment.levels.items():
             # Levels go in the order of the whole sheet, so that a code means one thing throughout.
-            levels = [each for each in design.levels[factor].unique() if each in column.array]
+            order = orders.get(factor, design.levels[factor].unique())
+            levels = [each for each in order if each in column.array]
             for level in levels[1:]:
                 name = f"{factor}_c" if len(levels) == 2 else f"{factor}_{level or 'blank'}_c"
                 codes[name] = (column == level) - 1 / len(levels)

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from typing import NamedTuple
 
+from psynorm.human.experiment.wording import Voice
 from psynorm.human.extents import Extent
 from psynorm.human.key import KeyRow, Role
 from psynorm.text.script import is_unspaced
 
 BLANK = "______"
+_ENGLISH = Voice("en")
 
 
 class Origin(NamedTuple):
@@ -44,6 +46,9 @@ class Questionnaire:
     instructions: str
     choices: tuple[str, ...]  # the points of a rating scale, lowest first; empty for cloze
     questions: tuple[Question, ...]
+    # A service has its own buttons and storage. A web page needs these two instead.
+    voice: Voice = _ENGLISH
+    upload: str = ""  # where the page posts its results
 
     def prompt(self, question: Question) -> str:
         """Return a question as it is shown. In a cloze task, that is the frame and a blank."""

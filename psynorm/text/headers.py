@@ -82,6 +82,15 @@ _RESPONSE_ROLES = {
     ),
 }
 
+# The columns of a stimulus sheet that only an experiment uses, spelled as `header_key` leaves them.
+_TRIAL_ROLES = {
+    "question": r"(?:comp(?:rehension)?|yesno)?(?:questions?|q)(?:text)?\d?"
+    r"|(?:阅读)?(?:理解|判断)?(?:问题句?|问句)|(?:理解|判断)题",
+    "answer": r"(?:correct|corr|right|question)?(?:answers?|ans)(?:key)?\d?|correct(?:response)?"
+    r"|(?:正确|问题|标准)?答案",
+    "distractors": r"(?:maze)?(?:distract[eo]rs?|alternatives?|foils?)|干扰[词项]",
+}
+
 # The columns of norms and frequency files, spelled as `header_key` leaves them, best first.
 CHARACTER_HEADERS = ("character", "characters", "char", "hanzi", "汉字", "字", "字符", "单字")
 PINYIN_HEADERS = ("pinyin", "reading", "拼音", "读音")
@@ -131,6 +140,11 @@ def _response_columns(headers: tuple[str, ...], role: str) -> tuple[str, ...]:
     keys = {header: header_key(header[:80]) for header in headers}
     patterns = _RESPONSE_ROLES[role]
     return tuple(name for each in patterns for name in keys if regex.fullmatch(each, keys[name]))
+
+
+def trial_columns(headers: Iterable[str], role: str) -> list[str]:
+    """Find the columns of a stimulus sheet that hold its "question", "answer" or "distractors"."""
+    return [name for name in headers if regex.fullmatch(_TRIAL_ROLES[role], header_key(name[:80]))]
 
 
 def is_list_header(header: str) -> bool:

@@ -1,15 +1,11 @@
 """The report, read in a real browser."""
 
-import shutil
-
 import pytest
 
 import psynorm
 from tests.design.designs import LAYOUT, crossed, sentences
 
 MARKUP = "<img src=x onerror=\"document.title='run'\">$x_$"
-QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
-QUIET += ["--disable-component-update", "--disable-sync"]
 
 
 @pytest.fixture(scope="module")
@@ -17,17 +13,6 @@ def result(starter):
     table = sentences().replace({"cond": {"low": MARKUP}, "item": {2: "</table><b>"}})
     table.loc[5, "sentence"] = "医生/治好了他的/【窗帘】/之后/就<b>&lt了。"
     return starter.score(table.assign(**{MARKUP: range(len(table))}), **LAYOUT)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if not program:
-        pytest.skip("no Chromium, Chrome or Edge is on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=QUIET)
 
 
 @pytest.fixture(scope="module")

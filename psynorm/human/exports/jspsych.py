@@ -48,16 +48,16 @@ def read(rows: Rows) -> Reading:
 
 
 def read_json(text: str, name: str) -> Reading:
-    return _read_trials(_trials_in(json_lines.parse(text, name)))
+    return _read_trials(trials_in(json_lines.parse(text, name)))
 
 
-def _trials_in(value: Any) -> Iterator[_Trial]:
+def trials_in(value: Any) -> Iterator[_Trial]:
     """Find the trials, whether in one list, in a list for each participant, or under "trials"."""
     for inner in value.values() if isinstance(value, dict) else value:
         if isinstance(inner, dict) and "trial_type" in inner:
             yield inner
         elif isinstance(inner, dict | list):
-            yield from _trials_in(inner)
+            yield from trials_in(inner)
 
 
 def _read_trials(trials: Iterable[_Trial]) -> Reading:

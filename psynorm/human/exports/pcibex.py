@@ -58,7 +58,7 @@ def matches(text: str) -> bool:
 
 def read(text: str) -> Reading:
     submissions = []
-    for who, each in groupby(_lines(text), lambda line: line[1][:_WHO]):
+    for who, each in groupby(result_lines(text), lambda line: line[1][:_WHO]):
         lines = list(each)
         stamps = (values[columns.event_time] for columns, values in lines)
         times = [int(stamp) for stamp in stamps if stamp.isdecimal()]
@@ -74,7 +74,7 @@ def read(text: str) -> Reading:
     return Reading(submissions)
 
 
-def _lines(text: str) -> Iterator[_Line]:
+def result_lines(text: str) -> Iterator[_Line]:
     """Yield each line's format and values.
 
     A comment may rename only the last columns. Ibex may also describe a group of several lines,

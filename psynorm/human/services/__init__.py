@@ -4,6 +4,6 @@ A module has `files(questionnaires)`, which returns the text or table of each fi
 `NEXT_STEP`, which tells the user what to do with those files.
 """
 
-from psynorm.human.services import qualtrics, sheet, wenjuanxing
+from psynorm.human.services import qualtrics, sheet, web, wenjuanxing
 
-SERVICES = {"qualtrics": qualtrics, "wenjuanxing": wenjuanxing, "sheet": sheet}
+SERVICES = {"qualtrics": qualtrics, "wenjuanxing": wenjuanxing, "sheet": sheet, "web": web}

@@ -5,17 +5,18 @@ from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from psynorm.core.files import PathLike
-from psynorm.core.options import Argument, Option, Options
+from psynorm.core.options import Argument, Option
 from psynorm.tasks.shared.design_options import Names, TablesOutput
+from psynorm.tasks.shared.regression_options import LevelsOptions
 
 if TYPE_CHECKING:
     from psynorm.core.tables import Tables
 
-TASKS = ("cloze", "rating")
+TASKS = ("cloze", "rating", "spr", "maze")
 
 
 @dataclass(frozen=True)
-class ResponsesOptions(Options):
+class ResponsesOptions(LevelsOptions):
     files: Annotated[
         PathLike | Sequence[PathLike],
         Argument("FILE...", "The exports, as the service gave them.", repeats=True),
@@ -24,7 +25,11 @@ class ResponsesOptions(Options):
     _: KW_ONLY
     items: Annotated[
         "Tables | PathLike | None",
-        Option("NORMED", "The normed file to add the norms to. Default: the questions are items."),
+        Option(
+            "NORMED",
+            "The normed file that gains the norms, or gives reading times their predictors. "
+            "Default: the questions are items.",
+        ),
     ] = None
     sheet: Annotated[str | None, Option("NAME", "The sheet of --items, if it has several.")] = None
     key: Annotated[
@@ -48,5 +53,11 @@ class ResponsesOptions(Options):
     ] = None
     encoding: Annotated[
         str | None, Option("NAME", "The encoding of the exports, if it is not recognised.")
+    ] = None
+    by: Annotated[
+        Names, Option("COLS", "For spr and maze: the condition columns. Default: as scored.")
+    ] = None
+    fillers: Annotated[
+        Names, Option("COL=VALUE", "For spr and maze: the filler rows, or none.", repeats=True)
     ] = None
     output: TablesOutput = None

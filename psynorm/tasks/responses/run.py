@@ -9,7 +9,7 @@ import pandas as pd
 from psynorm import sheets
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
-from psynorm.core.options import takes
+from psynorm.core.options import flag, takes
 from psynorm.human.answer_kinds import ClozeTask, RatingTask
 from psynorm.human.cloze.norms import cloze_norms
 from psynorm.human.collecting import Collected, collect
@@ -23,10 +23,14 @@ from psynorm.stats.wording import counted
 from psynorm.tasks.responses.decisions import decisions
 from psynorm.tasks.responses.joining import Items, questions_of
 from psynorm.tasks.responses.options import ResponsesOptions
+from psynorm.tasks.responses.reading_times import ReadingTimes, reading_times
 from psynorm.tasks.shared.result import Result, files_behind
 from psynorm.tasks.shared.study import TableSet, listed
 from psynorm.text.languages import language_for
 
+_TIMED_TASKS = ("spr", "maze")
+_FOR_NORMS = ("key", "accept", "scale", "language")
+_FOR_READING_TIMES = ("by", "fillers", "levels")
 _NAMED = 20  # how many questions of one kind a note names
 
 
@@ -56,8 +60,8 @@ class Responses(TableSet):
 
 
 @takes(ResponsesOptions)
-def responses(options: ResponsesOptions) -> Responses:
-    """Turn people's cloze answers or ratings into norms.
+def responses(options: ResponsesOptions) -> Responses | ReadingTimes:
+    """Turn people's cloze answers or ratings into norms, or join reading times to predictors.
 
     Example:
         found = psynorm.responses("answers.csv", "cloze", items="items.normed.xlsx")
@@ -66,7 +70,15 @@ def responses(options: ResponsesOptions) -> Responses:
     files = options.files
     paths = [files] if isinstance(files, str | os.PathLike) else list(files)
     inputs = [path for each in [*paths, options.key] for path in files_behind(each)]
+    is_timed = options.task in _TIMED_TASKS
+    for name in _FOR_NORMS if is_timed else _FOR_READING_TIMES:
+        if name in options.given:
+            raise PsynormError(f"{flag(name)} is not for --task {options.task}. Leave it out.")
+    if is_timed:  # norms may be written into --items, but reading times would replace it
+        inputs += files_behind(options.items)
     output = sheets.check_output(options.output, inputs) if options.output else None
+    if is_timed:
+        return reading_times(paths, options).deliver(output, inputs)
     items = None if options.items is None else Items(options.items, options.sheet)
     key = _key(options)
     task = _task(options, items, key)

@@ -10,7 +10,7 @@ from psynorm.tasks.survey.options import SurveyOptions
 
 @command(SurveyOptions)
 def survey(**options: Any) -> None:
-    """Make a cloze or rating questionnaire for Qualtrics, Wenjuanxing or a plain sheet.
+    """Make a cloze or rating questionnaire for Qualtrics, Wenjuanxing, a web page or a sheet.
 
     \b
     Examples:

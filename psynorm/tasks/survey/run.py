@@ -2,14 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from psynorm import sheets
-from psynorm.core.destination import Writers, write_files
-from psynorm.core.errors import PsynormError, explaining_os_errors
+from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
 from psynorm.core.layout_options import LayoutOptions
 from psynorm.core.options import flag, takes
@@ -17,24 +15,26 @@ from psynorm.core.tables import Tables
 from psynorm.design.latin_square import require_fillers_apart
 from psynorm.human.counterbalance import Pool, deal
 from psynorm.human.extents import Extent
-from psynorm.human.instructions import WORDINGS, Wording
+from psynorm.human.instructions import Wording
 from psynorm.human.key import KEY_FILE, Role, key_table
 from psynorm.human.questionnaire import Questionnaire
 from psynorm.human.services import SERVICES
-from psynorm.sheets.writing.frames import plain, write_flat
 from psynorm.stats.wording import counted
 from psynorm.tasks.lists.run import require_items, require_labels
-from psynorm.tasks.score.run import score
+from psynorm.tasks.shared.participants import (
+    own_instructions,
+    segmented,
+    survey_instructions,
+    survey_wording,
+    voice_for,
+    write_folder,
+)
 from psynorm.tasks.shared.result import files_behind
-from psynorm.tasks.shared.study import Study, TableSet, is_path, listed, open_study
+from psynorm.tasks.shared.study import Study, TableSet, is_path, open_study
 from psynorm.tasks.survey.options import SurveyOptions
 from psynorm.tasks.survey.questions import question_pool
-from psynorm.text.decoding import read_text
-from psynorm.text.languages import ENGLISH, Language, language_of_script
-from psynorm.text.script import main_script
 
 _DESIGN_OPTIONS = ("sheet", "item", "item_rows", "by", "paired")  # these suit a normed file too
-_TEXTS_SAMPLED = 200
 
 
 @dataclass(repr=False, eq=False)
@@ -54,13 +54,8 @@ class Survey(TableSet):
 
     def save(self, path: PathLike) -> list[Path]:
         """Write the key and the lists into a folder. Lists left from an earlier run are removed."""
-        folder = Path(path).expanduser()
         files = {KEY_FILE: self.key, **SERVICES[self.service].files(self.questionnaires)}
-        with explaining_os_errors(f"Cannot make the folder {folder}", "Choose another with -o."):
-            folder.mkdir(parents=True, exist_ok=True)
-        writers: Writers = {folder / name: partial(_write, each) for name, each in files.items()}
-        write_files(writers, self.inputs)
-        return list(writers)
+        return write_folder(path, files, self.inputs)
 
 
 @takes(SurveyOptions)
@@ -71,20 +66,33 @@ def survey(options: SurveyOptions) -> Survey:
         made = psynorm.survey("items.normed.xlsx", task="cloze", for_="qualtrics", output="cloze")
         print(made.counts)
     """
-    points = options.points
+    points = options.scale_points(options.task)
     study = _open(options)
     if len(study.design.conditions) > 1:
         require_items(study)
         require_labels(study)
         require_fillers_apart(study.design)
     extent = Extent(options.show or (Extent.SENTENCE if points else Extent.FRAME))
-    wording = _wording(options, study)
+    voice = voice_for(options, study.stimuli)
+    wording = survey_wording(options, voice)
+    if options.check_text:
+        wording = replace(wording, cloze_check=options.check_text, rating_check=options.check_text)
     pool = question_pool(study, extent, wording.checks(options.checks, points))
-    instructions = _instructions(options, wording, extent)
+    instructions = own_instructions(options) or _instructions(options, wording, extent, points)
     title = wording.rating_title if points else wording.cloze_title
     choices = wording.choices(points) if points else ()
     questionnaires = [
-        Questionnaire(number, options.task, extent, title, instructions, choices, tuple(questions))
+        Questionnaire(
+            number,
+            options.task,
+            extent,
+            title,
+            instructions,
+            choices,
+            tuple(questions),
+            voice,
+            options.upload or "",
+        )
         for number, questions in enumerate(deal(pool, options.max_length, options.seed), 1)
     ]
     made = Survey(
@@ -109,46 +117,16 @@ def _open(options: SurveyOptions) -> Study:
                 "give the original sheet."
             )
         return open_study(source, fillers=options.fillers, **layout)
-    table = sheets.read(source, options.only(sheets.Layout))[0]
-    language = _language([stimulus.text for stimulus in table.stimuli])
-    cutting = {"language": language.code, "segmenter": language.default_segmenter}
-    scored = score(source, preset="starter", lm="none", **cutting, **layout)
-    return replace(open_study(scored, fillers=options.fillers), name=table.name)
+    scored, name = segmented(source, layout)
+    return replace(open_study(scored, fillers=options.fillers), name=name)
 
 
-def _language(texts: list[str]) -> Language:
-    return language_of_script(main_script(" ".join(texts[:_TEXTS_SAMPLED]))) or ENGLISH
-
-
-def _wording(options: SurveyOptions, study: Study) -> Wording:
-    texts = [stimulus.text for stimulus in study.stimuli[:_TEXTS_SAMPLED]]
-    language = _language(texts)
-    usual = WORDINGS.get(language.code, WORDINGS[ENGLISH.code])
-    wording = WORDINGS.get(str(options.instructions), usual)
-    if sum(map(language.is_traditional, texts)) > len(texts) / 2:
-        wording = wording.in_traditional()
-    if options.labels:
-        labels = listed(options.labels) if isinstance(options.labels, str) else options.labels
-        if len(labels) != 2 or labels[0] == labels[1]:
-            raise PsynormError('--labels needs the two ends of the scale, as in "Odd,Natural".')
-        wording = replace(wording, low=labels[0], high=labels[1])
-    if options.check_text:
-        wording = replace(wording, cloze_check=options.check_text, rating_check=options.check_text)
-    return wording
-
-
-def _instructions(options: SurveyOptions, wording: Wording, extent: Extent) -> str:
-    if options.instructions and options.instructions not in WORDINGS:
-        text = read_text(Path(options.instructions).expanduser(), "--instructions").strip()
-        if not text:
-            raise PsynormError(f"--instructions {options.instructions} is empty. Type them in it.")
-        return "\n".join(text.splitlines())
-    if options.points is None:
-        text = wording.cloze
-    else:
-        text = wording.rating.format(top=options.points, low=wording.low, high=wording.high)
-        text += wording.unfinished * (extent != Extent.SENTENCE)
-    return text + wording.about_checks * bool(options.checks)
+def _instructions(
+    options: SurveyOptions, wording: Wording, extent: Extent, points: int | None
+) -> str:
+    unfinished = wording.unfinished * bool(points and extent != Extent.SENTENCE)
+    checks = wording.about_checks * bool(options.checks)
+    return survey_instructions(wording, points) + unfinished + checks
 
 
 def _summary(study: Study, pool: Pool, lists: list[Questionnaire], seed: int) -> list[str]:
@@ -173,10 +151,3 @@ def _counts(questionnaires: list[Questionnaire]) -> pd.DataFrame:
     table = pd.DataFrame({role.value: [each[role] for each in roles] for role in Role})
     table.insert(0, "list", [each.number for each in questionnaires])
     return table.loc[:, table.any()]
-
-
-def _write(content: str | pd.DataFrame, path: Path) -> None:
-    if isinstance(content, str):
-        path.write_text(content, encoding="utf-8", newline="\n")
-    else:
-        write_flat(plain(content), path, as_typed=[])

@@ -1,0 +1,123 @@
+"""Find the distractors of a maze: in what `psynorm maze` made, or in a column of the sheet."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from psynorm import sheets
+from psynorm.core.errors import PsynormError
+from psynorm.core.tables import KEY
+from psynorm.design.structure import as_text
+from psynorm.human.experiment.trial import NO_DISTRACTOR
+from psynorm.sheets.normed.record import unguarded
+from psynorm.sheets.reading.books import open_book
+from psynorm.tasks.shared.shown_regions import ShownRegions
+from psynorm.tasks.shared.study import Study
+from psynorm.text.headers import trial_columns
+from psynorm.text.spans import Span
+from psynorm.text.typography import tidy
+
+_MAZE_COLUMNS = ["row", "word", "distractor"]
+
+
+class MazeSteps(NamedTuple):
+    spans: list[Span]
+    distractors: tuple[str, ...]  # one for each span
+
+
+def maze_steps(
+    study: Study, shown: ShownRegions, rows: Iterable[int], source: Any
+) -> dict[int, MazeSteps]:
+    """Give each row its regions and their distractors. `source` is the value of --distractors."""
+    theirs = study.table[study.require_scores().user_columns]
+    if source is None and not (source := next(iter(trial_columns(theirs, "distractors")), None)):
+        raise PsynormError(
+            "A maze needs distractors. Make them with psynorm maze and give its output to "
+            "--distractors, or name a column of your own there."
+        )
+    if isinstance(source, str) and (source in theirs or not Path(source).suffix):
+        cells = as_text(theirs[sheets.find_column(theirs, source, "--distractors")]).tolist()
+        found = ((row, shown.usual(row), _split(cells[row])) for row in rows)
+    else:
+        found = _in_maze_output(study, shown, rows, _maze_words(source))
+    steps = {}
+    for row, spans, distractors in found:
+        if fault := _fault(shown.as_typed(row, spans)[0], distractors):
+            raise PsynormError(f"{study.name}, row {study.sheet_rows[row]} {fault}")
+        steps[row] = MazeSteps(spans, (NO_DISTRACTOR, *distractors[1:]))
+    return steps
+
+
+def _split(cell: str) -> list[str]:
+    marks = [mark for mark in "|｜/" if mark in cell]
+    return [part.strip() for part in cell.split(marks[0])] if marks else cell.split()
+
+
+def _fault(regions: tuple[str, ...], distractors: list[str]) -> str:
+    if len(regions) != len(distractors):
+        return (
+            f"has {len(distractors)} distractors for {len(regions)} regions ({'|'.join(regions)}). "
+            f"Give one for each, starting with {NO_DISTRACTOR}, and separate them by spaces or |."
+        )
+    for region, distractor in zip(regions[1:], distractors[1:], strict=True):
+        if distractor in ("", region):
+            return f"needs a distractor for {region} that differs from it. Type one."
+    return ""
+
+
+def _maze_words(source: Any) -> pd.DataFrame:
+    """Return the `words` table of `psynorm maze`, from its result or its file."""
+    if not isinstance(source, str | os.PathLike):
+        name, tables = "distractors", [getattr(source, "words", source)]
+    else:
+        path = Path(source).expanduser()
+        name, tables = path.name, _tables_in(path)
+    for table in tables:
+        if isinstance(table, pd.DataFrame) and set(_MAZE_COLUMNS) <= set(table):
+            return table
+    raise PsynormError(
+        f"{name} has no table with the columns {', '.join(_MAZE_COLUMNS)}. Give --distractors the "
+        "output of psynorm maze, or the name of a column."
+    )
+
+
+def _tables_in(path: Path) -> Any:
+    sheet = "words" if "words" in open_book(path).sheets else None
+    yield sheets.read_frame(path, sheet=sheet)
+    if (beside := path.with_suffix(f".words{path.suffix}")).is_file():
+        yield sheets.read_frame(beside)
+
+
+def _in_maze_output(
+    study: Study, shown: ShownRegions, rows: Iterable[int], words: pd.DataFrame
+) -> Iterator[tuple[int, list[Span], list[str]]]:
+    """Find each sentence by its text, so that no edit can give it another one's distractors."""
+    words = words.sort_values("word_index", kind="stable") if "word_index" in words else words
+    sentences: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+    names = [KEY if KEY in words else "row", *_MAZE_COLUMNS]
+    cells = (map(unguarded, as_text(words[name]).tolist()) for name in names)
+    for index, sheet_row, word, distractor in zip(*cells, strict=True):
+        sentences[index, sheet_row].append((word, distractor))
+    by_text: dict[str, dict[str, list[tuple[str, str]]]] = defaultdict(dict)
+    for (_, sheet_row), steps in sentences.items():
+        by_text[_letters(" ".join(word for word, _ in steps))][sheet_row] = steps
+
+    sheet_rows = study.sheet_rows.tolist()
+    for row in rows:
+        versions = by_text[_letters(shown.stimuli[row].text)]
+        # One sentence may follow several contexts, so its own row has the first claim.
+        steps = versions.get(str(sheet_rows[row])) or next(iter(versions.values()), [])
+        if not (spans := shown.find(row, [word for word, _ in steps])):
+            raise PsynormError(
+                f"--distractors does not have the sentence in row {sheet_rows[row]} of "
+                f"{study.name}. Run psynorm maze on the sheet as it is now."
+            )
+        yield row, spans, [distractor for _, distractor in steps]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, tidy(text).text))
