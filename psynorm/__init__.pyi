@@ -20,6 +20,7 @@ from .tasks.prepare_corpus.run import Trained as Trained
 from .tasks.prepare_corpus.run import prepare_corpus as prepare_corpus
 from .tasks.report.run import plot as plot
 from .tasks.report.run import report as report
+from .tasks.responses.reading_times import ReadingTimes as ReadingTimes
 from .tasks.responses.run import Responses as Responses
 from .tasks.responses.run import responses as responses
 from .tasks.score.batch import Outcome as Outcome

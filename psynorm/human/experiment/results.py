@@ -135,8 +135,8 @@ def _region(row: _Row) -> Region | None:
 
 def _from_pcibex(text: str) -> Iterator[Reading]:
     trials: dict[tuple[str, str], list[dict[str, str]]] = defaultdict(list)
-    for names, values in pcibex.lines(text):
-        event = dict(zip(names, map(unquote, values), strict=False))
+    for columns, values in pcibex.result_lines(text):
+        event = dict(zip(columns.names, map(unquote, values), strict=False))
         if "regions" in event:
             trials[" ".join(values[:2]), event["position"]].append(event)  # the time and address
     for (session, _), events in trials.items():

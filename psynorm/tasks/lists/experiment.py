@@ -127,9 +127,9 @@ def _examples(task: Task, language: Language, voice: Voice, labels: pd.DataFrame
     has_questions = task.by_region and labels["question"].any()
     gap = " " * language.spaced
     examples = []
-    for number, example in enumerate(EXAMPLES.get(language.code, ()), 1):
+    for example in EXAMPLES.get(language.code, ()):
         regions = tuple(voice.written(example.regions).split())
-        own: _Fields = {"role": "practice", "item": f"practice{number}"}
+        own: _Fields = {"role": "practice", "item": "0"}
         if task.by_region:
             own |= {"regions": regions, "gaps": (*[gap] * (len(regions) - 1), "")}
         else:

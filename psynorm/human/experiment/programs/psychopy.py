@@ -30,12 +30,10 @@ def files(experiment: Experiment) -> dict[str, str | pd.DataFrame]:
 
 
 def _csv(table: pd.DataFrame) -> str:
-    for name in table.columns.intersection([*_SHOWN, "question_text"]):
+    # Items may stay numbers only if all are: with pandas 3, PsychoPy fails on a mixed column.
+    labels = ["condition", *["item"] * (not table["item"].str.fullmatch("0|[1-9][0-9]*").all())]
+    for name in table.columns.intersection([*_SHOWN, "question_text", *labels]):
         table[name] = [_as_text(cell) for cell in table[name].tolist()]
-    for name in ("item", "condition"):  # a label may well be a number
-        table[name] = [
-            cell if cell.isdecimal() else _as_text(cell) for cell in table[name].tolist()
-        ]
     return "\ufeff" + table.to_csv(index=False, lineterminator="\n")
 
 
