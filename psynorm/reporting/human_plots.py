@@ -21,7 +21,7 @@ class Panel(NamedTuple):
 
 
 def scatter_panels(panels: Sequence[Panel]) -> Drawing:
-    across = min(len(panels), _MOST_ACROSS)
+    across = 2 if len(panels) == 4 else min(len(panels), _MOST_ACROSS)
     down = math.ceil(len(panels) / across)
 
     def draw(figure: SubFigure) -> None:

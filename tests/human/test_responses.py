@@ -14,6 +14,9 @@ import psynorm
 from psynorm import PsynormError
 from psynorm.human.reliability import split_half
 from psynorm.human.wording import without_instructions
+from psynorm.scoring.options import RunOptions
+from psynorm.scoring.pipeline import score_stimuli
+from psynorm.tasks.suggest.edit import stimulus_of, with_scores, with_word
 
 SENTENCES = [
     (1, "high", "下雨了，他撑开【雨伞】出门。"),
@@ -257,3 +260,12 @@ def test_matched_items_keep_their_norms_when_scored_again():
     chosen = psynorm.match("out.xlsx", 2, differ="cloze:high>low", output="chosen.xlsx")
     again = psynorm.score("chosen.xlsx", preset="starter", lm="none")
     assert again.scores["cloze"].tolist() == chosen.sentences["cloze"].tolist()
+
+
+def test_a_word_that_suggest_puts_in_has_no_norms():
+    psynorm.responses(export(CLOZE), "cloze", items=normed(), output="out.xlsx")
+    tables = psynorm.load("out.xlsx")
+    scorer = psynorm.Scorer(preset="starter", lm="none")
+    stimulus = with_word(stimulus_of(tables, 0, ""), "大衣")
+    edited = with_scores(tables, [0], score_stimuli([stimulus], scorer.toolkit, RunOptions()))
+    assert edited.scores["cloze"].isna().tolist() == [True, *[False] * 5]

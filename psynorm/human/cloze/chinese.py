@@ -43,7 +43,9 @@ class ChineseRules(Rules):
         return answer
 
     def same_as(self, answer: str, others: Mapping[str, int]) -> str | None:
-        starts = [other for other in others if self.continues(answer, other)]
+        starts = [
+            each for each in filter(answer.startswith, others) if self.continues(answer, each)
+        ]
         return max(starts, key=len, default=None)
 
     def continues(self, answer: str, start: str) -> bool:

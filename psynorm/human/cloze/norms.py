@@ -89,7 +89,7 @@ def _grouped(
     counts: dict[int, dict[str, int]] = defaultdict(dict)
     for (item, answer), n in answers.groupby(["item", "value"]).size().to_dict().items():
         counts[item][answer] = n
-    targets = defaultdict(list)
+    targets: dict[str | None, list[str]] = defaultdict(list)
     for text, target in dict.fromkeys(stimuli):
         targets[text] += [target] if target else []
     decisions: dict[str, dict[str, str]] = defaultdict(dict)

@@ -90,7 +90,7 @@ def responses(options: ResponsesOptions) -> Responses | ReadingTimes:
 
     if isinstance(task, ClozeTask):
         accept = next(iter(files_behind(options.accept)), None)
-        decided = decisions(items and items.result, output, accept)
+        decided = decisions(items.result if items else None, output, accept)
         # Without --items, the key still says which words are targets, and so must stay apart.
         targets = asked or [Asked(row.text, row.target) for row in key]
         norms = cloze_norms(found.answers, found.texts, targets, task.rules, decided)
