@@ -77,6 +77,14 @@ class Claims:
     def measures(self) -> list[str]:
         return list(dict.fromkeys(claim.measure for claim in (*self.differ, *self.equal)))
 
+    def to_be_met(self) -> "Claims":
+        """Return the claims for a command that chooses items or words, and so cannot just scan."""
+        if self.scans:
+            raise PsynormError(
+                "--region all does not say where the difference lies. Name a region."
+            )
+        return self
+
 
 def read_claims(
     differ: Sequence[str],

@@ -32,6 +32,11 @@ _MATCHED_TARGETS = [
 _MATCHED_SENTENCES = [Column("mean_zipf"), Column("n_words"), Column("n_chars")]
 
 
+def name_in_region(column: str, region: str) -> str:
+    """Name a measure of one region, as in gpt2_surprisal_bits[verb]."""
+    return f"{column}[{region}]"
+
+
 class Measures:
     """The columns of numbers in a table that has a row for each stimulus, indexed by name."""
 
@@ -101,8 +106,8 @@ class Measures:
         return [each for each in ours if name.lower() in (each.name.lower(), each.measure)]
 
     def add_region(self, column: Column, region: str, values: pd.Series) -> str:
-        """Make one region's values a measure. Return its name, as gpt2_surprisal_bits[verb]."""
-        name = f"{column.name}[{region}]"
+        """Make one region's values a measure, and return its name."""
+        name = name_in_region(column.name, region)
         self._added[name] = values.astype(float).reindex(self._table.index)
         self._columns[name], self._region_of[name] = column, region
         return name

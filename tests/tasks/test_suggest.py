@@ -5,7 +5,10 @@ import pytest
 
 import psynorm
 from psynorm import PsynormError
+from psynorm.design.build import find_design
+from psynorm.design.structure import DesignColumns
 from psynorm.tasks.suggest.wishes import is_in
+from tests.design.designs import crossed
 
 NOUNS = [("雨伞", "椅子"), ("钥匙", "蜡烛"), ("手机", "苹果"), ("地图", "面包")]
 LEXICON = [
@@ -105,11 +108,36 @@ def test_ways_to_ask_for_a_surprisal(starter, normed, spec, wanted):
 
 
 @pytest.mark.parametrize(
-    ("name", "rows"), [("a/comma", [0]), ("comma", [0]), ("A", [0, 1]), ("no", [1]), ("c", [])]
+    ("name", "rows"),
+    [("a/comma", [0]), ("comma", [0, 2]), ("A", [0, 1]), ("g=no_comma", [1, 3]), ("no", [])],
 )
 def test_a_condition_may_be_named_by_a_level(name, rows):
-    found = is_in(pd.Series(["a/comma", "a/no_comma", "b_x"]), name)
+    design = find_design(
+        crossed(2, f="ab", g=["comma", "no_comma"]), DesignColumns(("item",), ("f", "g"))
+    )
+    found = is_in(design, design.rows["condition"].head(4), name)
     assert found.index[found].tolist() == rows
+
+
+@pytest.mark.parametrize(
+    "claims",
+    [
+        {"differ": "target_surprisal:high-low>0", "equal": "target_zipf@cond:1"},
+        {"differ": "starter_gpt2_surprisal_bits:high>low", "region": "3"},
+    ],
+)
+def test_claims_are_tested_as_compare_would_with_the_word_in_place(starter, normed, claims):
+    options = {"condition": "high", "lexicon": LEXICON, "match": "none", "scorer": starter}
+    found = psynorm.suggest(normed, 1, top=8, **options, **claims)
+    agrees = found.claims.dropna(subset="item_agrees")["item_agrees"].tolist()[1:]
+    assert agrees[0] and agrees == sorted(agrees, reverse=True)
+    word = found.words["word"][1]
+    ours = found.claims[found.claims["word"] == word]
+    theirs = psynorm.compare(score(starter, sheet(word)), **claims).verdicts
+    assert ours["holds"].tolist() == theirs["holds"].tolist()
+    assert ours["p"].tolist() == pytest.approx(theirs["p"].tolist(), abs=1e-3)
+    with pytest.raises(PsynormError, match="cannot work out cloze"):
+        psynorm.suggest(normed, 1, equal="cloze", **options)
 
 
 def test_by_default_each_target_should_be_like_the_other_items(starter, normed):

@@ -30,5 +30,6 @@ def match(**options: Any) -> None:
     for label, items in chosen["item"].groupby(labels):
         more = ", …" * (len(items) > _ITEMS_SHOWN)
         click.echo(f"{label}: {', '.join(items[:_ITEMS_SHOWN])}{more}")
-    echo_table(found.balance)
+    ratios = [] if options.get("sds") else found.balance.filter(like="sd_ratio").columns
+    echo_table(found.balance.drop(columns=ratios))
     echo_written(found.written)

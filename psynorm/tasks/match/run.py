@@ -74,7 +74,9 @@ def _choose(study: Study, options: MatchOptions, limits: SelectionLimits) -> Mat
     if study.design.levels.columns.empty:
         raise PsynormError(f"{study.fault} To make matched sets of a plain pool, add --split.")
     study.require_conditions()
-    claims = _with_defaults(claims_of(study, options.differ, options.equal, options.region), study)
+    claims = _with_defaults(
+        claims_of(study, options.differ, options.equal, options.region).to_be_met(), study
+    )
     items, found = select_items(study.design, study.measures, claims, limits)
     kept = _kept_rows(study, items)
     chosen = replace(study, design=replace(study.design, rows=study.design.rows[kept]))
@@ -125,8 +127,6 @@ def _kept_rows(study: Study, items: pd.DataFrame) -> pd.Series:
 
 def _with_defaults(claims: Claims, study: Study) -> Claims:
     """Fill in what the user left out: hold the evident manipulations, and match on the rest."""
-    if claims.scans:
-        raise PsynormError("--region all does not say where the difference lies. Name the region.")
     if not (claims.measures or study.scored):
         raise PsynormError(
             "Say which columns to match with --equal, and which must differ with --differ. "

@@ -27,8 +27,16 @@ def suggest(**options: Any) -> None:
     """
     found = psynorm.suggest(**options)
     echo_lines(found.notes)
-    for _, words in found.words.groupby("replaces", sort=False):
-        echo_table(_one_row_for_each_word(words, found.unit))
+    for target, words in found.words.groupby("replaces", sort=False):
+        table = _one_row_for_each_word(words, found.unit)
+        if found.claims is not None:
+            own = found.claims[found.claims["replaces"] == target].groupby("word")
+            met = own["holds"].sum().astype(str) + " of " + own.size().astype(str)
+            agrees = own["item_agrees"].all().map({True: "yes", False: "no"})
+            table["claims met"] = table["word"].map(met)
+            if options.get("differ"):
+                table["item agrees"] = table["word"].map(agrees)
+        echo_table(table)
     click.echo("Rank 0 is the present target. * marks a surprisal outside the wanted range.")
     if "d_n_chars" in found.words:
         click.echo("d_ is the largest |d| between conditions over the whole set, with that word.")

@@ -90,8 +90,9 @@ class Item:
         self, condition: str | None, surprisal: Sequence[str], like: str | None
     ) -> list[Slot]:
         conditions, targets = self._conditions, self._targets[self._conditions.index]
-        focus = rows_in(conditions, condition, "--condition") if condition else conditions.notna()
-        study = self.study
+        study, focus = self.study, conditions.notna()
+        if condition:
+            focus = rows_in(study.design, conditions, condition, "--condition")
         wanted = wanted_surprisal(
             surprisal, focus, study.design, self.surprisal, study.measures.unit
         )
@@ -118,7 +119,7 @@ class Item:
 
     def _to_match(self, like: str | None, row: int) -> tuple[str, str | None]:
         if like:
-            rows = self._conditions.index[is_in(self._conditions, like)]
+            rows = self._conditions.index[is_in(self.study.design, self._conditions, like)]
             if rows.empty:
                 return tidy(like).text, None
             if self._targets[rows].nunique() > 1:

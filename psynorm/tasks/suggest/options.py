@@ -7,14 +7,14 @@ from psynorm.core.files import PathLike
 from psynorm.core.options import Argument, Option
 from psynorm.models.presets import ModelOptions
 from psynorm.tasks.predict.options import Lexicon, LoadedScorer
-from psynorm.tasks.shared.design_options import ConditionOptions, Names
+from psynorm.tasks.shared.design_options import ClaimOptions, ConditionOptions, Names
 
 if TYPE_CHECKING:
     from psynorm.tasks.shared.result import Result
 
 
 @dataclass(frozen=True)
-class SuggestOptions(ConditionOptions, ModelOptions):
+class SuggestOptions(ClaimOptions, ConditionOptions, ModelOptions):
     source: Annotated["Result | PathLike", Argument("IN", "A result of score, or a normed file.")]
     item: Annotated[str | int, Option("I", "The item whose target is to be replaced.")]
     _: KW_ONLY

@@ -13,6 +13,7 @@ from psynorm.core.options import takes
 from psynorm.lexicon.word_list import common_words
 from psynorm.models.presets import ModelOptions
 from psynorm.scoring.options import RunOptions
+from psynorm.tasks.compare.run import claims_of
 from psynorm.tasks.predict.run import read_lexicon
 from psynorm.tasks.score.run import Scorer
 from psynorm.tasks.shared.config import recorded_options
@@ -25,7 +26,7 @@ from psynorm.tasks.shared.study import (
     listed,
     open_study,
 )
-from psynorm.tasks.suggest.balance import balance_table
+from psynorm.tasks.suggest.balance import Balance
 from psynorm.tasks.suggest.item import Item, replace_target
 from psynorm.tasks.suggest.options import SuggestOptions
 from psynorm.tasks.suggest.relatives import Relatives
@@ -35,6 +36,7 @@ from psynorm.text.languages import fold
 from psynorm.text.script import without_outer_punctuation
 from psynorm.text.typography import tidy
 
+_WEIGHED = 30  # with claims to meet, so many of the best words are tested against them
 _SAME_MODEL = 0.1  # bfloat16 on another device moves a surprisal by a few hundredths
 
 
@@ -44,6 +46,7 @@ class Suggestions(TableSet):
     balance: pd.DataFrame  # a row for each word, measure and pair of conditions
     unit: str  # of the surprisal
     result: Result | None = None  # with `use`: the whole set, with the word in place
+    claims: pd.DataFrame | None = None  # with `differ` or `equal`: a row for each word and claim
 
     shown = ("words",)
 
@@ -87,6 +90,13 @@ def suggest(options: SuggestOptions) -> Suggestions:
         chosen.require_distinct(slots[0], _typed_word(str(use), slots[0]))
     matching = read_matching(listed(options.match), chosen.lexical_measures)
     words = read_lexicon(options.lexicon)
+    has_claims = bool(options.differ or options.equal)
+    if has_claims:
+        study.require_conditions()
+    elif options.region:
+        raise PsynormError("--region says where a claim holds. Add --differ or --equal.")
+    claims = claims_of(study, options.differ, options.equal, options.region).to_be_met()
+    tester = Balance(study, claims, options.bound)
 
     scorer = _scorer(options.scorer, tables.settings, options.given_of(ModelOptions))
     toolkit = scorer.toolkit
@@ -95,7 +105,7 @@ def suggest(options: SuggestOptions) -> Suggestions:
     finder = ReplacementFinder(toolkit, chosen.label, run)
 
     notes: list[str] = []
-    parts = []
+    parts, verdicts = [], []
     searches = use is None or _is_rank(use)
     pool = (words or common_words(toolkit.language)) if searches else ()
     relatives = Relatives(options, pool, toolkit)
@@ -105,11 +115,18 @@ def suggest(options: SuggestOptions) -> Suggestions:
             found = _search(finder, slot, relatives, matching, options, chosen, notes)
         else:
             found = [_typed_word(str(use), slot)]
-        parts.append(_tables(finder.score(slot, [slot.word, *found]), slot, chosen, matching))
+        if has_claims and found:
+            found = tester.best_first(finder.score(slot, found))[: options.top]
+        scores = finder.score(slot, [slot.word, *found])
+        parts.append(_tables(scores, slot, chosen, matching, tester))
+        if has_claims:
+            verdicts.append(tester.verdicts(scores))
+            verdicts[-1].insert(0, "replaces", slot.word)
     listing, balance = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
     for name, values in relatives.shown(listing["word"].tolist()).items():
         listing.insert(listing.columns.get_loc("condition"), name, values)
     suggestions = Suggestions(notes, listing, balance, study.measures.unit)
+    suggestions.claims = pd.concat(verdicts, ignore_index=True) if verdicts else None
     inputs = [*files_behind(source), *files_behind(options.lexicon), *model_files(scorer.options)]
     if use is not None:
         word = _word_of_rank(int(use), found) if _is_rank(use) else found[0]
@@ -185,6 +202,8 @@ def _search(
     if options.related_to:
         note += f" Those nearest in meaning to {options.related_to} are listed."
     notes.append(note)
+    if options.differ or options.equal:
+        top = max(top, _WEIGHED)
     return finder.best(slot, relatives.most_related(distance.head(MOST_SCREENED), top), top)
 
 
@@ -208,7 +227,7 @@ def _typed_word(use: str, slot: Slot) -> str:
 
 
 def _tables(
-    scores: pd.DataFrame, slot: Slot, item: Item, matching: Matching
+    scores: pd.DataFrame, slot: Slot, item: Item, matching: Matching, tester: Balance
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     study, unit = item.study, item.study.measures.unit
     shown = dict.fromkeys(["pos", "n_chars", "strokes", "zipf", *matching.tolerances])
@@ -217,11 +236,17 @@ def _tables(
     lexical = {name: column for name, column in lexical.items() if column in scores}
     surprisal = Column("surprisal", item.label, TARGET, unit).name
     measures = [name for name in [surprisal, *lexical.values()] if name in study.measures.names]
-    balance = balance_table(study.design, study.measures, measures, scores)
+    balance = tester.pairs(measures, scores)
 
     word, row = (scores.index.get_level_values(level) for level in ("word", "row"))
     wanted = pd.DataFrame.from_dict(slot.wanted, "index").loc[row].set_axis(scores.index)
-    largest = balance["d"].abs().groupby([balance["measure"], balance["word"]]).max()
+    largest = (
+        balance["d"]
+        .abs()
+        .where(tester.should_match(balance))
+        .groupby([balance["measure"], balance["word"]])
+        .max()
+    )
     columns = {
         "replaces": slot.word,
         "rank": pd.factorize(word)[0],

@@ -8,6 +8,8 @@ import pandas as pd
 import regex
 
 from psynorm.core.columns import TARGET, Column
+from psynorm.core.tables import KEY
+from psynorm.design.measures import name_in_region
 from psynorm.scoring.batch import Words
 from psynorm.scoring.characters import look_up_characters
 from psynorm.scoring.measure import look_up_words
@@ -106,10 +108,15 @@ class ReplacementFinder:
     def score(self, slot: Slot, words: Sequence[str]) -> pd.DataFrame:
         """Score each row with each word as its target. The result is indexed by word and row.
 
-        `surprisal` is the word's own, and `rest` is that of the other words of the sentence.
+        `surprisal` is the word's own, and `rest` is that of the other words of the sentence. Each
+        region has columns too, so that claims about it can be tested.
         """
         stimuli = [with_word(each, word) for word in words for each in slot.stimuli.values()]
-        table = score_stimuli(stimuli, self._toolkit, self._run).tables["sentences"]
+        tables = score_stimuli(stimuli, self._toolkit, self._run).tables
+        regions = tables["regions"].drop_duplicates([KEY, "region"]).set_index([KEY, "region"])
+        regions = regions.select_dtypes("number").unstack()
+        regions.columns = [name_in_region(*each) for each in regions.columns]
+        table = tables["sentences"].join(regions, on=KEY)
         surprisal = table[self._surprisal.at(TARGET).name]
         table = table.assign(surprisal=surprisal, rest=table[self._surprisal.name] - surprisal)
         return table.set_axis(

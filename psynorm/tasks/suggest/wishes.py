@@ -8,7 +8,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
-from psynorm.design.structure import JOINER, Design
+from psynorm.design.condition_names import ConditionNames
+from psynorm.design.structure import Design
 from psynorm.scoring.options import PER_NAT
 
 # How far a replacement may lie from the word that it matches.
@@ -56,9 +57,9 @@ def read_matching(specs: Sequence[str], columns: Collection[str]) -> Matching:
     return usual
 
 
-def rows_in(conditions: pd.Series, name: str, option: str) -> pd.Series:
+def rows_in(design: Design, conditions: pd.Series, name: str, option: str) -> pd.Series:
     """Which rows are in a condition, or in a level of one of its factors."""
-    found = is_in(conditions, name)
+    found = is_in(design, conditions, name)
     if not found.any():
         raise PsynormError(
             f"{option}: the item has no condition {name!r}. "
@@ -67,15 +68,12 @@ def rows_in(conditions: pd.Series, name: str, option: str) -> pd.Series:
     return found
 
 
-def is_in(conditions: pd.Series, name: str) -> pd.Series:
-    wanted = str(name).strip().casefold()
-    # A wide sheet joins levels with _, but comma must not match no_comma if it is a level itself.
-    for joiners in ("\n", rf"{JOINER}| \+ ", f"[{JOINER}_]"):
-        levels = (re.split(joiners, each.casefold()) for each in conditions)
-        found = pd.Series([wanted in each for each in levels], conditions.index)
-        if found.any():
-            break
-    return found
+def is_in(design: Design, conditions: pd.Series, name: str) -> pd.Series:
+    """Mark the `conditions` that a name stands for, as it would in --differ."""
+    name = str(name).strip()
+    meant = {each for group in ConditionNames(design, "").meanings(name) for each in group}
+    # A filler's label is no condition of the design.
+    return conditions.isin(meant) if meant else conditions.str.casefold() == name.casefold()
 
 
 def wanted_surprisal(
@@ -97,7 +95,9 @@ def wanted_surprisal(
         wanted[row] = Wanted(max(low, 0), high, named=False)
     for spec in specs:
         condition, _, value = re.sub("([<>])=", r"\1", spec).rpartition("=")
-        chosen = rows_in(rows["condition"], condition, "--surprisal") if condition else focus
+        chosen = (
+            rows_in(design, rows["condition"], condition, "--surprisal") if condition else focus
+        )
         wanted |= dict.fromkeys(chosen.index[chosen], _read_range(value, one_bit))
     return wanted
 
