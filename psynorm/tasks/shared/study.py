@@ -13,7 +13,6 @@ from psynorm.core.errors import PsynormError, require_keywords
 from psynorm.core.files import PathLike
 from psynorm.core.tables import Tables
 from psynorm.design.build import design_of, find_design
-from psynorm.design.claims import Claims, read_claims
 from psynorm.design.label_checks import design_fault
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design, DesignColumns, as_text, read_texts, stimulus_identity
@@ -65,9 +64,6 @@ class Study:
         if not self.scored:
             raise PsynormError(f"{self.name} is not a normed file. Run psynorm score on it first.")
         return self.scored
-
-    def claims(self, differ: Names, equal: Names) -> Claims:
-        return read_claims(listed(differ), listed(equal), self.design, self.measures)
 
 
 def open_study(
