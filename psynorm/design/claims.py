@@ -75,7 +75,8 @@ class Claims:
 
     @cached_property
     def measures(self) -> list[str]:
-        return list(dict.fromkeys(claim.measure for claim in (*self.differ, *self.equal)))
+        names = [each.measure for each in self.differ] + [each.measure for each in self.equal]
+        return list(dict.fromkeys(names))
 
     def to_be_met(self) -> "Claims":
         """Return the claims for a command that chooses items or words, and so cannot just scan."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import chain, combinations, product
 from math import prod
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -151,7 +152,7 @@ class _Error:
         constant = self._largest <= 2 * precision
         identical = constant & (np.abs(estimate).max(axis=(1, 2)) <= 2 * precision)
 
-        def unless(if_identical: object, if_constant: object, usual: object) -> np.ndarray:
+        def unless(if_identical: Any, if_constant: Any, usual: np.ndarray) -> np.ndarray:
             return np.where(identical, if_identical, np.where(constant, if_constant, usual))
 
         return {

@@ -100,7 +100,7 @@ def _sum_test(
     # As for two conditions, d divides by the root mean square of the conditions' SDs.
     cells = [by_item[measure][condition].var() for measure, condition in claim.weights]
     sd = np.sqrt(np.mean(cells))
-    found = t_test(estimate, np.sqrt(variances.sum()), df) | {
+    found: dict[str, Any] = t_test(estimate, np.sqrt(variances.sum()), df) | {
         "mean_a": sum(Summary.of(s.higher).mean for s in samples) + claim.higher.constant,
         "mean_b": sum(Summary.of(s.lower).mean for s in samples) + claim.lower.constant,
         "d": estimate / sd if sd > precision else np.nan,

@@ -35,13 +35,13 @@ def region_table(
         for name in examples
     }
     rows = []
-    for contrast, sides in (_claimed(claims) or dict(_usual_contrasts(design))).items():
+    for contrast, (higher, lower) in (_claimed(claims) or dict(_usual_contrasts(design))).items():
         for (model, region), measure in in_region.items():
-            claim = Manipulation(design, measure, *(side.of(measure) for side in sides))
+            claim = Manipulation(design, measure, higher.of(measure), lower.of(measure))
             outcome = contrast_outcome(claim, by_item, measures, bound)
             row = {"contrast": contrast, "model": model, "measure": measure, "region": region}
-            row |= {"example": examples[region], "share_agreeing": outcome.share_agreeing}
-            rows.append(row | outcome.test._asdict())
+            found = {"example": examples[region], "share_agreeing": outcome.share_agreeing}
+            rows.append({**row, **found, **outcome.test._asdict()})
     table = pd.DataFrame(rows, columns=REGION_COLUMNS)
     return table.assign(p_holm=table.groupby(["contrast", "model"])["p"].transform(holm))
 
