@@ -1,6 +1,6 @@
 """What a measure is given to compute from: a batch of stimuli, and the spans that need values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
@@ -42,7 +42,7 @@ class Batch:
 
     @cached_property
     def words(self) -> "Words":
-        return Words(self.units.text, self.units.tags)
+        return Words(self.units.text)
 
     def once(self, compute: "Callable[[Batch], T]") -> T:
         """Return `compute(batch)`, and keep it for the other measures that need it."""
@@ -90,26 +90,13 @@ class Spans:
         """Each span as one word. A final region such as 马车。 is the word 马车."""
         units = self.batch.units
         assert self.runs is not None
-        bare = units.without_outer_punctuation(self.runs)
-        return Words(units.text_of(bare), bare.joined(units.tags))
+        return Words(units.text_of(units.without_outer_punctuation(self.runs)))
 
 
 class Words:
     """Words to look up out of context. Each distinct word is looked up only once."""
 
-    def __init__(self, texts: Any, tags: Any = None) -> None:
-        self._tags = pd.array([None] * len(texts), "str") if tags is None else tags
+    def __init__(self, texts: Any) -> None:
         self.codes, distinct = pd.factorize(texts)
         # A word that the user delimited may carry its punctuation, as in `kitchen.`
         self.distinct = [without_outer_punctuation(word) for word in distinct.tolist()]
-
-    @cached_property
-    def tagged(self) -> tuple[np.ndarray, Sequence[tuple[str, str | None]]]:
-        """The distinct (word, tag) pairs, after each text's number among them (-1 for no text)."""
-        tag_codes, found = pd.factorize(self._tags)
-        tags = [None, *found.tolist()]
-        known = self.codes >= 0
-        codes = np.full(len(known), -1)
-        codes[known], pairs = pd.factorize((self.codes * len(tags) + tag_codes + 1)[known])
-        places = (divmod(pair, len(tags)) for pair in pairs.tolist())
-        return codes, [(self.distinct[word], tags[tag]) for word, tag in places]

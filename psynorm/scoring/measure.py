@@ -101,7 +101,6 @@ class WordMeasure(Measure):
 
     compute: Callable[..., Any]
     fills: tuple[str, ...] = ("words", TARGET)
-    by_tag: bool = False  # `compute` takes (word, part of speech) pairs instead of words
 
     def columns(self, spans: Spans) -> Columns:
         if spans.level not in ("words", "sentences", "regions"):
@@ -117,12 +116,11 @@ class WordMeasure(Measure):
         return sums
 
     def look_up(self, words: Words, toolkit: Toolkit) -> Columns:
-        codes, distinct = words.tagged if self.by_tag else (words.codes, words.distinct)
-        found = self.compute(distinct, toolkit)
+        found = self.compute(words.distinct, toolkit)
         if isinstance(found, list):
             found = pd.Series(found, dtype=None if found else float).array
         return {
-            column: pd.api.extensions.take(values, codes, allow_fill=True)
+            column: pd.api.extensions.take(values, words.codes, allow_fill=True)
             for column, values in self._named(found).items()
         }
 

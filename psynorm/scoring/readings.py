@@ -93,8 +93,9 @@ def _may_vary(words: list[str], codes: np.ndarray) -> np.ndarray:
     """Mark the words that may be read otherwise in their sentence than alone."""
     spelt = [simplified(word) for word in words]
     first, last = (np.array([ord(word[end]) for word in spelt])[codes] for end in (0, -1))
-    # A pair of characters is compared as one number.
-    joins = np.isin(last[:-1] << 21 | first[1:], [ord(a) << 21 | ord(b) for a, b in junctions()])
+    # A pair of characters is compared as one number. A code point takes 21 bits.
+    known = [ord(pair[0]) << 21 | ord(pair[1]) for pair in junctions()]
+    joins = np.isin(last[:-1] << 21 | first[1:], known)
     is_lone = np.array([len(word) == 1 for word in words])[codes]
     beside_junction = np.append(joins, False) | np.append(False, joins)
     return np.array([has_context_rule(word) for word in words])[codes] | (is_lone & beside_junction)
