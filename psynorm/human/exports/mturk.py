@@ -63,7 +63,7 @@ def _chosen(fields: dict[str, str]) -> dict[str, str]:
 
 
 def _unpacked(packed: str) -> dict[str, str]:
-    fields = {}
+    fields: dict[str, str] = {}
     try:
         for name, value in json.loads(packed)[0].items():
             if isinstance(value, dict):
