@@ -101,6 +101,13 @@ def test_targets_named_in_a_column_and_ready_made_frames():
     assert texts(psynorm.survey(frames, show="sentence")) == {"The cat ate a", "The dog ate a"}
 
 
+@pytest.mark.parametrize(
+    ("frame", "target"), [("Er öffnete schnell den", "Schirm"), ("Он быстро открыл", "зонт")]
+)
+def test_other_languages(frame, target):
+    assert texts(psynorm.survey(pd.DataFrame({"sentence": [f"{frame} [[{target}]]."]}))) == {frame}
+
+
 def test_the_instructions_follow_the_stimuli_and_can_be_replaced(chinese, tmp_path):
     def instructions(source, **options):
         return psynorm.survey(source, **options).questionnaires[0].instructions

@@ -24,6 +24,7 @@ from psynorm.text.languages import ENGLISH, Language, language_of_script
 from psynorm.text.script import main_script
 
 _TEXTS_SAMPLED = 200
+_UNDETERMINED = "und"  # ISO 639's code for it
 
 Content = str | bytes | pd.DataFrame
 
@@ -34,8 +35,9 @@ def segmented(source: Any, layout: dict[str, Any]) -> tuple[Tables, str]:
 
     table = sheets.read(source, sheets.Layout(**layout))[0]
     language = language_of(table.stimuli)
-    cutting = {"language": language.code, "segmenter": language.default_segmenter}
-    return score(source, preset="starter", lm="none", **cutting, **layout), table.name
+    # Spaces divide the words of any alphabet, so its language need not be known.
+    code = _UNDETERMINED if language == ENGLISH else language.code
+    return score(source, preset="starter", lm="none", language=code, **layout), table.name
 
 
 def language_of(stimuli: list[Stimulus]) -> Language:
