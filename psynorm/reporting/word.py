@@ -101,7 +101,7 @@ def _blank_file(title: str) -> Any:
 
 def _write(paragraph: Any, text: str) -> None:
     # No-break spaces keep "p < .001" on one line.
-    unbroken = re.sub("</i> (=|&lt;|&gt;) ", "</i>\xa0\\1\xa0", str(escape(text)))
+    unbroken = re.sub(r"(</i>(?:\([\d.]+\))?) (=|&lt;|&gt;) ", "\\1\xa0\\2\xa0", str(escape(text)))
     for at, part in enumerate(re.split("</?i>", unbroken)):
         if part:
             run = paragraph.add_run(_NOT_ALLOWED_IN_XML.sub(" ", Markup(part).unescape()))

@@ -65,11 +65,12 @@ def _design_flags(study: Study, analysis: Analysis) -> Iterator[Flags]:
 
 
 def vocabulary_figures(tables: Tables) -> dict[str, Figure]:
-    """Draw `describe`'s plots. There are none without the semantics extra, or content words."""
+    """Draw `describe`'s plots of the first sentences, if it can: it needs the semantics extra."""
     try:
         from psynorm.tasks.describe.run import describe
 
-        return describe(tables).figures()
+        shown = tables.with_frames(sentences=tables.sentences.head(MAX_SENTENCES))
+        return describe(shown).figures()
     except PsynormError:
         return {}
 
