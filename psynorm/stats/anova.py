@@ -152,7 +152,7 @@ class _Error:
         constant = self._largest <= 2 * precision
         identical = constant & (np.abs(estimate).max(axis=(1, 2)) <= 2 * precision)
 
-        def unless(if_identical: Any, if_constant: Any, usual: np.ndarray) -> np.ndarray:
+        def unless(if_identical: Any, if_constant: Any, usual: Any) -> np.ndarray:
             return np.where(identical, if_identical, np.where(constant, if_constant, usual))
 
         return {

@@ -3,7 +3,7 @@
 The functions take arrays, and so test every measure and pair of conditions at once.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -187,15 +187,15 @@ def with_results(
     """Add each test's `result`, and correct the tests that have too few items or no variance."""
     difference = found["difference"]
     constant = np.less_equal(spread, np.multiply(2, precision))
-    identical = constant & (abs(difference) <= precision)
+    identical = constant & np.less_equal(abs(difference), precision)
     beyond = np.where(np.isnan(found["bound"]), np.nan, abs(difference) >= found["bound"])
     # With no variance, t is undefined. A permutation test gives these results.
-    if_constant = {"test": "constant difference", "p": 0.0, "p_equivalence": beyond}
+    if_constant: dict[str, Any] = {"test": "constant difference", "p": 0.0, "p_equivalence": beyond}
     if_constant |= dict.fromkeys(("t", "df", "dz"), np.nan)
     if_constant |= dict.fromkeys(("ci_low", "ci_high"), difference)
     zeros = ("t", "p_equivalence", "difference", "ci_low", "ci_high", "d", "d_low", "d_high", "dz")
-    if_identical = {"test": "identical", "p": 1.0} | dict.fromkeys(zeros, 0.0)
-    if_too_few = dict.fromkeys(found, np.nan) | {"test": None}
+    if_identical: dict[str, Any] = {"test": "identical", "p": 1.0} | dict.fromkeys(zeros, 0.0)
+    if_too_few: dict[str, Any] = dict.fromkeys(found, np.nan) | {"test": None}
     too_few = np.less(fewest, 2)
     for where, values in (
         (constant, if_constant),
