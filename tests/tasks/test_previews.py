@@ -89,6 +89,12 @@ def test_a_new_target_is_related_to_the_previews_again(scorer):
     assert relations(used) == relations(scorer.score(edited, also="preview"))
 
 
+def test_the_note_on_a_targets_readings_goes_with_that_target(scorer):
+    normed = scorer.score(SHEET.replace("清", "长", regex=True))
+    used = psynorm.suggest(normed, item=1, use="青", scorer=scorer).result
+    assert "several readings" in set(normed.problems["kind"]) - set(used.problems["kind"])
+
+
 def test_a_header_that_would_clash_with_ours_is_refused(scorer):
     with pytest.raises(PsynormError, match="another header"):
         scorer.score(SHEET.rename(columns={"preview": "mean"}), also="mean")

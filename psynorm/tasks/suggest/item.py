@@ -9,7 +9,7 @@ import pandas as pd
 from psynorm import sheets
 from psynorm.core.columns import TARGET
 from psynorm.core.errors import PsynormError
-from psynorm.core.problems import Cell, problem_frame, without_design_problems
+from psynorm.core.problems import Cell, ScoringKind, problem_frame, without_design_problems
 from psynorm.core.tables import Tables
 from psynorm.design.checks import design_problems
 from psynorm.design.structure import as_text
@@ -207,7 +207,9 @@ def _problems(tables: Tables, scores: Scores, rows: list[int]) -> pd.DataFrame:
     cells = [Cell.of_row(number) for number in tables.scores["row"]]
     changed = tables.scores.loc[rows]
     old = without_design_problems(tables.problems)
-    stale = old["row"].isin(changed["row"]) & (old["severity"] != "note")
+    # A note on how the cell was read still holds, but one on the old word's scores does not.
+    of_old_word = (old["severity"] != "note") | old["kind"].isin(list(ScoringKind))
+    stale = old["row"].isin(changed["row"]) & of_old_word
     found = scores.tables["problems"]
     owners = changed.iloc[found[KEY]].set_axis(found.index)
     found = found.assign(cell="row " + owners["row"].astype("str"), **owners[["row", KEY]])
