@@ -1,6 +1,5 @@
 """Find the distractors of a maze: in what `psynorm maze` made, or in a column of the sheet."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,14 +13,12 @@ from psynorm.core.tables import KEY
 from psynorm.design.structure import as_text
 from psynorm.human.experiment.trial import NO_DISTRACTOR
 from psynorm.sheets.normed.record import unguarded
-from psynorm.sheets.reading.books import open_book
+from psynorm.tasks.shared.maze_words import MAZE_COLUMNS, maze_words
 from psynorm.tasks.shared.shown_regions import ShownRegions
 from psynorm.tasks.shared.study import Study
 from psynorm.text.headers import trial_columns
 from psynorm.text.spans import Span
 from psynorm.text.typography import tidy
-
-_MAZE_COLUMNS = ["row", "word", "distractor"]
 
 
 class MazeSteps(NamedTuple):
@@ -43,7 +40,7 @@ def maze_steps(
         cells = as_text(theirs[sheets.find_column(theirs, source, "--distractors")]).tolist()
         found = ((row, shown.usual(row), _split(cells[row])) for row in rows)
     else:
-        found = _in_maze_output(study, shown, rows, _maze_words(source))
+        found = _in_maze_output(study, shown, rows, maze_words(source, "--distractors"))
     steps = {}
     for row, spans, distractors in found:
         if fault := _fault(shown.as_typed(row, spans)[0], distractors):
@@ -69,36 +66,13 @@ def _fault(regions: tuple[str, ...], distractors: list[str]) -> str:
     return ""
 
 
-def _maze_words(source: Any) -> pd.DataFrame:
-    """Return the `words` table of `psynorm maze`, from its result or its file."""
-    if not isinstance(source, str | os.PathLike):
-        name, tables = "distractors", [getattr(source, "words", source)]
-    else:
-        path = Path(source).expanduser()
-        name, tables = path.name, _tables_in(path)
-    for table in tables:
-        if isinstance(table, pd.DataFrame) and set(_MAZE_COLUMNS) <= set(table):
-            return table
-    raise PsynormError(
-        f"{name} has no table with the columns {', '.join(_MAZE_COLUMNS)}. Give --distractors the "
-        "output of psynorm maze, or the name of a column."
-    )
-
-
-def _tables_in(path: Path) -> Any:
-    sheet = "words" if "words" in open_book(path).sheets else None
-    yield sheets.read_frame(path, sheet=sheet)
-    if (beside := path.with_suffix(f".words{path.suffix}")).is_file():
-        yield sheets.read_frame(beside)
-
-
 def _in_maze_output(
     study: Study, shown: ShownRegions, rows: Iterable[int], words: pd.DataFrame
 ) -> Iterator[tuple[int, list[Span], list[str]]]:
     """Find each sentence by its text, so that no edit can give it another one's distractors."""
     words = words.sort_values("word_index", kind="stable") if "word_index" in words else words
     sentences: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
-    names = [KEY if KEY in words else "row", *_MAZE_COLUMNS]
+    names = [KEY if KEY in words else "row", *MAZE_COLUMNS]
     cells = (map(unguarded, as_text(words[name]).tolist()) for name in names)
     for index, sheet_row, word, distractor in zip(*cells, strict=True):
         sentences[index, sheet_row].append((word, distractor))

@@ -36,11 +36,14 @@ class ShownRegions:
         self._indexes = self._scored.scores[KEY].tolist()
 
     def usual(self, row: int) -> list[Span]:
-        """Return the marked regions; or else the words, each with its punctuation."""
-        stimulus = self.stimuli[row]
-        if stimulus.regions:
-            return [(region.start, region.end) for region in stimulus.regions]
-        text, spans = stimulus.text, []
+        """Return the marked regions, or else the words."""
+        marked = [(region.start, region.end) for region in self.stimuli[row].regions]
+        return marked or self.words(row)
+
+    def words(self, row: int) -> list[Span]:
+        """Return the words, each with its punctuation, whether or not regions are marked."""
+        text = self.stimuli[row].text
+        spans: list[Span] = []
         needs_space = self.language.spaced and not is_unspaced(text)  # to divide two regions
         has_word = is_open = False  # of the last span: it holds a word; it ends with ( or the like
         for start, end, is_punct in self._words_of[self._indexes[row]]:

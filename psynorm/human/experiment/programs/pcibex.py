@@ -24,7 +24,8 @@ def files(experiment: Experiment) -> dict[str, str]:
         )
     table = pd.DataFrame([_row(trial) for each in experiment.lists for trial in each])
     return {
-        "main.js": settings(experiment) + "\n" + bundled("pcibex.js"),
+        # The braces keep the script's names from clashing with those that Ibex defines.
+        "main.js": f"{{\n{settings(experiment)}\n{bundled('pcibex.js')}}}\n",
         "trials.csv": "\ufeff" + table.to_csv(index=False, lineterminator="\n"),
     }
 

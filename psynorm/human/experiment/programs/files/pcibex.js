@@ -43,12 +43,12 @@ function mazeStep(row, region, at) {
   const names = [keys.left, keys.right].map((key) => key.toUpperCase());
   const name = `region-${at + 1}-${right}`;
   return [
-    newText(name, `${columns(right === keys.left ? pair : pair.reverse())}<br>${columns(names)}`)
+    newText(`${name}-pair`, `${columns(right === keys.left ? pair : pair.reverse())}<br>${columns(names)}`)
       .css("font-size", "28px").center().print(),
     newKey(name, names.join("")).log("all")
       .wait(getKey(name).test.pressed(right).failure(getText("try-again").print()))
       .disable(),
-    getText(name).remove(),
+    getText(`${name}-pair`).remove(),
     getText("try-again").remove(),
   ];
 }
@@ -96,12 +96,14 @@ function logged(row, element, what) {
 }
 
 const question = (row) => [
-  large("question", decodeURIComponent(row.question)).print(),
+  large("question-text", decodeURIComponent(row.question)).print(),
   line("question-hint", prompts.yes_or_no).print(),
   newKey("question", keys.yes + keys.no).log().wait(),
 ];
 
-Sequence("instructions", "trial", SendResults(), "end");
+// The counter chooses the list. Raising it at the start gives people who overlap different lists.
+SetCounter("counter", "inc", 1);
+Sequence("counter", "instructions", "trial", SendResults(), "end");
 
 newTrial("instructions", untilSpace("instructions", SETTINGS.instructions));
 
