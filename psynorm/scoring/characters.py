@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import regex
 
 from psynorm.core.columns import CHARACTERS, TARGET, Column
 from psynorm.core.ragged import expand
@@ -19,6 +20,7 @@ from psynorm.text.script import HAN
 
 FIRST_CHARACTERS = 2  # how many characters of each word get columns: c1 and c2
 MOST_CHARACTERS = 8  # the same for a target, with --add characters
+_ONLY_HANZI = regex.compile(r"\p{Han}+")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -119,8 +121,10 @@ def _characters_of_a_target(added: Collection[str]) -> int:
     return MOST_CHARACTERS if CHARACTERS in added else FIRST_CHARACTERS
 
 
-def _hanzi(word: str) -> list[str | None]:
+def _hanzi(word: str) -> Sequence[str | None]:
     """List a word's characters, with None for those that are not hanzi: T恤 gives [None, 恤]."""
+    if _ONLY_HANZI.fullmatch(word):
+        return word
     return [each if HAN.match(each) else None for each in word.replace(" ", "")]
 
 

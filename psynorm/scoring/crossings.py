@@ -58,10 +58,13 @@ def _across(text: str, edge: int, lexicon: Lexicon) -> Iterator[str]:
     """Yield the lexicon's words that have characters on both sides of a place in the text."""
     if not (edge and HAN.match(text, edge - 1) and HAN.match(text, edge)):
         return
-    for start in range(max(0, edge - _LONGEST_WORD + 1), edge):
-        for end in range(edge + 1, min(len(text), start + _LONGEST_WORD) + 1):
-            if text[start:end] in lexicon:
-                yield text[start:end]
+    first = max(0, edge - _LONGEST_WORD + 1)
+    near, cut = text[first : edge + _LONGEST_WORD - 1], edge - first
+    spelt = [lexicon.spell(each) for each in near]  # far quicker than converting every stretch
+    for start in range(cut):
+        for end in range(cut + 1, min(len(near), start + _LONGEST_WORD) + 1):
+            if near[start:end] in lexicon.words or "".join(spelt[start:end]) in lexicon.words:
+                yield near[start:end]
 
 
 def _with_frequency(word: str, zipf: float) -> str:

@@ -116,7 +116,7 @@ def _views(tables: Tables) -> dict[str, View]:
     has_targets = any(column.place for column in columns.values())
     folded = [name for name, column in columns.items() if has_targets and not is_main(column)]
     # With none of these options, the table is a wide sheet's copy, whose text is in `sentence`.
-    texts = {
+    texts: dict[str, Any] = {
         key: tables.settings[key] for key in ("text", "regions", "frame") if key in tables.settings
     }
     return {
