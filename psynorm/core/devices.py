@@ -27,11 +27,6 @@ def choose_device(name: str | None) -> "torch.device":
         ) from error
 
 
-def batch_tokens(device: "torch.device") -> int:
-    """Return the tokens per batch: enough to keep a GPU busy, or few enough for a CPU's cache."""
-    return {"cpu": 1024, "cuda": 16384}.get(device.type, 4096)
-
-
 @contextmanager
 def full_precision() -> Iterator[None]:
     """Run without gradients and in true float32, even if the user's notebook has enabled TF32."""

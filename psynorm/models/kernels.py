@@ -1,11 +1,9 @@
-"""Faster float32 layers for the CPU. They change the speed, and not the results.
+"""Interchangeable linear layers for the CPU. They change the speed, and not the results.
 
-PyTorch's default matrix product reaches under half of some processors' peak rate. oneDNN, which
-PyTorch ships, comes close to it, and is not tied to a vendor.
-PSYNORM_PLAIN_KERNELS=1 turns this off.
+PyTorch's default matrix product reaches under half of some processors' peak rate, where oneDNN,
+which PyTorch also ships, comes close to it. `tuning.py` chooses between them.
 """
 
-import os
 from typing import Any
 
 import torch
@@ -21,8 +19,20 @@ _ARCHITECTURES = (
 _TANH_GELUS = ("NewGELUActivation", "GELUTanh", "FastGELUActivation")
 
 
+class _PlainLinear(nn.Module):
+    """PyTorch's default product, as a model's own layers compute it. It is here to be timed."""
+
+    def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None, gelu: bool) -> None:
+        super().__init__()
+        self._weight, self._bias, self._gelu = weight, bias, gelu
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        y = nn.functional.linear(x, self._weight, self._bias)
+        return torch.ops.aten.gelu_(y, approximate="tanh") if self._gelu else y
+
+
 class _PrepackedLinear(nn.Module):
-    """The fastest linear layer. It uses private operators that PyTorch may remove."""
+    """oneDNN, with the weights rearranged once. PyTorch may remove these private operators."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None, gelu: bool) -> None:
         super().__init__()
@@ -37,7 +47,7 @@ class _PrepackedLinear(nn.Module):
 
 
 class _PublicLinear(nn.Module):
-    """The fallback: the same oneDNN kernel through the public API, which costs two copies."""
+    """The same oneDNN kernel through the public API, which costs two copies."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None, gelu: bool) -> None:
         super().__init__()
@@ -50,36 +60,42 @@ class _PublicLinear(nn.Module):
         return nn.functional.gelu(y, approximate="tanh") if self._gelu else y
 
 
-KERNELS = (_PrepackedLinear, _PublicLinear)
+PLAIN = "plain"
+KERNELS = {PLAIN: _PlainLinear, "prepacked": _PrepackedLinear, "public": _PublicLinear}
 
 
-def tune(network: Any) -> None:
-    """Make a transformers model faster, if its architecture allows that."""
-    config = network.config
-    known = config.model_type in _ARCHITECTURES and not getattr(config, "auto_map", None)
-    if known and not os.environ.get("PSYNORM_PLAIN_KERNELS"):
-        swap_layers(network)
+def usable_kernels() -> list[str]:
+    """List the kernels worth timing here: the plain one, and the first form of oneDNN to work."""
+    return [name for name, kernel in KERNELS.items() if _works(kernel)][:2]
 
 
-def swap_layers(network: nn.Module) -> None:
-    weight = next(network.parameters())
-    on_cpu = weight.device.type == "cpu" and weight.dtype == torch.float32
-    kernel = next(filter(_works, KERNELS), None) if on_cpu else None
-    # Allocate and free one large block. glibc then keeps freed memory for reuse (up to twice that
-    # block, which must be under 32 MB). Otherwise every layer's output needs fresh pages from the
-    # system, which adds up to a quarter to the time of a matrix product.
-    torch.empty(31 << 20, dtype=torch.uint8)
+def can_swap_layers(config: Any) -> bool:
+    return config.model_type in _ARCHITECTURES and not getattr(config, "auto_map", None)
+
+
+def swap_layers(network: nn.Module, kernel: str) -> None:
+    """Replace each linear layer by one of `KERNELS`, and fuse GPT-2's GELU with its layer."""
+    keep_freed_memory()
+    layer: Any
     for parent in list(network.modules()):
-        # GPT-2 computes GELU in six separate steps; one fused step is faster.
+        # GPT-2 computes GELU in six separate steps; one step is faster.
         gelu = type(getattr(parent, "act", None)).__name__ in _TANH_GELUS
-        fused = gelu and kernel is not None and hasattr(parent, "c_fc")
+        fused = gelu and kernel != PLAIN and hasattr(parent, "c_fc")
         if gelu:
             parent.act = nn.Identity() if fused else nn.GELU("tanh")
-        layer: Any
         for name, layer in list(parent.named_children()):
-            if kernel and type(layer) in (Conv1D, nn.Linear):
+            if kernel != PLAIN and type(layer) in (Conv1D, nn.Linear):
                 matrix = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
-                setattr(parent, name, kernel(matrix, layer.bias, fused and name == "c_fc"))
+                setattr(parent, name, KERNELS[kernel](matrix, layer.bias, fused and name == "c_fc"))
+
+
+def keep_freed_memory() -> None:
+    """Allocate and free one large block, after which glibc keeps freed memory for reuse.
+
+    It keeps up to twice that block, which must be under 32 MB. Otherwise every layer's output
+    needs fresh pages from the system, which adds up to a quarter to the time of a matrix product.
+    """
+    torch.empty(31 << 20, dtype=torch.uint8)
 
 
 def _works(kernel: type[nn.Module]) -> bool:

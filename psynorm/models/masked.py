@@ -10,14 +10,15 @@ import numpy as np
 import torch
 from transformers import AutoConfig, AutoModelForMaskedLM
 
-from psynorm.core.devices import batch_tokens, choose_device, run_padded, to_device
+from psynorm.core.devices import choose_device, run_padded, to_device
 from psynorm.core.errors import PsynormError
 from psynorm.core.progress import progress_bar
 from psynorm.core.ragged import expand, ranges_of, reduce_ranges, starts_of
-from psynorm.models import hub, kernels
+from psynorm.models import hub
 from psynorm.models.causal.engine import stack_layers
 from psynorm.models.protocol import Flag, Passage, Request, Splits, TokenScores, cuts_inside_tokens
 from psynorm.models.subwords import Encoded, Subwords
+from psynorm.models.tuning import tune
 
 
 class MaskedModel:
@@ -48,11 +49,10 @@ class MaskedModel:
                 dtype=getattr(torch, dtype),
                 trust_remote_code=trust_remote_code,
             ).to(self._device)
-        kernels.tune(self._network)
         self.n_layers: int = config.num_hidden_layers
         self._width = config.hidden_size
         self.window = min(hub.positions(config), tokenizer.model_max_length) - 2
-        self._batch_tokens = batch_tokens(self._device)
+        self._batch_tokens = tune(self._network)
         details = f"{dtype} on {self._device.type}; window of {self.window} tokens"
         self.card = hub.model_card(source, folder, self.subwords.unit, details)
 

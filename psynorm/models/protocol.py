@@ -41,6 +41,7 @@ class Passage(NamedTuple):
     text: str  # the context, then the text to score
     cuts: Sequence[int] = ()  # ascending: the end of the context and of each word
     words: Sequence[Span] | None = None  # the user's own words, where given; none for the context
+    context_length: int = 0  # a model may leave the tokens of the context without values
 
 
 def cuts_inside_tokens(

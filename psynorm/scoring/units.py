@@ -89,7 +89,7 @@ class Units:
             # The space after a context belongs to the text's first word, as any leading space does.
             cuts = [len(context.rstrip()), *[shift + end for _, end in spans]]
             words = own and [(shift + start, shift + end) for start, end in own]
-            passages.append(Passage(context + stimulus.text, cuts, words))
+            passages.append(Passage(context + stimulus.text, cuts, words, cuts[0]))
         return passages
 
     @cached_property

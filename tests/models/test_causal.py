@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
 
 from psynorm import PsynormError
-from psynorm.models import kernels
+from psynorm.models import kernels, tuning
 from psynorm.models.causal import load_causal
 from psynorm.models.causal.readout import windows
 from psynorm.models.masked import MaskedModel
@@ -83,10 +83,44 @@ def test_plain_batches_agree_with_shared_prefixes(architecture, tmp_path, monkey
     np.testing.assert_allclose(shared.entropy, expected.entropy, atol=TOLERANCE)
 
 
-@pytest.mark.parametrize("usable", [kernels.KERNELS[1:], ()], ids=["public", "none"])
-def test_results_do_not_need_the_fastest_kernel(usable, folder, monkeypatch):
-    monkeypatch.setattr(kernels, "KERNELS", usable)
+@pytest.mark.parametrize("kernel", kernels.KERNELS)
+def test_results_do_not_depend_on_the_kernel(kernel, folder, monkeypatch):
+    if not kernels._works(kernels.KERNELS[kernel]):
+        pytest.skip("this build of PyTorch lacks the kernel")
+    monkeypatch.setattr(tuning, "fastest_on_cpu", lambda: tuning.Tuning(kernel, 512))
     assert_equals_plain_pass(load_causal(folder, "cpu"), folder)
+
+
+def test_the_fastest_settings_are_timed_once_for_each_processor(tmp_path, monkeypatch):
+    timed = []
+
+    def token_time(network, tokens):
+        timed.append(tokens)
+        return {"slow": 2, "fast": 1}[network] * {2048: 0.9}.get(tokens, 1)
+
+    monkeypatch.setenv("PSYNORM_CACHE", str(tmp_path))
+    monkeypatch.setattr(kernels, "usable_kernels", lambda: ["slow", "fast"])
+    monkeypatch.setattr(tuning, "_feed_forward_blocks", str)
+    monkeypatch.setattr(tuning, "_token_time", token_time)
+    in_a_new_process = tuning.fastest_on_cpu.__wrapped__
+    assert in_a_new_process() == ("fast", 2048)
+    once = len(timed)
+    assert in_a_new_process() == ("fast", 2048)
+    assert len(timed) == once
+    monkeypatch.setattr(tuning.platform, "node", lambda: "another node")
+    in_a_new_process()
+    assert len(timed) == 2 * once
+
+
+def test_a_context_is_read_but_its_own_values_are_not_computed(model):
+    context = "The boy didn't"
+    whole = model.score([Passage(TEXTS[0])], Request())
+    scores = model.score([Passage(TEXTS[0], context_length=len(context))], Request())
+    late = scores.end > len(context)
+    assert np.isnan(scores.surprisal[~late]).all()
+    for name in ("surprisal", "entropy", "entropy_after"):
+        expected = getattr(whole, name)[late]
+        np.testing.assert_allclose(getattr(scores, name)[late], expected, atol=TOLERANCE)
 
 
 @given(

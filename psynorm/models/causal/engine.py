@@ -8,7 +8,6 @@ import numpy as np
 import torch
 
 from psynorm.core.devices import (
-    batch_tokens,
     full_precision,
     padded_costs,
     run_shrinking,
@@ -17,13 +16,15 @@ from psynorm.core.devices import (
 from psynorm.core.progress import progress_bar
 from psynorm.core.ragged import expand, starts_of
 from psynorm.models.causal.prefix_tree import Blocks, Tree, shared_lengths
+from psynorm.models.tuning import tune
 
 # Architectures that take positions from position_ids, attend to the whole past, and use their
 # output layer's logits as they are. Any other takes plain batches.
 TREE_ARCHITECTURES = ("gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3")
 
 # Logits are made and used a few rows at a time, so memory does not grow with the text.
-_LOGITS_A_TOKEN = 3500
+_CPU_LOGITS = 3_600_000  # few enough for the processor's cache
+_LOGITS_A_TOKEN = 3500  # on a GPU, for each token of a batch
 _PLAIN_LOGITS = 1 << 26
 RULED_OUT = -1e9  # the logit of an impossible token; -inf would make the entropy NaN
 
@@ -53,8 +54,9 @@ class Engine:
         self.device, self._dtype = network.device, network.dtype
         self.shares_prefixes = shares_prefixes
         self.vocabulary_size = network.config.get_text_config().vocab_size
-        self.batch_tokens = batch_tokens(self.device)
-        self.logit_rows = max(128, self.batch_tokens * _LOGITS_A_TOKEN // self.vocabulary_size)
+        self.batch_tokens = tune(network)
+        logits = _CPU_LOGITS if self.device.type == "cpu" else self.batch_tokens * _LOGITS_A_TOKEN
+        self.logit_rows = max(128, logits // self.vocabulary_size)
         if not shares_prefixes:
             self.batch_tokens = min(self.batch_tokens, _PLAIN_LOGITS // self.vocabulary_size)
 

@@ -10,7 +10,7 @@ from transformers import AttentionInterface, AutoConfig, AutoModelForCausalLM
 from psynorm.core.devices import choose_device
 from psynorm.core.errors import PsynormError
 from psynorm.core.ragged import reduce_ranges, starts_of
-from psynorm.models import hub, kernels
+from psynorm.models import hub
 from psynorm.models.causal import prefix_tree
 from psynorm.models.causal.engine import RULED_OUT, Engine, can_share_prefixes
 from psynorm.models.causal.readout import Reading, read
@@ -53,7 +53,6 @@ class CausalModel:
                 attn_implementation=prefix_tree.ATTENTION_NAME if shares else None,
             ).to(choose_device(device))
         self.engine = Engine(network, shares)
-        kernels.tune(network)
         config = config.get_text_config()
         self.n_layers: int = config.num_hidden_layers
         self.window = hub.positions(config)
@@ -86,6 +85,7 @@ class CausalModel:
             request=request,
             end_id=self.end_id,
             cannot_end=cannot_end,
+            wanted=_past_contexts(passages, encoded, place, len(ids), last),
             boundary_ids=self._boundary_ids() if marks_spaces else None,
             subsets=[
                 (place[token] - 1, self.subwords.sharing_head(encoded.ids[token], tail))
@@ -152,6 +152,19 @@ class CausalModel:
     def _boundary_ids(self) -> np.ndarray:
         ending = np.array([] if self.end_id is None else [self.end_id], np.int64)
         return np.append(self.subwords.word_starters, ending)
+
+
+def _past_contexts(
+    passages: Sequence[Passage], encoded: Encoded, place: np.ndarray, count: int, last: np.ndarray
+) -> np.ndarray:
+    """Mark the positions whose next-token distribution is reported: none inside a context."""
+    passage, _, end = encoded.group_spans()
+    first, stop = encoded.groups
+    context = np.array([each.context_length for each in passages], np.int64)
+    reported = place[np.repeat(end > context[passage], stop - first)]
+    wanted = np.zeros(count, bool)
+    wanted[np.concatenate([reported - 1, reported, last])] = True
+    return wanted
 
 
 def _by_token(

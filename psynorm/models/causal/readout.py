@@ -51,11 +51,13 @@ def read(
     request: Request,
     end_id: int | None,
     cannot_end: np.ndarray,
+    wanted: np.ndarray,
     boundary_ids: np.ndarray | None,
     subsets: Sequence[tuple[int, np.ndarray]],
 ) -> Reading:
     """Run the network, and summarise the next-token distribution after each of the `ids`.
 
+    Tokens that are not `wanted` get NaN, which spares the output layer.
     The end token is ruled out wherever `cannot_end` is true. Each of the `subsets`, in ascending
     order, is (token index, vocabulary ids), and asks for the total probability of those ids next.
     """
@@ -65,7 +67,7 @@ def read(
     surprisal, entropy, boundary, end_probability = torch.full(
         (4, len(ids)), torch.nan, device=device
     )
-    subset_values = torch.empty(len(subsets), device=device)
+    subset_values = torch.full((len(subsets),), torch.nan, device=device)
     scratch = torch.empty(0, device=device)  # reused, as allocating costs more than a softmax
     subset_tokens = np.array([token for token, _ in subsets], np.int64)
     is_boundary = None
@@ -78,6 +80,11 @@ def read(
     def use(batch: NetworkOutput) -> None:
         new = is_new[batch.tokens]
         tokens, node = source[batch.tokens[new]], batch.node[new]
+        if vectors is not None and batch.states is not None:
+            vectors[tokens] = batch.states.cpu().numpy()[node]
+        tokens, node = tokens[wanted[tokens]], node[wanted[tokens]]
+        if not len(tokens):
+            return
         # One text may end at a node where another goes on, so a node can need two rows.
         key = 2 * node + cannot_end[tokens]
         order = np.argsort(key, kind="stable")
@@ -104,8 +111,6 @@ def read(
                 boundary[at_places] = (probs @ is_boundary).log()[at_rows]
             entropy[at_places] = -probs.mul_(log_probs).sum(-1)[at_rows]
             del logits, probs  # so that the next chunk can have their memory
-        if vectors is not None and batch.states is not None:
-            vectors[tokens] = batch.states.cpu().numpy()[node]
 
     engine.run(ids[source], lengths, use, layers)
     request.meanwhile()

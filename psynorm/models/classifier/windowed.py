@@ -9,9 +9,10 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from psynorm.core.devices import batch_tokens, choose_device, run_padded
-from psynorm.models import hub, kernels
+from psynorm.core.devices import choose_device, run_padded
+from psynorm.models import hub
 from psynorm.models.subwords import Subwords
+from psynorm.models.tuning import tune
 from psynorm.text.script import is_punctuation
 
 _LONGEST_WINDOW = 2048
@@ -36,8 +37,7 @@ class WindowedNetwork:
         self._padding = getattr(config, "pad_token_id", None)
         self._device = choose_device(device)
         self._network = network.to(self._device)
-        kernels.tune(network)
-        self._batch_tokens = batch_tokens(self._device)
+        self._batch_tokens = tune(network)
         if self._padding is None and not always_start:
             self._batch_tokens = 1
 
