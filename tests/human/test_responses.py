@@ -17,6 +17,7 @@ from psynorm.human.wording import without_instructions
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.tasks.suggest.edit import stimulus_of, with_scores, with_word
+from tests.human import exported
 
 SENTENCES = [
     (1, "high", "下雨了，他撑开【雨伞】出门。"),
@@ -269,3 +270,21 @@ def test_a_word_that_suggest_puts_in_has_no_norms():
     stimulus = with_word(stimulus_of(tables, 0, ""), "大衣")
     edited = with_scores(tables, [0], score_stimuli([stimulus], scorer.toolkit, RunOptions()))
     assert edited.scores["cloze"].isna().tolist() == [True, *[False] * 5]
+
+
+def test_previews_and_unfinished_hasty_or_repeated_responses_are_excluded():
+    people = [{"It rained.": str(n % 7 + 1), "The dog barked.": "4"} for n in range(8)]
+    header, *rows = exported.qualtrics_rows(people)
+    changes = [
+        ("Status", "Survey Preview"),
+        ("Finished", "False"),
+        ("Duration (in seconds)", "59"),  # the others took 180
+        ("Duration (in seconds)", "61"),
+        ("PROLIFIC_PID", exported.prolific_id(5)),
+    ]
+    for row, (column, value) in zip(rows[2:], changes, strict=False):
+        row[header.index(column)] = value
+    found = psynorm.responses(exported.write_table(Path("q.csv"), [header, *rows]), "rating")
+    reasons = ["preview", "unfinished", "too fast", "", "", "repeated", "", ""]
+    assert found.participants["reason"].tolist() == reasons
+    assert found.items["rating_mean"][0] == pytest.approx((4 + 5 + 7 + 1) / 4)
