@@ -130,7 +130,8 @@ def test_another_model_keeps_its_values_and_is_flagged(tmp_path, plain):
 
     scorer = psynorm.Scorer(preset="starter", lm=str(folder), ngram="none")
     result = scorer.score([CONTEXT + TEXT])
-    assert result.words.dropna(subset="flags")["word"].tolist() == ["他"]
+    flagged = result.words["flags"].str.contains("lm:end_expected")
+    assert result.words["word"][flagged].tolist() == ["他"]
     assert "expected the text to end before 他" in result.problems.to_string()
     summary = psynorm.predict([CONTEXT, "小明"], scorer=scorer).summary
     assert summary["flags"].fillna("").tolist() == ["end_expected", ""]
