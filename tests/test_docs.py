@@ -35,7 +35,9 @@ def in_a_clone(tmp_path, monkeypatch):
 
 
 @pytest.mark.usefixtures("in_a_clone")
-@pytest.mark.parametrize("page", ["README.md", "docs/walkthrough.md", "docs/design.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/walkthrough.md", "docs/design.md", "docs/experiments.md"]
+)
 def test_commands_run_and_print_what_is_shown(page, run_command):
     output, ran = None, 0
     for language, code in blocks(page):
