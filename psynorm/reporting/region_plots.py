@@ -44,8 +44,8 @@ def profile(
                 x = places.index.get_indexer(rows["place"]) + step * (i - (len(conditions) - 1) / 2)
                 colour, line, marker, _ = styles[condition]
                 margin = rows["ci_high"] - rows["mean"]
-                look = {"color": colour, "ls": line, "marker": marker, "ms": 3.4, "lw": 1.1}
-                axes.errorbar(x, rows["mean"], margin, elinewidth=0.7, **look)
+                look: dict[str, Any] = {"color": colour, "ls": line, "marker": marker, "ms": 3.4}
+                axes.errorbar(x, rows["mean"], margin, lw=1.1, elinewidth=0.7, **look)
             grid.title(axes, model, title)
             if not one_legend and model == models[-1]:
                 entries = legend_entries(levels.loc[conditions], styles)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from psynorm.core.tables import Tables
 from psynorm.design.structure import Design
+from psynorm.scoring.stimulus import Stimulus
 from psynorm.stats.pairs import summarise
 
 _REACH = 3  # places shown on each side of the target
@@ -25,16 +26,24 @@ class Profile(NamedTuple):
     means: pd.DataFrame  # column, place, condition, n, mean, ci_low and ci_high
 
 
-def surprisal_profile(tables: Tables, design: Design, columns: Sequence[str]) -> Profile:
-    """Average each of `columns` at each place in the sentence: a region, or a word."""
-    sentences = tables.scores.loc[design.experimental.index]
-    stimuli = design.experimental.set_index(sentences["sentence_index"])[["item", "condition"]]
-    regions, words = (
-        table[table["sentence_index"].isin(stimuli.index)]
-        for table in (tables.regions, tables.words)
-    )
+def surprisal_profile(
+    tables: Tables, read: Sequence[Stimulus], design: Design, columns: Sequence[str]
+) -> Profile:
+    """Average each of `columns` at each place in the sentence: a region, or a word.
+
+    `read` has the stimulus of each row of `sentences`.
+    """
+    keys = tables.scores["sentence_index"]
+    stimuli = design.experimental.set_index(keys[design.experimental.index])[["item", "condition"]]
+    regions = tables.regions[tables.regions["sentence_index"].isin(stimuli.index)]
     of_regions = regions["sentence_index"].nunique() > len(stimuli) / 2
-    parts, target, from_target = _by_region(regions, words) if of_regions else _by_word(words)
+    if of_regions:  # the words table is left unread, as it is the slowest to load
+        starts = tables.scores.reindex(columns=["target_start"])["target_start"].astype(float)
+        targets = dict(zip(keys, map(_region_at, read, starts), strict=True))
+        parts, target, from_target = _by_region(regions, regions["sentence_index"].map(targets))
+    else:
+        words = tables.words[tables.words["sentence_index"].isin(stimuli.index)]
+        parts, target, from_target = _by_word(words)
     parts = parts.dropna(subset="place")
     by_place = parts.groupby(["sentence_index", "place"], observed=True)
     values = by_place[list(columns)].sum(skipna=False).reset_index().join(stimuli, "sentence_index")
@@ -59,13 +68,14 @@ def _variants(texts: pd.Series) -> str:
     return "/".join([first, *others[:1]] + ["…"] * (len(others) > 1))
 
 
-def _by_region(regions: pd.DataFrame, words: pd.DataFrame) -> _Placed:
+def _region_at(stimulus: Stimulus, start: float) -> str | None:
+    """Name the region that holds a character. `start` is NaN where there is no target."""
+    return next((each.name for each in stimulus.regions if each.start <= start < each.end), None)
+
+
+def _by_region(regions: pd.DataFrame, target: pd.Series) -> _Placed:
     names = regions["region"].astype(str)
     number = regions.groupby("sentence_index").cumcount()
-    in_target = words[words["target_offset"].eq(0).fillna(False)].drop_duplicates("sentence_index")
-    target = regions["sentence_index"].map(
-        in_target.set_index("sentence_index")["region"].astype(str)
-    )
     is_target = names == target
     if names[is_target].nunique() > 1 and names.str.fullmatch(r"\D*\d+").all():
         # The target is region 4 in one item and region 5 in another, so align them on the target.

@@ -64,6 +64,15 @@ def test_region_differences_have_paired_intervals_and_models_their_real_names(re
     assert bars.get_segments()[2][:, 1] == pytest.approx(np.array(interval))
 
 
+def test_a_target_named_in_a_column_is_shaded(starter):
+    table = sentences().head(20)
+    table["word"] = table["sentence"].str.extract("【(.+)】")
+    table["sentence"] = table["sentence"].replace("[【】]", "", regex=True)
+    figure = psynorm.plot(starter.score(table, target="word", **LAYOUT), "regions")
+    (band,) = figure.axes[0].patches
+    assert band.get_x() + band.get_width() / 2 == pytest.approx(2)
+
+
 def test_factors_set_colour_line_type_and_panel(starter):
     table = crossed(3, a=["a1", "a2"], b=["b1", "b2"], c=["c1", "c2"])
     table["sentence"] = [f"第{item}天/下了{at}场雨。" for at, item in enumerate(table["item"])]

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import pandas as pd
 from matplotlib.figure import Figure
 
+from psynorm.core.columns import Column
 from psynorm.core.errors import PsynormError, require_choice
 from psynorm.core.phrases import Phrase
 from psynorm.design.structure import Design
 from psynorm.reporting import design_plots, region_plots
 from psynorm.reporting.figures import Drawing
-from psynorm.reporting.shading import Scale, scales, shaded_sentences
+from psynorm.reporting.shading import scales, shaded_sentences
 from psynorm.stats.comparison import Analysis
 from psynorm.stats.pairs import ALPHA
 from psynorm.stats.profile import surprisal_profile
@@ -58,13 +59,13 @@ def pair_name(analysis: Analysis, *conditions: str) -> str:
     return " − ".join(analysis.design.typed_names.get(each, each) for each in conditions)
 
 
-def regions(subject: Subject, design: Design, shown: Sequence[Scale]) -> Drawing:
+def regions(subject: Subject, design: Design, shown: Sequence[Column]) -> Drawing:
     language, tables = subject.language, subject.study.require_scores()
-    found = surprisal_profile(tables, design, [scale.column for scale in shown])
-    titles = {scale.column: subject.model_name(scale.model) for scale in shown}
-    for scale in shown:
-        if scale.measure != "surprisal":
-            titles[scale.column] = _PSEUDO.of(language).format(titles[scale.column])
+    found = surprisal_profile(tables, subject.study.stimuli, design, [each.name for each in shown])
+    titles = {column.name: subject.model_name(column.model) for column in shown}
+    for column in shown:
+        if column.measure != "surprisal":
+            titles[column.name] = _PSEUDO.of(language).format(titles[column.name])
     return region_plots.profile(
         found.means.assign(model=found.means["column"].map(titles)),
         found.places,
@@ -80,8 +81,8 @@ def region_differences(subject: Subject, design: Design, tests: pd.DataFrame) ->
     places = (
         tests.drop_duplicates("region").set_index("region")[["example"]].assign(is_target=False)
     )
-    tables = subject.study.require_scores()
-    found = surprisal_profile(tables, design, [scales(tables)[0].column])
+    tables, (first, *_) = subject.study.require_scores(), subject.study.measures.models.values()
+    found = surprisal_profile(tables, subject.study.stimuli, design, columns=[first.name])
     if found.of_regions and not found.from_target:  # label them as the plot of the means does
         places.update(found.places)
     unit = subject.unit_name(subject.study.measures.unit)
@@ -103,7 +104,8 @@ def file_name(kind: str, experiment: str) -> str:
     return f"{kind}_{safe}" if experiment else kind
 
 
-def words(study: Study, scale: Scale, item: str | int | None) -> Figure:
+def words(study: Study, model: str, item: str | int | None) -> Figure:
+    scale = next(each for each in scales(study.require_scores()) if each.model == model)
     rows = study.design.rows[~study.design.rows["repeat"]]
     first = (rows if study.design.experimental.empty else study.design.experimental)["item"].iloc[0]
     shown = rows[rows["item"] == (first if item is None else str(item))].head(_MOST_SENTENCES)
@@ -114,9 +116,10 @@ def words(study: Study, scale: Scale, item: str | int | None) -> Figure:
     return design_plots.shaded_words(sentences, scale)
 
 
-def scales_of(study: Study, model: str | None) -> list[Scale]:
-    """Return the surprisal scale of the named model, or else those of all the models."""
-    by_model = {scale.model: scale for scale in scales(study.require_scores())}
+def surprisals_of(study: Study, model: str | None) -> list[Column]:
+    """Return the surprisal column of the named model, or else those of all the models."""
+    study.require_scores()
+    by_model = study.measures.models
     if not by_model:
         raise PsynormError(f"{study.name} has no surprisal. Score it with --lm or --ngram.")
     if model:

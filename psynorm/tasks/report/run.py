@@ -78,7 +78,7 @@ def plot(options: PlotOptions) -> Figure:
         figures.check_figure_path(Path(options.output))
     study = study_of(options)
     if options.kind == "words":
-        figure = draw.words(study, draw.scales_of(study, options.model)[0], options.show)
+        figure = draw.words(study, draw.surprisals_of(study, options.model)[0].model, options.show)
     else:
         figure = figures.figure_of(_drawings(study, options))
     figures.require_fonts(figure)
@@ -91,11 +91,11 @@ def _drawings(study: Study, options: PlotOptions) -> dict[str, Drawing]:
     """Make the plot of each experiment, by the experiment's name."""
     subject = Subject(study, None, options.write_in)
     if options.kind == "regions":
-        shown = draw.scales_of(study, options.model)
+        shown = draw.surprisals_of(study, options.model)
         designs = study.design.experiments
         return {name: draw.regions(subject, design, shown) for name, design in designs.items()}
     if options.kind == "region_differences":
-        models = [scale.model for scale in draw.scales_of(study, options.model)]
+        models = [each.model for each in draw.surprisals_of(study, options.model)]
         analysis = _analysis(study, options, region="all")
         tests = {name: each.regions for name, each in analysis.experiments.items()}
         tests = {name: rows[rows["model"].isin(models)] for name, rows in tests.items()}

@@ -3,7 +3,6 @@
 from psynorm.core.phrases import Phrase
 from psynorm.reporting.document import Document
 from psynorm.reporting.figures import figure_of
-from psynorm.reporting.shading import scales
 from psynorm.tasks.report import plots
 from psynorm.tasks.report.subject import Subject
 
@@ -50,7 +49,7 @@ def write(document: Document, subject: Subject) -> None:
             "distributions": plots.distributions(subject, analysis),
             "differences": plots.differences(subject, analysis),
         }
-        if shown := scales(subject.study.require_scores()):
+        if shown := list(subject.study.measures.models.values()):
             drawings["regions"] = plots.regions(subject, analysis.design, shown)
         numbers = document.next_figures(len(drawings))
         document.paragraph(*map(document.say, (_SEE[kind] for kind in drawings), numbers))

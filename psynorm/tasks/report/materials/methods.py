@@ -3,7 +3,6 @@
 from psynorm.core.phrases import Phrase
 from psynorm.measures import measure_of
 from psynorm.reporting.document import Document
-from psynorm.reporting.shading import scales
 from psynorm.scoring.methods import Methods
 from psynorm.stats.comparison import Analysis
 from psynorm.tasks.report.subject import Subject
@@ -44,7 +43,7 @@ def _scoring(document: Document, subject: Subject) -> str:
     """Describe the measures that the tables and figures show; with no conditions, all of them."""
     tables = subject.study.require_scores()
     shown = subject.analysis.by_item if subject.analysis else subject.study.measures.names
-    columns = [tables.columns[scale.column] for scale in scales(tables)]
+    columns = list(subject.study.measures.models.values())
     columns += filter(None, map(subject.study.measures.column, shown))
     version = tables.about.query("section == 'versions' and name == 'psynorm'")["value"].item()
     methods = Methods(version, subject.cards, tables.settings, document.language)

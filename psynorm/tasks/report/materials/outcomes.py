@@ -144,7 +144,7 @@ def _sentences(
         return _equality(document, measure, list(analysis.design.levels), outcome)
     shown = "met" if outcome.holds else "reversed" if test.p < ALPHA else "unreliable"
     words = _compared(document, outcome.a, outcome.b, test)
-    sentences = [document.say(_DIRECTED[outcome.kind][shown], measure=measure, **words)]
+    sentences: list[str] = [document.say(_DIRECTED[outcome.kind][shown], measure=measure, **words)]
     if not math.isnan(outcome.share_agreeing):
         sentences.append(document.say(_AGREEING, _never_rounded_to_all(outcome.share_agreeing)))
     return sentences
@@ -165,7 +165,8 @@ def _equality(document: Document, measure: str, factors: list[str], outcome: Out
     if outcome.test.result == "identical":
         return [document.say(_IDENTICAL, measure=measure, scope=scope)]
     failure = _DIFFERENT if outcome.test.result == "different" else _INCONCLUSIVE
-    sentences = [document.say(_MATCHED if outcome.holds else failure, measure=measure, scope=scope)]
+    verdict = _MATCHED if outcome.holds else failure
+    sentences: list[str] = [document.say(verdict, measure=measure, scope=scope)]
     if outcome.bound:
         sentences.append(document.say(_OWN_BOUND, outcome.bound))
     in_full = len(outcome.pairs) <= (_PAIRS_IN_FULL if outcome.factor else 1)
