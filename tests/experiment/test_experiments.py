@@ -226,7 +226,8 @@ def test_an_edited_sentence_gets_no_predictors(psychopy_data):
     times = found.regions
     assert (times["ngram_surprisal_bits"].isna() == (times["item"] == "1")).all()
     assert set(times["rt"]) == {250} and set(times.query("item == '1'")["fit_c"]) == {-0.5}
-    assert "No predictors for 1 item, such as 1" in found.notes[-1]
+    assert "No predictors for 1 item, such as 1" in found.notes[-2]
+    assert "contrast codes is good" in found.notes[-1]
 
 
 def test_a_second_run_by_one_person_is_left_out(psychopy_data, result, run_command, tmp_path):

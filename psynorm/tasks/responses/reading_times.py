@@ -188,10 +188,13 @@ def _with_predictors(
             f"Check the contrast codes: item {item} ran as {condition or role}, which it is not "
             f"in {study.name}. Give --by and --fillers as you gave them to psynorm lists."
         )
-    codes = factors_and_codes(study.design, stated_codes(study.design, options.levels))
+    codes = stated_codes(study.design, options.levels)
+    if len(codes.columns):
+        baselines = ", ".join(codes.index[~(codes > 0).any(axis=1)])
+        notes.append(f"The baseline of the contrast codes is {baselines}. --levels changes it.")
     return side_by_side(
         table,
         shown.predictors(divisions).reindex(place.fillna(-1).astype(int)),
-        codes.reindex(table["condition"]),
+        factors_and_codes(study.design, codes).reindex(table["condition"]),
         trial_measures(study).reindex(pd.Index(rows).take(trial)),
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -26,7 +26,7 @@ from psynorm.text.script import main_script
 _TEXTS_SAMPLED = 200
 _UNDETERMINED = "und"  # ISO 639's code for it
 
-Content = str | bytes | pd.DataFrame
+Content: TypeAlias = str | bytes | pd.DataFrame
 
 
 def segmented(source: Any, layout: dict[str, Any]) -> tuple[Tables, str]:

@@ -20,8 +20,20 @@ from psynorm.text.spans import Span
 from psynorm.text.typography import tidy, typed_spans
 
 # Our columns of `words` and `regions` that say where a row is, and so predict nothing.
-_PLACES = (KEY, "row", "word_index", "word", "start", "end", "region", "text", "typed_text")
-_PLACES += ("target_offset", "is_punct", "flags")
+_PLACES = (
+    KEY,
+    "row",
+    "word_index",
+    "word",
+    "start",
+    "end",
+    "region",
+    "text",
+    "typed_text",
+    "target_offset",
+    "is_punct",
+    "flags",
+)
 _SIZES = ("n_chars", "strokes")  # these add up over words, as surprisal does
 
 
