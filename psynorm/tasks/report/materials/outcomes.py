@@ -145,7 +145,8 @@ def _sentences(
     shown = "met" if outcome.holds else "reversed" if test.p < ALPHA else "unreliable"
     words = _compared(document, outcome.a, outcome.b, test)
     sentences: list[str] = [document.say(_DIRECTED[outcome.kind][shown], measure=measure, **words)]
-    if not math.isnan(outcome.share_agreeing):
+    # Between sets of items, no item has a difference of its own.
+    if test.test != "Welch" and not math.isnan(outcome.share_agreeing):
         sentences.append(document.say(_AGREEING, _never_rounded_to_all(outcome.share_agreeing)))
     return sentences
 
