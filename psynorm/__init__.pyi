@@ -12,6 +12,8 @@ from .tasks.lists.run import Lists as Lists
 from .tasks.lists.run import lists as lists
 from .tasks.match.run import Match as Match
 from .tasks.match.run import match as match
+from .tasks.maze.run import Maze as Maze
+from .tasks.maze.run import maze as maze
 from .tasks.models.run import list_models as list_models
 from .tasks.models.run import verify_models as verify_models
 from .tasks.predict.run import Predictions as Predictions

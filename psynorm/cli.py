@@ -19,7 +19,7 @@ STAGES = {
     "Norm the stimuli": ("check", "score", "predict", "describe"),
     "Balance the conditions": ("compare", "match", "suggest", "similar"),
     "Ask people": ("survey", "responses"),
-    "Run the study and write it up": ("lists", "report"),
+    "Run the study and write it up": ("maze", "lists", "report"),
     "Get or train models": (
         "models",
         "prepare-corpus",

@@ -1,6 +1,5 @@
 """Find the distractors of a maze: in what `psynorm maze` made, or in a column of the sheet."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,16 +8,13 @@ import pandas as pd
 
 from psynorm import sheets
 from psynorm.core.errors import PsynormError
-from psynorm.core.tables import KEY
 from psynorm.design.structure import as_text
 from psynorm.human.experiment.trial import NO_DISTRACTOR
-from psynorm.sheets.normed.record import unguarded
-from psynorm.tasks.shared.maze_words import MAZE_COLUMNS, maze_words
+from psynorm.tasks.shared.maze_words import maze_words, sentence_finder
 from psynorm.tasks.shared.shown_regions import ShownRegions
 from psynorm.tasks.shared.study import Study
 from psynorm.text.headers import trial_columns
 from psynorm.text.spans import Span
-from psynorm.text.typography import tidy
 
 
 class MazeSteps(NamedTuple):
@@ -69,29 +65,12 @@ def _fault(regions: tuple[str, ...], distractors: list[str]) -> str:
 def _in_maze_output(
     study: Study, shown: ShownRegions, rows: Iterable[int], words: pd.DataFrame
 ) -> Iterator[tuple[int, list[Span], list[str]]]:
-    """Find each sentence by its text, so that no edit can give it another one's distractors."""
-    words = words.sort_values("word_index", kind="stable") if "word_index" in words else words
-    sentences: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
-    names = [KEY if KEY in words else "row", *MAZE_COLUMNS]
-    cells = (map(unguarded, as_text(words[name]).tolist()) for name in names)
-    for index, sheet_row, word, distractor in zip(*cells, strict=True):
-        sentences[index, sheet_row].append((word, distractor))
-    by_text: dict[str, dict[str, list[tuple[str, str]]]] = defaultdict(dict)
-    for (_, sheet_row), steps in sentences.items():
-        by_text[_letters(" ".join(word for word, _ in steps))][sheet_row] = steps
-
-    sheet_rows = study.sheet_rows.tolist()
+    find, sheet_rows = sentence_finder(words), study.sheet_rows.tolist()
     for row in rows:
-        versions = by_text[_letters(shown.stimuli[row].text)]
-        # One sentence may follow several contexts, so its own row has the first claim.
-        steps = versions.get(str(sheet_rows[row])) or next(iter(versions.values()), [])
+        steps = find(shown.stimuli[row].text, sheet_rows[row])
         if not (spans := shown.find(row, [word for word, _ in steps])):
             raise PsynormError(
                 f"--distractors does not have the sentence in row {sheet_rows[row]} of "
                 f"{study.name}. Run psynorm maze on the sheet as it is now."
             )
         yield row, spans, [distractor for _, distractor in steps]
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, tidy(text).text))

@@ -1,7 +1,8 @@
 """Read back the distractors that `psynorm maze` chose."""
 
 import os
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,14 @@ import pandas as pd
 
 from psynorm import sheets
 from psynorm.core.errors import PsynormError
+from psynorm.core.tables import KEY
+from psynorm.design.structure import as_text
+from psynorm.sheets.normed.record import unguarded
 from psynorm.sheets.reading.books import open_book
+from psynorm.text.typography import tidy
 
 MAZE_COLUMNS = ["row", "word", "distractor"]
+Pairs = list[tuple[str, str]]  # each word of a sentence, with its distractor
 
 
 def maze_words(source: Any, option: str) -> pd.DataFrame:
@@ -28,6 +34,33 @@ def maze_words(source: Any, option: str) -> pd.DataFrame:
         f"{name} has no table with the columns {', '.join(MAZE_COLUMNS)}. Give {option} the "
         "output of psynorm maze."
     )
+
+
+def sentence_finder(words: pd.DataFrame) -> Callable[[str, int], Pairs]:
+    """Return a function that finds a sentence in the table, given its text and its sheet row.
+
+    It goes by the text, so that no edit to the sheet can give a sentence another's distractors.
+    """
+    words = words.sort_values("word_index", kind="stable") if "word_index" in words else words
+    sentences: dict[tuple[str, str], Pairs] = defaultdict(list)
+    names = [KEY if KEY in words else "row", *MAZE_COLUMNS]
+    cells = (map(unguarded, as_text(words[name]).tolist()) for name in names)
+    for index, sheet_row, word, distractor in zip(*cells, strict=True):
+        sentences[index, sheet_row].append((word, distractor))
+    by_text: dict[str, dict[str, Pairs]] = defaultdict(dict)
+    for (_, sheet_row), pairs in sentences.items():
+        by_text[_letters(" ".join(word for word, _ in pairs))][sheet_row] = pairs
+
+    def find(text: str, sheet_row: int) -> Pairs:
+        versions = by_text[_letters(text)]
+        # One sentence may follow several contexts, so its own row has the first claim.
+        return versions.get(str(sheet_row)) or next(iter(versions.values()), [])
+
+    return find
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, tidy(text).text))
 
 
 def _tables_in(path: Path) -> Iterator[pd.DataFrame]:

@@ -10,8 +10,10 @@ import regex
 from psynorm.core.columns import TARGET, Column
 from psynorm.core.tables import KEY
 from psynorm.design.measures import name_in_region
+from psynorm.lexicon.candidates import Candidates
 from psynorm.scoring.batch import Words
 from psynorm.scoring.characters import look_up_characters
+from psynorm.scoring.continuations import surprisal_after
 from psynorm.scoring.measure import look_up_words
 from psynorm.scoring.options import PER_NAT, RunOptions
 from psynorm.scoring.pipeline import score_stimuli
@@ -60,7 +62,7 @@ class ReplacementFinder:
             embeddings=None,
         )
         self._run = RunOptions(unit=run.unit, no_bos=run.no_bos, add=run.add)
-        self._surprisal = Column("surprisal", label, unit=run.unit)
+        self._label, self._surprisal = label, Column("surprisal", label, unit=run.unit)
         self._per_bit = PER_NAT[run.unit] / PER_NAT["bits"]
 
     def matches(
@@ -128,14 +130,10 @@ class ReplacementFinder:
 
         This is quick: the words share the text before the target, so the model reads it once.
         """
-        stimuli = []
-        for word in words:
-            for stimulus in slot.stimuli.values():
-                before = stimulus.context + stimulus.text[: bare_target(stimulus)[0]]
-                stimuli.append(Stimulus(word, before, words=((0, len(word)),)))
-        plain = replace(self._toolkit, word_frequencies={}, lexicon=None, norms=[])
-        table = score_stimuli(stimuli, plain, replace(self._run, add=())).tables["sentences"]
-        values = table[self._surprisal.name].to_numpy().reshape(len(words), -1)
+        befores = [s.context + s.text[: bare_target(s)[0]] for s in slot.stimuli.values()]
+        pairs = [(before, word) for word in words for before in befores]
+        nats = surprisal_after(pairs, self._toolkit, self._label, not self._run.no_bos)
+        values = nats.reshape(len(words), -1) * PER_NAT[self._run.unit]
         return pd.DataFrame(values, words, list(slot.stimuli))
 
     def _cost(self, slot: Slot, surprisal: pd.DataFrame, distance: pd.Series) -> pd.Series:
@@ -154,12 +152,13 @@ class ReplacementFinder:
         self, lexicon: Sequence[str], like: pd.Series, held: dict[str, float]
     ) -> list[str]:
         """Length and frequency are quick to check, and rule out most of the lexicon."""
-        length, slack = int(like["n_chars"]), held.get("n_chars", np.inf)
-        words = [word for word in lexicon if abs(len(word) - length) <= slack]
-        if "zipf" not in held:
-            return words
-        gaps = np.abs(self._toolkit.word_frequencies["zipf"].zipf(words) - like["zipf"])
-        return [words[i] for i in np.flatnonzero(gaps <= held["zipf"] + _ROUNDING)]
+        frequencies = self._toolkit.word_frequencies["zipf"] if "zipf" in held else None
+        return Candidates(lexicon, frequencies, self._toolkit.language).within(
+            like["n_chars"],
+            held.get("n_chars", np.inf),
+            like["zipf"] if frequencies else np.nan,
+            held.get("zipf", np.inf),
+        )
 
     def _spelt_like(self, slot: Slot, words: list[str]) -> list[str]:
         """Give the words the target's script and case. Drop any that misfit a preceding a or an."""
