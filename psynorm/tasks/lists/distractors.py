@@ -32,6 +32,7 @@ def maze_steps(
             "A maze needs distractors. Make them with psynorm maze and give its output to "
             "--distractors, or name a column of your own there."
         )
+    found: Iterable[tuple[int, list[Span], list[str]]]
     if isinstance(source, str) and (source in theirs or not Path(source).suffix):
         cells = as_text(theirs[sheets.find_column(theirs, source, "--distractors")]).tolist()
         found = ((row, shown.usual(row), _split(cells[row])) for row in rows)
