@@ -25,22 +25,25 @@ def divided_word(text: str, target: Span) -> str | None:
         if _BETWEEN_HANZI.match(text, edge):
             first = max(0, edge - _REACH)
             near, cut = simplified(text[first : edge + _REACH]), edge - first
-            for start, end in _likeliest_words(near) if _may_be_divided(near, cut) else ():
-                if _STARTS_WITH_NUMERAL.match(near[start - 1 : start]) and cut == start + 1:
-                    continue  # a classifier and its noun, as in 一本【书】
-                if start < cut < end and _is_one_word(near[start:cut], near[cut:end]):
-                    return text[first + start : first + end]
+            crossing = _words_across(near, cut)
+            # Most marks cross no word at all, and so need no segmenting.
+            for start, end in crossing and crossing.intersection(_likeliest_words(near)):
+                return text[first + start : first + end]
     return None
 
 
-def _may_be_divided(text: str, cut: int) -> bool:
-    """Tell whether any common word lies across the cut. Mostly none does, which saves a search."""
+def _words_across(text: str, cut: int) -> set[Span]:
+    """Find the common words that have characters on both sides of `cut`."""
     shares = word_shares(CHINESE)
-    return any(
-        shares.get(text[start:end], 0) >= _RARE
-        for start in range(max(0, cut - _LONGEST_WORD + 1), cut)
-        for end in range(cut + 1, start + _LONGEST_WORD + 1)
-    )
+    return {
+        (start, end)
+        for start in range(max(0, cut + 1 - _LONGEST_WORD), cut)
+        for end in range(cut + 1, min(len(text), start + _LONGEST_WORD) + 1)
+        if text[start:end] in shares
+        and _is_one_word(text[start:cut], text[cut:end])
+        # After a numeral, one character is a classifier, as in 一本【书】.
+        and not (cut == start + 1 and _STARTS_WITH_NUMERAL.match(text[start - 1 : start]))
+    }
 
 
 def _likeliest_words(text: str) -> list[Span]:
