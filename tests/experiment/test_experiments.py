@@ -230,6 +230,16 @@ def test_an_edited_sentence_gets_no_predictors(psychopy_data):
     assert "contrast codes is good" in found.notes[-1]
 
 
+def test_rows_may_be_deleted_from_the_results(psychopy_data, result):
+    path = psychopy_data("a.csv", "p1")
+    whole = psynorm.responses(path, "spr", items=result).regions
+    pd.read_csv(path).query("region_index != 2")[::-1].to_csv(path, index=False)
+    rest = psynorm.responses(path, "spr", items=result).regions
+    same = ["position", "region_index", "region_text", "ngram_surprisal_bits"]
+    kept = whole.query("region_index != 2")
+    assert sorted(rest[same].values.tolist()) == kept[same].values.tolist()
+
+
 def test_a_second_run_by_one_person_is_left_out(psychopy_data, result, run_command, tmp_path):
     files = [psychopy_data(f"{n}.csv", who) for n, who in enumerate(["p1", "p2", "p1"])]
     found = psynorm.responses(files, "spr")

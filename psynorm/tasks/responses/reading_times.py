@@ -22,6 +22,7 @@ from psynorm.tasks.shared.regression import (
 )
 from psynorm.tasks.shared.shown_regions import ShownRegions
 from psynorm.tasks.shared.study import Study, TableSet, open_study
+from psynorm.text.spans import Span
 
 _OF_MAZES = ["distractor", "correct", "total_rt"]
 
@@ -140,6 +141,16 @@ def _summary(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns).reset_index()
 
 
+def _spans_read(shown: ShownRegions, row: int, texts: dict[int, str]) -> list[Span] | None:
+    """Place the regions that were read, which `texts` has by their numbers from 1."""
+    if list(texts) == list(range(1, len(texts) + 1)):
+        return shown.find(row, list(texts.values()))
+    # Some rows have been deleted from the results, perhaps as outliers.
+    usual = shown.usual(row)
+    fits = texts.items() <= set(enumerate(shown.as_typed(row, usual)[0], 1))
+    return usual if fits else None
+
+
 def _with_predictors(
     table: pd.DataFrame,
     readings: list[Reading],
@@ -160,9 +171,9 @@ def _with_predictors(
     for each in readings:
         identity = each.labels[LABELS.index("role") :]
         row = any_row.get(identity[-1], -1)
-        texts = tuple(region.region_text for region in each.regions)
+        texts = tuple((region.region_index, region.region_text) for region in each.regions)
         if (row, texts) not in first_of:
-            spans = shown.find(row, texts) if row >= 0 else None
+            spans = _spans_read(shown, row, dict(texts)) if row >= 0 else None
             first_of[row, texts] = size if spans else None
             if spans:
                 divisions.append((row, spans))
@@ -175,7 +186,7 @@ def _with_predictors(
             "from which the experiment was made."
         )
     trial = table["reading"].to_numpy()
-    place = pd.Series(firsts, dtype=float).to_numpy()[trial] + table.groupby("reading").cumcount()
+    place = pd.Series(firsts, dtype=float).to_numpy()[trial] + table["region_index"] - 1
     if (lost := table["item"][place.isna()].unique()).size:
         notes.append(
             f"No predictors for {counted(len(lost), 'item')}, such as {lost[0]}: the text or marks "
