@@ -69,13 +69,15 @@ def seconds(work, *arguments):
 def best_product_rate(device):
     """FLOPS of the fastest float32 matrix product to be had here, at GPT-2's sizes."""
     rows = 1024 if device == "cpu" else 16384
+    names = kernels.usable_kernels() if device == "cpu" else [kernels.PLAIN]
     rates = []
     for inputs, outputs in [(768, 3072), (3072, 768)]:
-        plain = torch.nn.Linear(inputs, outputs, device=device).requires_grad_(False)
-        tuned = torch.nn.Sequential(plain)
-        kernels.swap_layers(tuned)
+        weight = torch.randn(outputs, inputs, device=device)
+        # Either layout of the weights may be the faster one. GPT-2's is the second.
+        layouts = [weight, weight.T.contiguous().T]
+        layers = [kernels.KERNELS[name](each, None, False) for name in names for each in layouts]
         x = torch.randn(rows, inputs, device=device)
-        best = min(seconds(layer, x) for layer in [plain, tuned] * 10)
+        best = min(seconds(layer, x) for layer in layers * 10)
         rates.append(2 * rows * inputs * outputs / best)
     return max(rates)
 
