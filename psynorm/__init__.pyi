@@ -14,6 +14,7 @@ from .tasks.match.run import Match as Match
 from .tasks.match.run import match as match
 from .tasks.maze.run import Maze as Maze
 from .tasks.maze.run import maze as maze
+from .tasks.models.run import clear_store as clear_store
 from .tasks.models.run import list_models as list_models
 from .tasks.models.run import verify_models as verify_models
 from .tasks.predict.run import Predictions as Predictions

@@ -11,6 +11,8 @@ for address in ("HANLP_URL", "HF_ENDPOINT"):
     os.environ.pop(address, None)  # the developer's own mirrors
 network_guard.install()
 os.environ["HANLP_VERBOSE"] = "0"
+# A test of a model must run the model. The tests of the score store turn it on again.
+os.environ["PSYNORM_NO_STORE"] = "1"
 
 settings.register_profile(
     "seeded",

@@ -17,7 +17,10 @@ def remembered_hash(path: Path) -> str:
     """Return the file's SHA-256. A large file is read in full again only if it looks changed."""
     if path.stat().st_size < _QUICK_TO_HASH:
         return content_hash([path])
-    note = cache_folder() / f"{_stamp(path)}.hash"
+    try:
+        note = cache_folder() / f"{_stamp(path)}.hash"
+    except PsynormError:  # there is nowhere to remember it
+        return content_hash([path])
     with suppress(OSError, ValueError):
         if _DIGEST.fullmatch(digest := note.read_text("ascii")):
             return digest

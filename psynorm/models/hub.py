@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from psynorm.core.checksums import remembered_hash
 from psynorm.core.errors import PsynormError, first_line
 from psynorm.core.files import content_hash
 from psynorm.core.provenance import Card
@@ -121,7 +122,7 @@ def load_tokenizer(folder: Path, trust_remote_code: bool = False) -> Any:
 
 def model_card(source: str, folder: Path, unit: str = "", details: str = "") -> Card:
     from_hub = folder.parent.name == "snapshots"
-    revision = folder.name if from_hub else f"sha256 {content_hash(weight_files(folder))[:12]}"
+    revision = folder.name if from_hub else f"sha256 {_weights_hash(folder)[:12]}"
     if manifest := read_manifest(folder):
         return Card(manifest.name, revision, manifest.licence, unit, manifest.citation, details)
     readme = folder / "README.md"
@@ -130,3 +131,8 @@ def model_card(source: str, folder: Path, unit: str = "", details: str = "") -> 
     licence = stated[1] if stated else "not stated"
     references = hub_references(source) if from_hub else ()
     return Card(name, revision, licence, unit, details=details, references=references)
+
+
+def _weights_hash(folder: Path) -> str:
+    files = weight_files(folder)
+    return remembered_hash(files[0]) if len(files) == 1 else content_hash(files)

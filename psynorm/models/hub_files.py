@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from psynorm.core import downloads
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import atomic
 from psynorm.models.hub_client import http_status, using_hub
@@ -136,6 +135,8 @@ def _weights_among(files: list[str]) -> list[str]:
 def _model_info(name: str, revision: str) -> Any:
     """Ask the hub about a model, with retries. The client itself retries only downloads."""
     from huggingface_hub import model_info
+
+    from psynorm.core import downloads  # slow to import
 
     *first_waits, last_wait = downloads.WAIT_SECONDS[: downloads.TRIES_IF_UNANSWERED]
     asked = None if revision == "main" else revision

@@ -148,6 +148,7 @@ class ModelOptions(SegmenterOptions):
     device: Annotated[str, Setting("NAME", "Where models run: auto, cpu, cuda or mps.")] = "auto"
     dtype: Annotated[str, Setting("", "bfloat16 saves memory.", choices=DTYPES)] = "float32"
     trust_remote_code: Annotated[bool, Option("", "Let a model run its own code.")] = False
+    no_store: Annotated[bool, Option("", "Neither use stored scores nor keep new ones.")] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -189,7 +190,8 @@ class ModelOptions(SegmenterOptions):
         return {label: each for label, each in by_label.items() if _is_loaded(each)}
 
     def loads_the_same_as(self, other: "ModelOptions") -> bool:
-        return self.settings() == other.settings() and self.loaded == other.loaded
+        ours, theirs = ((each.settings(), each.loaded, each.no_store) for each in (self, other))
+        return ours == theirs
 
     def settings(self) -> dict[str, Any]:
         """What a normed file records: the preset, and each setting that was changed."""

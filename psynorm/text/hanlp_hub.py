@@ -66,6 +66,25 @@ def fetch(name: str) -> Path:
     return folder
 
 
+def paths_behind(name: str) -> list[Path]:
+    """List the folders and files that a model reads as it loads, and fetch any that are absent.
+
+    The list is empty if the model takes its encoder's vocabulary from the Hugging Face hub, where
+    it may change unseen.
+    """
+    from hanlp.layers.transformers.resource import tokenizer_mirrors
+
+    folder = fetch(name)
+    config = json.loads((folder / "config.json").read_bytes())
+    encoder = config.get("transformer")
+    if not (isinstance(encoder, str) and (encoder in tokenizer_mirrors or Path(encoder).is_dir())):
+        return []
+    # A model that a user has trained may name files of theirs, such as a table of characters.
+    values = [encoder, *(value for part in objects_in(config) for value in part.values())]
+    own = [Path(each) for each in values if isinstance(each, str) and os.path.exists(each)]  # noqa: PTH110
+    return [folder, *map(_unpacked_path, _addresses_needed(folder)), *own]
+
+
 def fetch_file(name: str) -> Path | None:
     """Download the file that a HanLP name stands for, such as word vectors. None if it has none."""
     if not (url := _address_of(name)):

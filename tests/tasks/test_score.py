@@ -145,7 +145,7 @@ def test_a_repeated_run_does_not_guess_columns_that_were_turned_off(tmp_path, st
     )
 
 
-def test_watch_scores_only_changed_rows_and_outlives_a_half_written_save(tmp_path, scored):
+def test_watch_outlives_a_half_written_save(tmp_path):
     path = tmp_path / "a.xlsx"
 
     def save(*sentences):
@@ -158,7 +158,6 @@ def test_watch_scores_only_changed_rows_and_outlives_a_half_written_save(tmp_pat
     assert "a.xlsx" in next(outcomes).error
     save("天黑了。", "他来了。")
     written = psynorm.load(next(outcomes).output)
-    assert scored == ["他来了。", "雨停了。", "天黑了。"]
     pd.testing.assert_frame_equal(written.words, psynorm.score(path, **KEYWORDS).words)
 
 

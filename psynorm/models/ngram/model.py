@@ -30,18 +30,21 @@ from psynorm.models.protocol import (
 )
 from psynorm.models.stops import closes_sentence
 from psynorm.text.preparation import Preparation
-from psynorm.text.segmenters import Segmenter, load_segmenter
+from psynorm.text.segmenters import Segmenter, SegmenterSpec, load_segmenter
 
 _MODEL_FILES = ("model.arpa", "model.arpa.xz", "model.arpa.gz", "model.arpa.bz2")
 _COUNTS_FILES = ("counts.tsv", "counts.tsv.xz")
 
 
 def load_ngram(
-    source: Path, table_segmenter: Callable[[], Segmenter], device: str = "cpu"
+    source: Path,
+    table_segmenter: Callable[[], Segmenter],
+    open_segmenter: Callable[[SegmenterSpec], Segmenter] = load_segmenter,
 ) -> "NgramModel":
     """Load a model folder, an ARPA file or a KenLM binary.
 
     `table_segmenter` is called only for a word model whose manifest names no segmenter.
+    `open_segmenter` loads the one that a manifest names.
     """
     fix = "Give --ngram a model folder, an ARPA file or a KenLM binary."
     with explaining_os_errors(f"Cannot read the n-gram model {source}", fix):
@@ -58,7 +61,7 @@ def load_ngram(
     if manifest and manifest.kind == "causal":
         manifest = None
     if manifest and manifest.segmenter:
-        segmenter = partial(load_segmenter, manifest.segmenter, device)
+        segmenter = partial(open_segmenter, manifest.segmenter)
     return NgramModel(path, digest, backend, manifest, segmenter)
 
 

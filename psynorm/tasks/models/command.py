@@ -18,6 +18,10 @@ def models(**keywords: Any) -> int:
       psynorm models --preset chinese --download --verify
     """
     options = ModelsCommandOptions.from_keywords(keywords)
+    if options.clear_store:
+        click.echo(f"Cleared the score store, and freed {psynorm.clear_store() / 1e6:,.1f} MB.")
+        if not (options.download or options.verify):
+            return 0
     for model in psynorm.list_models(options.preset, options.download).itertuples():
         state = "on this machine" if model.present else "not downloaded"
         click.echo(f"{model.preset:9}{model.part:14}{model.model:36}{state}")

@@ -25,3 +25,4 @@ class VerifyModelsOptions(PresetOption):
 @dataclass(frozen=True)
 class ModelsCommandOptions(ListModelsOptions, VerifyModelsOptions):
     verify: Annotated[bool, Option("", "Check the models against published values.")] = False
+    clear_store: Annotated[bool, Option("", "Delete the scores kept from earlier runs.")] = False

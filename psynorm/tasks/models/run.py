@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from psynorm.core import store
 from psynorm.core.options import takes
 from psynorm.models import hub
 from psynorm.models.presets import BUNDLED_NAMES, PRESETS, ModelOptions
@@ -43,11 +44,21 @@ def verify_models(options: VerifyModelsOptions) -> pd.DataFrame:
     rows = []
     for name in _chosen(preset):
         present = preset or list_models(name)["present"].all()
-        scorer = Scorer(preset=name, device=options.device) if present else None
+        scorer = Scorer(preset=name, device=options.device, no_store=True) if present else None
         for reference in (each for each in REFERENCES if each.preset == name):
             outcome = _check(scorer, reference) if scorer else ("not run", "not downloaded")
             rows.append((name, reference.source, reference.text, reference.column, *outcome))
     return pd.DataFrame(rows, columns=["preset", "source", "text", "column", "status", "found"])
+
+
+def clear_store() -> int:
+    """Delete the scores that were kept from earlier runs, and return how many bytes that freed.
+
+    Example:
+        >>> psynorm.clear_store() >= 0
+        True
+    """
+    return store.clear()
 
 
 def _chosen(preset: str | None) -> list[str]:

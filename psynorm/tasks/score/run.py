@@ -11,13 +11,13 @@ from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.tasks.score.assemble import assemble
 from psynorm.tasks.score.options import ScoreOptions, ScorerOptions
-from psynorm.tasks.shared.loading import load_toolkit
+from psynorm.tasks.shared.loading import load_toolkit, load_whole_toolkit
+from psynorm.tasks.shared.neural import open_parser
 from psynorm.tasks.shared.plan import ScoringPlan, plan_scoring
 from psynorm.tasks.shared.result import Result, files_behind
 from psynorm.tasks.shared.scoring_options import ConfigOption
 from psynorm.tasks.shared.sources import with_text_listed
 from psynorm.text.languages import language_for
-from psynorm.text.parsing import load_parser
 
 
 @takes(ScoreOptions)
@@ -57,7 +57,7 @@ class Scorer:
         """
         self._defaults = options
         self.options = plan_scoring(options).models
-        self.toolkit = load_toolkit(self.options)
+        self.toolkit = load_whole_toolkit(self.options)
 
     @method_takes(ScoreOptions)
     def score(self, options: ScoreOptions) -> Result:
@@ -92,7 +92,7 @@ def read_stimuli(
                 "--target-region."
             )
     if "syntax" in plan.run.add:  # a parser that cannot be had is reported before any scoring
-        load_parser(plan.models.parser_spec(), plan.models.device)
+        open_parser(plan.models)
     return tables
 
 

@@ -1,22 +1,18 @@
-"""Keep the models loaded, and score a sheet's changed rows each time it is saved."""
+"""Keep the models loaded, and score a sheet again each time it is saved."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.options import takes
-from psynorm.scoring.options import RunOptions
 from psynorm.scoring.pipeline import score_stimuli
-from psynorm.scoring.scores import Scores, gather
-from psynorm.scoring.stimulus import Stimulus
-from psynorm.scoring.toolkit import Toolkit
 from psynorm.tasks.score.batch import Outcome, plan_outputs
 from psynorm.tasks.score.options import WatchOptions
 from psynorm.tasks.score.run import read_stimuli
-from psynorm.tasks.shared.loading import load_toolkit
+from psynorm.tasks.shared.loading import load_whole_toolkit
 from psynorm.tasks.shared.plan import plan_scoring
 
 _POLL_SECONDS = 0.05
@@ -40,37 +36,16 @@ def watch(options: WatchOptions) -> Iterator[Outcome]:
         raise PsynormError(first.error or "--watch takes one file. Name the one that you edit.")
     seen = _stamp(first.path)
     read_stimuli(first.path, plan)  # a wrong option is refused before the models load
-    toolkit = load_toolkit(plan.models)
-    last_scores = _LastScores(toolkit, plan.run)
+    toolkit = load_whole_toolkit(plan.models)
     while True:
         outcome = Outcome(first.path, first.output, inputs=first.inputs)
         with outcome.catching():
             tables = read_stimuli(outcome.path, plan)
             stimuli = [each for table in tables for each in table.stimuli]
-            scores, new = last_scores.score(stimuli)
+            scores = score_stimuli(stimuli, toolkit, plan.run)
             outcome.write(tables, scores, np.arange(len(stimuli)), toolkit, plan)
-            outcome.notes = [f"{new:,} new or changed since the last save."]
         yield outcome
         seen = _wait_for_save(first.path, seen)
-
-
-class _LastScores:
-    """Keeps the scores of the last save, so that only the changed rows are scored again."""
-
-    def __init__(self, toolkit: Toolkit, options: RunOptions) -> None:
-        self._toolkit, self._options = toolkit, options
-        self._stimuli: Sequence[Stimulus] = []
-        self._scores: list[Scores] = []
-
-    def score(self, stimuli: Sequence[Stimulus]) -> tuple[Scores, int]:
-        """The scores of `stimuli`, and how many had to be made."""
-        known = set(self._stimuli)
-        if new := [each for each in dict.fromkeys(stimuli) if each not in known]:
-            self._scores.append(score_stimuli(new, self._toolkit, self._options))
-        place = {each: i for i, each in enumerate([*self._stimuli, *new])}
-        scores = gather(self._scores, np.array([place[each] for each in stimuli]))
-        self._stimuli, self._scores = stimuli, [scores]
-        return scores, len(new)
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -6,18 +6,17 @@ from pathlib import Path
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import BUNDLED
 from psynorm.core.options import flag
+from psynorm.core.stored import Stored
 from psynorm.lexicon.character_frequency import CharactersOfWords
 from psynorm.lexicon.frequency import CorpusCounts, WordfreqList, wordfreq_covers
 from psynorm.lexicon.lexicon import lexicon_of
 from psynorm.measures import measures_for
 from psynorm.models import hub
-from psynorm.models.causal import load_causal
 from psynorm.models.manifest import read_manifest
 from psynorm.models.presets import LOADED, PRESETS, ModelOptions, as_list
 from psynorm.scoring.toolkit import Toolkit
+from psynorm.tasks.shared import neural
 from psynorm.text.languages import CHINESE, language_for
-from psynorm.text.parsing import load_parser
-from psynorm.text.segmenters import load_segmenter
 from psynorm.text.segmenters.spacy import load_spacy
 
 
@@ -47,6 +46,7 @@ def fetch_models(options: ModelOptions) -> None:
 
 
 def load_toolkit(options: ModelOptions) -> Toolkit:
+    """Load the word lists and n-grams. A neural model waits until the score store lacks a text."""
     from psynorm.tasks.shared import word_tables
 
     language = language_for(options.language_code)
@@ -69,8 +69,8 @@ def load_toolkit(options: ModelOptions) -> Toolkit:
     spec = options.segmenter_spec()
     if spec.name == "spacy":
         load_spacy(spec.spacy_model, language)  # which refuses a pipeline of another language
-    segmenter = load_segmenter(spec, options.device)
-    parser = partial(load_parser, options.parser_spec(), options.device)
+    segmenter = neural.open_segmenter(spec, options)
+    parser = partial(neural.open_parser, options)
     toolkit = Toolkit(language, segmenter, spec.name, parser, options.dtype, spec.user_words)
     toolkit.measures = measures_for(language)
     toolkit.norms, toolkit.character_frequencies = list(norms), by_unit.get("char")
@@ -86,6 +86,15 @@ def load_toolkit(options: ModelOptions) -> Toolkit:
     return toolkit
 
 
+def load_whole_toolkit(options: ModelOptions) -> Toolkit:
+    """Load the neural models now as well, for a session in which no later call should wait."""
+    toolkit = load_toolkit(options)
+    for part in (toolkit.segmenter, *toolkit.neural.values(), *toolkit.classifiers.values()):
+        if isinstance(part, Stored):
+            part.load()
+    return toolkit
+
+
 def _load_models(toolkit: Toolkit, options: ModelOptions) -> None:
     if options.embeddings:
         from psynorm.lexicon.embeddings import load_embeddings
@@ -94,24 +103,14 @@ def _load_models(toolkit: Toolkit, options: ModelOptions) -> None:
     for label, source in options.sources("ngram").items():
         from psynorm.models.ngram import load_ngram
 
-        toolkit.ngrams[label] = load_ngram(Path(source), lambda: toolkit.segmenter, options.device)
-    running = options.device, options.dtype, options.trust_remote_code
+        own_segmenter = partial(neural.open_segmenter, options=options)
+        toolkit.ngrams[label] = load_ngram(Path(source), lambda: toolkit.segmenter, own_segmenter)
     for label, source in options.sources("lm").items():
-        if source == LOADED:
-            from psynorm.models.causal.loaded import copy_causal
-
-            network, tokenizer = options.loaded[label]
-            toolkit.causal[label] = copy_causal(network, tokenizer, options.device, options.dtype)
-        else:
-            toolkit.causal[label] = load_causal(source, *running)
+        toolkit.causal[label] = neural.open_causal(label, source, options)
     for label, source in options.sources("masked_lm").items():
-        from psynorm.models.masked import MaskedModel
-
-        toolkit.masked[label] = MaskedModel(source, *running)
+        toolkit.masked[label] = neural.open_masked(source, options)
     for label, source in options.sources("classifier").items():
-        from psynorm.models.classifier import load_classifier
-
-        toolkit.classifiers[label] = load_classifier(source, options.device)
+        toolkit.classifiers[label] = neural.open_classifier(source, options)
 
 
 def _corpus_counts(toolkit: Toolkit) -> CorpusCounts | None:
