@@ -31,6 +31,8 @@ def columns_page():
         "| Prefix | Meaning |",
         "|---|---|",
         *(f"| `{prefix}_` | {meaning} |" for prefix, meaning in PLACES.items()),
+        "\n`--spillover N` adds `prev1_` to `prevN_` columns of surprisal, frequency and length to",
+        "`words` and `regions`, as in `prev1_zipf`.",
         "\n`--norms` adds its own columns to `words` and to the target. `words` and `regions` also",
         "repeat your item and condition columns, with `_user` after a name that is one of ours.",
         "In `sentences` your columns keep their names, and ours takes `_psynorm` if they clash.",

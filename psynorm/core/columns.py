@@ -13,6 +13,7 @@ PLACES = {
     "spill1": "Of the region or word after the target",
     "spill2": "Of the second region or word after the target",
 }
+MOST_SPILLOVER = 10  # the furthest that --spillover looks back
 NORM = ""  # the `measure` of a column from a --norms file, whose whole name is its `detail`
 
 
@@ -25,7 +26,7 @@ class Column(NamedTuple):
 
     measure: str
     model: str = ""  # the label of the model that gave the values
-    place: str = ""  # one of PLACES, or empty if the values describe the row itself
+    place: str = ""  # such as target or prev1; empty if the values describe the row itself
     unit: str = ""  # bits, nats or log10, for the measures whose name ends in their unit
     detail: str = ""  # tells apart the columns of one measure: a classifier's class, or a norm
     character: str = ""  # c1 if the values describe the word's first character, and so on
@@ -38,6 +39,18 @@ class Column(NamedTuple):
     def at(self, place: str) -> "Column":
         """The same measure of another place: `zipf` at the target is `target_zipf`."""
         return self._replace(place=place)
+
+
+def previous_place(distance: int) -> str:
+    """Name the place of the word or region that was read `distance` rows earlier: prev1."""
+    return f"prev{distance}"
+
+
+# The places of --spillover, in `words` and `regions`.
+PREVIOUS_PLACES = {
+    previous_place(distance): f"Of the word or region {distance} before this one, in its text"
+    for distance in range(1, MOST_SPILLOVER + 1)
+}
 
 
 def by_name(columns: Iterable[Column]) -> dict[str, Column]:

@@ -70,6 +70,7 @@ class DesignKind(StrEnum):
     SLIPPED_ROW = "row in the wrong item"
     LOST_CONDITION = "no condition"
     SAME_SENTENCE = "same sentence"
+    UNLIKE_OTHER_ITEMS = "unlike the other items"
     OUTSIDE_TARGET = "differs outside the target"
     SEGMENTATION = "segmentation differs"
     REPEATED_TARGET = "repeated target"

@@ -17,7 +17,7 @@ from psynorm.design.measures import Measures
 from psynorm.design.structure import Design, DesignColumns
 from psynorm.design.text_checks import text_findings
 
-_PROBLEMS_OF_A_KIND = 10
+PROBLEMS_OF_A_KIND = 10
 
 
 def check_design(
@@ -74,10 +74,10 @@ def _first_of_each_kind(problems: list[Problem]) -> Iterator[Problem]:
     for problem in problems:
         group = groups[problem.kind, problem.severity]
         group.append(problem)
-        if len(group) <= _PROBLEMS_OF_A_KIND:
+        if len(group) <= PROBLEMS_OF_A_KIND:
             yield problem
     for group in groups.values():
-        if (more := len(group) - _PROBLEMS_OF_A_KIND) > 0:
+        if (more := len(group) - PROBLEMS_OF_A_KIND) > 0:
             yield group[0]._replace(
                 problem=f"{more:,} more of the kind “{group[0].kind}”.",
                 fix="psynorm compare lists them all.",

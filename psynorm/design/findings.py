@@ -2,6 +2,10 @@
 
 from psynorm.core.problems import DesignKind, Problem, Severity
 
+# What is found in so many items or fewer may be a slip. What more items share is said once.
+FEW = 3
+_NAMED = 10
+
 _EFFECT_AND_FIX = {
     DesignKind.AGAINST: (
         "The item weakens the effect.",
@@ -39,6 +43,10 @@ _EFFECT_AND_FIX = {
         "The two conditions cannot differ in this item.",
         "Check for a pasted row that was never edited.",
     ),
+    DesignKind.UNLIKE_OTHER_ITEMS: (
+        "In this item, the conditions differ in more than the manipulation.",
+        "Check for a typing slip.",
+    ),
     DesignKind.OUTSIDE_TARGET: (
         "A difference between the conditions may not be the target's doing.",
         "Unless this is the manipulation, make the two the same.",
@@ -71,6 +79,12 @@ def finding(
 ) -> Problem:
     """Make a design problem. `stimulus` is an index label of the design's rows."""
     return Problem(kind, severity, problem, *_EFFECT_AND_FIX[kind], stimulus=stimulus)
+
+
+def some_of(names: list[str]) -> str:
+    """List the first ten names, and count the rest."""
+    more = len(names) - _NAMED
+    return ", ".join(names[:_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def by_design(kind: DesignKind, problem: str) -> Problem:

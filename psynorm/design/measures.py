@@ -103,7 +103,9 @@ class Measures:
         numbers = self._scored.regions.select_dtypes("number")
         ours = [column for each, column in self._scored.columns.items() if each in numbers]
         ours = [column for column in ours if column.measure not in _POSITIONS]
-        return [each for each in ours if name.lower() in (each.name.lower(), each.measure)]
+        named = [each for each in ours if name.lower() == each.name.lower() and each.place]
+        own = [each for each in ours if not each.place]  # not those of --spillover
+        return named or [each for each in own if name.lower() in (each.name.lower(), each.measure)]
 
     def add_region(self, column: Column, region: str, values: pd.Series) -> str:
         """Make one region's values a measure, and return its name."""

@@ -1,5 +1,6 @@
 """Checks on the sentences themselves: are the conditions of an item the minimal pairs they seem?"""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -10,7 +11,7 @@ import regex
 from psynorm.core.problems import DesignKind, Problem
 from psynorm.core.ragged import expand, starts_of
 from psynorm.core.tables import Tables
-from psynorm.design.findings import by_design, finding
+from psynorm.design.findings import FEW, by_design, finding, some_of
 from psynorm.design.structure import Design, around_targets, stimulus_identity
 from psynorm.text.script import UNSPACED, is_punctuation, without_outer_punctuation
 
@@ -32,23 +33,51 @@ def text_findings(tables: Tables, design: Design) -> Iterator[Problem]:
 
 
 def _same_sentences(stimuli: pd.DataFrame, design: Design) -> Iterator[Problem]:
+    """Find conditions that are one sentence. If that is so in most items, it gets one note."""
     same = list(stimuli.filter(["item", "context", "scored_text", "target_start", "target_end"]))
     first = stimuli.groupby(same, dropna=False, sort=False)["condition"].transform("first")
     twins = stimuli.assign(first=first)[first != stimuli["condition"]]
+    meant: dict[str, list[str]] = defaultdict(list)
     for (a, b), rows in twins.groupby(["first", "condition"], sort=False):
-        if _is_majority(len(rows), total := design.counts[b].gt(0).sum()):
-            problem = f"{a} and {b} are the same sentence in {len(rows)} of {total} items."
-            yield by_design(DesignKind.SAME_SENTENCE, problem)
-            continue
-        for row, item in rows["item"].items():
+        if _is_majority(len(rows), design.counts[b].gt(0).sum()):
+            meant[a].append(b)
+    # Sorting a sheet, or a slip in one of them, changes which of these comes first in an item.
+    sharing = {b: a for a, others in meant.items() for b in (a, *others)}
+    for row, item, a, b in twins[["item", "first", "condition"]].itertuples():
+        if sharing.get(a, a) != sharing.get(b, b):
             problem = f"Item {item} is the same sentence in {a} and {b}."
             yield finding(DesignKind.SAME_SENTENCE, problem, row)
+    if meant:
+        sets = [f"{', '.join([a, *others[:-1]])} and {others[-1]}" for a, others in meant.items()]
+        problem = f"{sets[0]} are the same sentence in most items."
+        yield by_design(
+            DesignKind.SAME_SENTENCE, problem + "".join(f" So are {each}." for each in sets[1:])
+        )
+        yield from _odd_ones_out(stimuli.assign(set=stimuli["condition"].map(sharing)))
+
+
+def _odd_ones_out(stimuli: pd.DataFrame) -> Iterator[Problem]:
+    """Find items that differ within a `set` of conditions that share their sentence elsewhere.
+
+    Where there is a target, only it is compared, as `_outside_target` compares the rest.
+    """
+    rows = stimuli.dropna(subset="set").drop_duplicates(["item", "condition"])
+    if "target_start" in rows:
+        rows = rows.assign(scored_text=around_targets(rows)["target"].reindex(rows.index))
+    rows = rows.dropna(subset="scored_text")
+    firsts = rows.groupby(["item", "set"])[["condition", "scored_text"]].transform("first")
+    odd = rows[rows["scored_text"] != firsts["scored_text"]].drop_duplicates("item")
+    for row, item, b, text in odd[["item", "condition", "scored_text"]].itertuples():
+        a, usual = firsts.loc[row]
+        problem = f"In item {item}, unlike most, {a} and {b} differ: {_contrast(usual, text)}."
+        yield finding(DesignKind.UNLIKE_OTHER_ITEMS, problem, row)
 
 
 def _outside_target(stimuli: pd.DataFrame, design: Design, side: str) -> Iterator[Problem]:
     """Find items whose conditions differ on one `side` of the target: before it, or after it.
 
     If two conditions differ there in most items, that is the manipulation, and gets one note.
+    So does a difference that several items share to the letter, such as *a* for *an*.
     """
     codes, distinct = pd.factorize(stimuli[side])
     single = stimuli.drop_duplicates(["item", "condition"]).index
@@ -61,17 +90,35 @@ def _outside_target(stimuli: pd.DataFrame, design: Design, side: str) -> Iterato
         pairs = grid[[a, b]].dropna().to_numpy(int)
         unlike = pairs[codes[pairs[:, 0]] != codes[pairs[:, 1]]]
         if _is_majority(len(unlike), len(pairs)):
-            meant.append((f"{a} and {b}", _contrast(*(texts[codes[i]] for i in unlike[0]))))
+            meant.append((a, b, "most", _contrast(*(texts[codes[i]] for i in unlike[0]))))
             continue
-        for i, j in unlike.tolist():
-            contrast = _contrast(texts[codes[i]], texts[codes[j]])
-            problem = f"In item {items[i]}, {a} and {b} differ {side} the target: {contrast}."
-            slips.setdefault(items[i], finding(DesignKind.OUTSIDE_TARGET, problem, rows[j]))
+        versions = [(texts[codes[i]], texts[codes[j]]) for i, j in unlike.tolist()]
+        changes = [_change(*each) for each in versions]
+        counts = Counter(changes)
+        shared = [
+            each for each, change in zip(versions, changes, strict=True) if counts[change] > FEW
+        ]
+        if shared:
+            meant.append((a, b, f"{len(shared):,}", _contrast(*shared[0])))
+        for (i, j), each, change in zip(unlike.tolist(), versions, changes, strict=True):
+            if counts[change] <= FEW:
+                problem = (
+                    f"In item {items[i]}, {a} and {b} differ {side} the target: {_contrast(*each)}."
+                )
+                slips.setdefault(items[i], finding(DesignKind.OUTSIDE_TARGET, problem, rows[j]))
     if meant:
+        a, b, how_many, contrast = meant[0]
         others = f" So do {len(meant) - 1} more pairs of conditions." if len(meant) > 1 else ""
-        problem = f"{meant[0][0]} differ {side} the target in most items, as in {meant[0][1]}."
+        problem = f"{a} and {b} differ {side} the target in {how_many} items, as in {contrast}."
         yield by_design(DesignKind.OUTSIDE_TARGET, problem + others)
     yield from slips.values()
+
+
+def _change(a: str, b: str) -> frozenset[str]:
+    """Return what is left of two texts without the beginning and the ending that they share."""
+    start = _shared_start(a, b)
+    shared_end = _shared_start(a[start:][::-1], b[start:][::-1])
+    return frozenset(text[start : len(text) - shared_end] for text in (a, b))
 
 
 def _contrast(a: str, b: str, margin: int = 3, limit: int = 30) -> str:
@@ -147,15 +194,15 @@ def _words_near(text: str, opens_word: np.ndarray, at: int) -> str:
 def _repeated_targets(stimuli: pd.DataFrame) -> Iterator[Problem]:
     uses = stimuli.drop_duplicates(["word", "item"])
     shared = uses[uses.duplicated("word", keep=False)]
-    if _is_majority(len(shared), len(uses)):
-        problem = f"{shared['word'].nunique()} of {uses['word'].nunique()} targets serve in "
-        yield by_design(DesignKind.REPEATED_TARGET, problem + "more than one item.")
+    repeated = shared["word"].unique().tolist()
+    if _is_majority(len(shared), len(uses)) or len(repeated) > FEW:
+        problem = f"{len(repeated):,} of {uses['word'].nunique():,} targets serve in more than one "
+        yield by_design(DesignKind.REPEATED_TARGET, f"{problem}item: {some_of(repeated)}.")
     else:
-        later = shared.assign(first=shared.groupby("word")["item"].transform("first"))
-        for row, word, item, first in later[["word", "item", "first"]].itertuples():
-            if item != first:
-                problem = f"{word} is the target of item {item}, and of item {first}."
-                yield finding(DesignKind.REPEATED_TARGET, problem, row)
+        for word, rows in shared.groupby("word", sort=False):
+            first, *later = rows["item"].tolist()
+            problem = f"{word} is the target of item {some_of(later)}, and of item {first}."
+            yield finding(DesignKind.REPEATED_TARGET, problem, rows.index[1])
     pairs = zip(stimuli["word"].tolist(), stimuli["before"].tolist(), strict=True)
     primed = np.array([_occurs(word, before.lower()) for word, before in pairs], bool)
     yield from _target_findings(

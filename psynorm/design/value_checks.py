@@ -8,13 +8,14 @@ import pandas as pd
 
 from psynorm.core.problems import DesignKind, Problem
 from psynorm.design.contrasts import ByItem, ItemValues, Manipulation, differences_of_levels
-from psynorm.design.findings import finding
+from psynorm.design.findings import FEW, finding, some_of
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design
 
 _FEWEST = 8  # below this many values, nothing is called an outlier or a correlation
 _OUTLYING = 3.5  # robust standard deviations from the median
 _MAD_TO_SD = 1.4826
+_LENGTHS = ("n_words", "n_chars")
 
 
 def evident_manipulations(design: Design, measures: Measures) -> list[Manipulation]:
@@ -76,8 +77,16 @@ def against_findings(
 
 def exception_findings(design: Design, measures: Measures) -> Iterator[Problem]:
     """Find items that go against a guessed manipulation. It is a guess, so these are notes."""
+    firsts: dict[str, Problem] = {}
     for found in against_findings(evident_manipulations(design, measures), design, measures):
-        yield found._replace(severity="note", problem=f"{found.problem} In most items it is.")
+        note = found._replace(severity="note", problem=f"{found.problem} In most items it is.")
+        firsts.setdefault(design.rows["item"].at[found.stimulus], note)
+    if len(firsts) <= FEW:
+        yield from firsts.values()
+        return
+    (_, first), *others = firsts.items()
+    more = f" Other exceptions are items {some_of([item for item, _ in others])}."
+    yield first._replace(problem=first.problem + more)
 
 
 def outlier_findings(name: str, design: Design, measures: Measures) -> Iterator[Problem]:
@@ -90,6 +99,11 @@ def outlier_findings(name: str, design: Design, measures: Measures) -> Iterator[
     # The MAD of a dozen values is often far too small, so the value must also be 2 SD out.
     far = distance > np.maximum(_OUTLYING * spread, 2 * in_condition.transform("std"))
     far &= (spread > measures.precision(name)) & (in_condition.transform("count") >= _FEWEST)
+    if (column := measures.column(name)) and column.measure in _LENGTHS and not column.place:
+        # A sentence that is as long in its other conditions weighs on them all alike.
+        deviations = (values - median).groupby(stimuli["item"])
+        uneven = deviations.transform("max") - deviations.transform("min") > distance / 2
+        far &= uneven | (deviations.transform("count") == 1)
     found = stimuli.assign(value=values, median=median)[far].drop_duplicates("item")
     for row, item, condition, value, usual in found[
         ["item", "condition", "value", "median"]

@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from psynorm import __version__
-from psynorm.core.columns import PLACES, Column
+from psynorm.core.columns import PLACES, PREVIOUS_PLACES, Column
 from psynorm.core.provenance import Card
 from psynorm.scoring.measure import INFORMATION, Measure
 from psynorm.scoring.methods import Methods
@@ -71,7 +71,8 @@ def _unit_name(label: str) -> str:
 
 def _meaning(column: Column, measure: Measure) -> str:
     # Any place but the usual ones is the header of an --also column.
-    of = PLACES.get(column.place, f"Of the word under {column.place}, in the target's place")
+    usual = PLACES | PREVIOUS_PLACES
+    of = usual.get(column.place, f"Of the word under {column.place}, in the target's place")
     place = f"{of}. " if column.place else ""
     unit = column.unit if measure.unit == INFORMATION else measure.unit
     return place + measure.meaning + (f" ({unit})" if unit else "")

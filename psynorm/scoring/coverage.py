@@ -1,10 +1,11 @@
 """How many of a sheet's words and targets each word list knows."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import pandas as pd
 
 from psynorm.core.problems import Problem, ScoringKind
+from psynorm.scoring.scores import KEY
 from psynorm.scoring.toolkit import Toolkit, WordTable
 from psynorm.text.script import without_outer_punctuation
 
@@ -13,14 +14,22 @@ _NOTED, _WARNED = 0.05, 0.2
 _EXAMPLES = 3
 
 
-def coverage_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> Iterator[Problem]:
-    """Report the coverage of each --norms file, and of `zipf` if it lacks many words."""
+def coverage_problems(
+    tables: dict[str, pd.DataFrame], toolkit: Toolkit, with_nonwords: Collection[int] = ()
+) -> Iterator[Problem]:
+    """Report the coverage of each --norms file, and of `zipf` if it lacks many words.
+
+    The stimuli `with_nonwords` have a nonword as their target, so those targets are not counted.
+    """
     words, sentences = tables["words"], tables["sentences"]
-    words = words.loc[~words["is_punct"], ["word", "zipf"]].set_index("word")["zipf"]
-    zipf = {"words": words}
+    is_nonword = words[KEY].isin(with_nonwords) & words["target_offset"].eq(0).fillna(False)
+    words = words.loc[~words["is_punct"] & ~is_nonword, ["word", "zipf"]]
+    zipf = {"words": words.set_index("word")["zipf"]}
     if "target_text" in sentences:
-        targets = sentences[["target_text", "target_zipf"]].dropna(subset="target_text")
-        zipf["targets"] = targets.set_index("target_text")["target_zipf"]
+        targets = sentences.loc[~sentences[KEY].isin(with_nonwords), ["target_text", "target_zipf"]]
+        zipf["targets"] = targets.dropna(subset="target_text").set_index("target_text")[
+            "target_zipf"
+        ]
     zipf = {kind: values for kind, values in zipf.items() if len(values)}
     if not zipf:
         return

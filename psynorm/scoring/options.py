@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Annotated, Any
 
+from psynorm.core.columns import MOST_SPILLOVER
 from psynorm.core.errors import PsynormError, require_choice
 from psynorm.core.options import Options, Setting
 
@@ -40,6 +41,14 @@ class RunOptions(SurprisalOptions):
     similarity: Annotated[bool, Setting("", "Add similarity from hidden states.")] = False
     predictions: Annotated[
         int, Setting("K", "Add the K likeliest words in each target's place.", within=(0, 100))
+    ] = 0
+    spillover: Annotated[
+        int,
+        Setting(
+            "N",
+            "Add the surprisal, frequency and length of the N words or regions before each one.",
+            within=(0, MOST_SPILLOVER),
+        ),
     ] = 0
 
     def __post_init__(self) -> None:

@@ -32,6 +32,11 @@ def problem_table(batch: Batch, sentences: pd.DataFrame) -> pd.DataFrame:
     found += crossing_problems(batch)
     for model in batch.models:
         found += _model_problems(model, units)
+    return stimulus_problems(found)
+
+
+def stimulus_problems(found: Sequence[Problem]) -> pd.DataFrame:
+    """Make a problems table whose stimuli count from 0, as in the other tables of `Scores`."""
     table = problem_frame(found).assign(**{KEY: np.array([p.stimulus for p in found], np.int64)})
     return table.sort_values(KEY, kind="stable", ignore_index=True)
 

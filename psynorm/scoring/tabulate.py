@@ -12,6 +12,7 @@ from psynorm.scoring.characters import Characters
 from psynorm.scoring.measure import Columns, measure_spans
 from psynorm.scoring.options import PER_NAT
 from psynorm.scoring.scores import KEY
+from psynorm.scoring.spillover import spillover_columns
 from psynorm.scoring.units import Units
 
 
@@ -37,7 +38,9 @@ def word_columns(batch: Batch) -> Columns:
         "target_offset": _target_offsets(units),
         "is_punct": units.is_punct,
     }
-    return _with_measures(position, Spans(batch, "words"))
+    columns = _with_measures(position, Spans(batch, "words"))
+    reach = batch.options.spillover
+    return columns | spillover_columns(columns, units.sentence, ~units.is_punct, reach)
 
 
 def character_columns(batch: Batch) -> Columns:
@@ -64,7 +67,9 @@ def region_columns(batch: Batch) -> Columns:
         "text": units.text_of(units.regions),
         "typed_text": pd.array([text for s in units.stimuli for text in s.typed_regions], "str"),
     }
-    return _with_measures(position, Spans(batch, "regions", units.regions))
+    columns = _with_measures(position, Spans(batch, "regions", units.regions))
+    has_words, reach = units.regions.total(~units.is_punct) > 0, batch.options.spillover
+    return columns | spillover_columns(columns, units.region_sentence, has_words, reach)
 
 
 def sentence_columns(batch: Batch) -> Columns:

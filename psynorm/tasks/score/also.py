@@ -1,19 +1,22 @@
 """Measure the words of the --also columns, such as previews and primes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
 from psynorm.core.columns import PLACES, TARGET, Column
 from psynorm.core.errors import PsynormError
+from psynorm.core.problems import Problem, ScoringKind
+from psynorm.design.measures import SURPRISALS
 from psynorm.lexicon.readings import parse_reading
 from psynorm.measures import measure_of
 from psynorm.measures.relations import ReadWord, relation_columns
 from psynorm.scoring.measure import Columns, WordMeasure
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.pipeline import score_stimuli
-from psynorm.scoring.scores import Scores
+from psynorm.scoring.problems import stimulus_problems
+from psynorm.scoring.scores import KEY, Scores
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets.grid import as_text
@@ -31,15 +34,16 @@ def also_columns(
     scores: Scores,
     toolkit: Toolkit,
     run: RunOptions,
-) -> Columns:
+) -> tuple[Columns, pd.DataFrame]:
     """Measure each column of `cells`, which matches `stimuli` and their `scores` row for row.
 
     A word is scored in its target's place. So the column `preview` gives `preview_zipf`, its
     surprisal in that sentence, and `preview_same_syllable`, its relation to the target.
+    The second result has a row for `scores`' problems table for each word that a model lacks.
     """
     if cells.columns.empty:
-        return {}
-    run = replace(run, vectors=None, predictions=0)
+        return {}, stimulus_problems([])
+    run = replace(run, vectors=None, predictions=0, spillover=0)
     placed = _with_targets_placed(stimuli, scores.tables["sentences"])
     has_target = pd.Series([each.target is not None for each in placed])
     of_targets = scores
@@ -48,6 +52,7 @@ def also_columns(
         of_targets = score_stimuli([_alone(each.text) for each in placed], toolkit, run)
     toolkit = replace(toolkit, classifiers={})
     columns: Columns = {}
+    problems: list[Problem] = []
     for name, typed in cells.items():
         words = [without_outer_punctuation(tidy(as_text(cell)).text) for cell in typed]
         in_place = [
@@ -63,6 +68,7 @@ def also_columns(
             for ours, values in scored.tables["sentences"].items()
             if _is_of_the_word(scored.columns[ours])
         }
+        problems += _unscored_words(scored, words, str(name))
         found |= relation_columns(_read_targets(scored), _read_targets(of_targets), toolkit)
         columns |= {column.at(str(name)): values for column, values in found.items()}
         if name in PLACES or any(column.name in scores.columns for column in columns):
@@ -70,7 +76,28 @@ def also_columns(
                 f"--also {name}: its columns would be named as psynorm's own are. "
                 "Give it another header, such as preview or prime."
             )
-    return columns
+    return columns, stimulus_problems(problems)
+
+
+def _unscored_words(scored: Scores, words: list[str], header: str) -> Iterator[Problem]:
+    """Report each word whose surprisal is empty because a model lacks one of its characters."""
+    sentences, found = scored.tables["sentences"], scored.tables["problems"]
+    found = found[found["kind"] == ScoringKind.UNKNOWN_CHARACTER]
+    for name in sentences:
+        column = scored.columns[name]
+        if column.place != TARGET or column.measure not in SURPRISALS:
+            continue
+        lacks = sentences[KEY].isin(found[KEY][found["model"] == column.model])
+        for at in sentences[KEY][lacks & sentences[name].isna() & sentences["target_text"].notna()]:
+            yield Problem(
+                ScoringKind.UNKNOWN_CHARACTER,
+                "error",
+                f"{column.model} lacks a character of {words[at]}, the word under {header}.",
+                f"{column.at(header).name} is empty.",
+                "If the spelling is right, rely on another model, or choose another word.",
+                model=column.model,
+                stimulus=at,
+            )
 
 
 def _with_targets_placed(stimuli: Sequence[Stimulus], sentences: pd.DataFrame) -> list[Stimulus]:

@@ -7,21 +7,19 @@ import pandas as pd
 
 from psynorm.core.columns import CHARACTERS, Column, by_name
 from psynorm.core.errors import PsynormError
-from psynorm.core.problems import Problem, ScoringKind, problem_frame
 from psynorm.core.tables import ITEM_VERSION, KEY, Frames, beside, with_labels
 from psynorm.design.build import find_design
 from psynorm.design.structure import DesignColumns
 from psynorm.measures.arrangement import arranged
 from psynorm.measures.similarity import pair_similarity
-from psynorm.scoring import fit
 from psynorm.scoring.about import about_table
 from psynorm.scoring.characters import without_spare_characters
-from psynorm.scoring.coverage import coverage_problems
-from psynorm.scoring.options import RunOptions
+from psynorm.scoring.measure import Columns
 from psynorm.scoring.scores import Scores
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets import StimulusTable
 from psynorm.tasks.score.also import also_columns
+from psynorm.tasks.score.problems import scoring_problems
 from psynorm.tasks.shared.human_norms import with_earlier_norms
 from psynorm.tasks.shared.plan import ScoringPlan
 from psynorm.tasks.shared.result import Result
@@ -36,7 +34,9 @@ def assemble(
     rows = np.array(table.rows, np.int64)
     keys = table.layout.label_columns
     scores = _without_needless_typed_text(table, scores)
-    ours, columns = _sentence_columns(table, scores, toolkit, options.run)
+    previews = table.frame[list(table.layout.also)]
+    of_previews, unscored = also_columns(previews, table.stimuli, scores, toolkit, options.run)
+    ours, columns = _sentence_columns(table, scores, toolkit, of_previews)
     ours = ours.drop(columns=KEY).assign(row=rows, **{KEY: ours[KEY] + 1})
     ours = ours[[column.name for column in arranged(columns[name] for name in ours)]]
     if table.layout.item_rows:
@@ -66,7 +66,8 @@ def assemble(
         source=table,
     )
     result = with_earlier_norms(result, table)
-    result.problems = all_problems(table, result, _scoring_problems(scores, toolkit))
+    found = scoring_problems(scores, unscored, toolkit, table.frame[list(table.layout.by)])
+    result.problems = all_problems(table, result, found)
     result.sentences.index = table.index
     return result
 
@@ -80,16 +81,13 @@ def _without_needless_typed_text(table: StimulusTable, scores: Scores) -> Scores
 
 
 def _sentence_columns(
-    table: StimulusTable, scores: Scores, toolkit: Toolkit, run: RunOptions
+    table: StimulusTable, scores: Scores, toolkit: Toolkit, of_cells: Columns
 ) -> tuple[pd.DataFrame, dict[str, Column]]:
     """Return our columns of `sentences` for this sheet, and the `Column`s of every table."""
     ours, columns = scores.tables["sentences"], scores.columns | by_name([Column("row")])
     if not any(each.target or each.candidates for each in table.stimuli):
         # Another file that was scored in the same batch may have had targets.
         ours = ours[[name for name in ours if not columns[name].place]]
-    of_cells = also_columns(
-        table.frame[list(table.layout.also)], table.stimuli, scores, toolkit, run
-    )
     if table.layout.pair:
         first, second = (
             [tidy(text).text for text in table.frame[name].astype("str").fillna("")]
@@ -115,18 +113,3 @@ def _with_keys(ours: pd.DataFrame, rows: np.ndarray, keys: pd.DataFrame) -> pd.D
     """Number the stimuli from 1, and add each one's row, item and conditions."""
     stimulus = ours[KEY].to_numpy()
     return with_labels(ours.drop(columns=KEY).assign(**{KEY: stimulus + 1}), stimulus, rows, keys)
-
-
-def _scoring_problems(scores: Scores, toolkit: Toolkit) -> pd.DataFrame:
-    """List the problems of the whole table, and then those of each stimulus."""
-    misfits = fit.misfit_problems(scores.tables, toolkit)
-    general = [*misfits.values(), *coverage_problems(scores.tables, toolkit)]
-    general += [
-        Problem(ScoringKind.MODEL_NOTE, "note", f"{label}: {note}", "", "", model=label)
-        for label, model in toolkit.ngrams.items()
-        for note in model.notes
-    ]
-    each = scores.tables["problems"]
-    # One line says that a model does not fit: a line for each of its words would bury the rest.
-    buried = (each["kind"] == ScoringKind.UNKNOWN_CHARACTER) & each["model"].isin(list(misfits))
-    return pd.concat([problem_frame(general), each.assign(**{KEY: each[KEY] + 1})[~buried]])

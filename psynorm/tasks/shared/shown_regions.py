@@ -8,14 +8,17 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from psynorm.core.columns import PREVIOUS_PLACES
 from psynorm.core.ragged import expand
 from psynorm.core.tables import KEY
 from psynorm.design.measures import SURPRISALS
 from psynorm.human.extents import with_targets
+from psynorm.scoring.spillover import spillover_columns
+from psynorm.scoring.tabulate import as_frame
 from psynorm.tasks.shared.participants import language_of
 from psynorm.tasks.shared.study import Study
 from psynorm.text.languages import language_for
-from psynorm.text.script import is_unspaced
+from psynorm.text.script import is_punctuation, is_unspaced
 from psynorm.text.spans import Span
 from psynorm.text.typography import tidy, typed_spans
 
@@ -118,7 +121,22 @@ class ShownRegions:
             for name, values in regions.items():
                 table[name] = values.where(is_marked, table.get(name))
         places = {"region": names, "target_offset": pd.array(offsets, "Int64")}
-        return pd.concat([pd.DataFrame(places), table], axis=1)
+        return pd.concat([pd.DataFrame(places), table, self._spillover(table, divisions)], axis=1)
+
+    def _spillover(
+        self, table: pd.DataFrame, divisions: Sequence[tuple[int, list[Span]]]
+    ) -> pd.DataFrame:
+        """Make the columns of --spillover anew, as shown regions need not be the scored ones."""
+        known = self._scored.columns
+        own = {known[name]: values for name, values in table.items() if name in known}
+        texts = np.repeat(np.arange(len(divisions)), [len(spans) for _, spans in divisions])
+        has_words = [
+            not is_punctuation(self.stimuli[row].text[start:end])
+            for row, spans in divisions
+            for start, end in spans
+        ]
+        reach = self._scored.settings.get("spillover", 0)
+        return as_frame(spillover_columns(own, texts, has_words, reach))
 
     def _from_words(self, divisions: Sequence[tuple[int, list[Span]]]) -> pd.DataFrame:
         """One word gives all its values. Several give only the values that add up."""
@@ -146,6 +164,7 @@ class ShownRegions:
 
     def _measures(self, table: pd.DataFrame) -> pd.DataFrame:
         ours = [name for name in table if name in self._scored.columns and name not in _PLACES]
+        ours = [name for name in ours if self._scored.columns[name].place not in PREVIOUS_PLACES]
         return table[ours].reset_index(drop=True)
 
     @cached_property

@@ -146,7 +146,9 @@ def replace_target(
         for row, stimulus in slot.stimuli.items()
     }
     previews = pd.DataFrame(edits.values())[old.settings.get("also", [])]
-    for column, values in also_columns(previews, stimuli, scores, toolkit, run).items():
+    of_previews, unscored = also_columns(previews, stimuli, scores, toolkit, run)
+    scores.tables["problems"] = pd.concat([scores.tables["problems"], unscored], ignore_index=True)
+    for column, values in of_previews.items():
         scores.tables["sentences"][column.name] = values
     pairs = [name for name, column in old.columns.items() if column.measure == "pair_similarity"]
     if lacking := old.scores.columns.difference(
