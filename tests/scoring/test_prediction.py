@@ -32,7 +32,7 @@ class Table:
         return self.rows[[ids[-1] for ids in sequences]]
 
     def search(self, speller, text="x", beam=10_000):
-        return search_words(self, speller, Query(text, (0,), self.rows[0], beam))
+        return search_words(self, speller, [Query(text, (0,), self.rows[0], beam)])[0]
 
 
 UMBRELLA = "雨伞".encode()
@@ -147,3 +147,13 @@ def test_no_fragment_is_a_word(tmp_path, language, wordpiece, text):
     (found,) = predict_after([text], scorer.toolkit, PredictionSettings(20))["lm"]
     assert found.words and all(word.replace("'", "").isalnum() for word, _ in found.words)
     assert 0 < sum(p for _, p in found.words) <= found.covered <= 1
+
+
+def test_texts_that_are_searched_together_get_what_each_gets_alone(starter):
+    texts = ["他买了一把", "外面下雨了，", "妹妹喝了一杯"]
+    together = psynorm.predict(texts, scorer=starter, beam=40).summary
+    for text in texts:
+        alone = psynorm.predict(text, scorer=starter, beam=40).summary
+        for name in ("covered", "constraint", "word_entropy_bits"):
+            values = together.loc[together["text"] == text, name].tolist()
+            assert values == pytest.approx(alone[name].tolist(), abs=1e-4)

@@ -29,39 +29,61 @@ class _Path(NamedTuple):
     probability: float
 
 
-def search_words(
-    reader: NextTokenReader, speller: Speller, query: Query
-) -> tuple[dict[str, float], np.ndarray]:
-    """Return the probability of each word found, and of each path that was left unfinished.
+class Found(NamedTuple):
+    words: dict[str, float]  # each word's probability, summed over its spellings in tokens
+    unfinished: np.ndarray  # the probability of each path that was not followed to its end
 
-    A word's probability is summed over its spellings in tokens. An unfinished path counts for
-    no word, so a probability is never too high.
+
+def search_words(
+    reader: NextTokenReader, speller: Speller, queries: Sequence[Query]
+) -> list[Found]:
+    """Find the next words for each query.
+
+    An unfinished path counts for no word, so a probability is never too high. The searches advance
+    together, because after its second step each has too few paths to keep a model busy.
     """
-    words: dict[str, float] = defaultdict(float)
-    paths = [_Path(query.history, speller.start(query.text), 1.0)]
-    distributions = iter([query.next_token])
-    floor, unfinished = _NOT_WORTH_A_STEP, []
+    searches = [_Search(query, speller) for query in queries]
+    distributions = iter([query.next_token for query in queries])
     for steps_left in reversed(range(LONGEST_WORD)):
+        for search in searches:
+            if search.paths:
+                search.advance(distributions, is_last=not steps_left)
+        paths = [path for search in searches for path in search.paths]
+        distributions = _distributions_after(reader, paths)
+    return [Found(search.words, np.concatenate(search.unfinished)) for search in searches]
+
+
+class _Search:
+    """The state of one query's search."""
+
+    def __init__(self, query: Query, speller: Speller) -> None:
+        self._speller, self._beam, self._floor = speller, query.beam, _NOT_WORTH_A_STEP
+        self.paths = [_Path(query.history, speller.start(query.text), 1.0)]
+        self.words: dict[str, float] = defaultdict(float)
+        self.unfinished: list[np.ndarray] = []
+
+    def advance(self, distributions: Iterator[np.ndarray], is_last: bool) -> None:
+        """Take one distribution for each path, note the words that end, and extend the rest."""
+        paths, speller = self.paths, self._speller
         tokens, masses = [], []
-        for path, probabilities in zip(paths, distributions, strict=True):
+        for path in paths:
+            probabilities = next(distributions)
             settled, unsettled = speller.settle(path.spelt, probabilities)
             for word, probability in settled:
-                words[word] += path.probability * probability
+                self.words[word] += path.probability * probability
             likely = unsettled[probabilities[unsettled] >= _NEGLIGIBLE / path.probability]
             tokens.append(likely)
             masses.append(path.probability * probabilities[likely].astype(float))
         # Keep the likeliest continuations of all the paths together.
         parent = np.repeat(np.arange(len(paths)), [len(each) for each in tokens])
         token, mass = np.concatenate(tokens), np.concatenate(masses)
-        kept = highest(np.where(mass >= floor, mass, 0), query.beam if steps_left else 0)
-        unfinished.append(np.delete(mass, kept))
-        if not kept:
-            break
-        if len(kept) == query.beam:  # no later path is worth more than one that was dropped
-            floor = mass[kept[-1]]
-        paths = [_extended(paths[parent[i]], int(token[i]), float(mass[i]), speller) for i in kept]
-        distributions = _distributions_after(reader, paths)
-    return words, np.concatenate(unfinished)
+        kept = highest(np.where(mass >= self._floor, mass, 0), 0 if is_last else self._beam)
+        self.unfinished.append(np.delete(mass, kept))
+        if len(kept) == self._beam:  # no later path is worth more than one that was dropped
+            self._floor = mass[kept[-1]]
+        self.paths = [
+            _extended(paths[parent[i]], int(token[i]), float(mass[i]), speller) for i in kept
+        ]
 
 
 def highest(probabilities: np.ndarray, count: int) -> list[int]:

@@ -12,11 +12,12 @@ from psynorm.models.protocol import END_EXPECTED_ABOVE, Flag
 from psynorm.scoring.options import BEAM, PER_NAT
 from psynorm.scoring.prediction.readers import NextTokenReader
 from psynorm.scoring.prediction.search import Query, highest
-from psynorm.scoring.prediction.words import WordFinder, open_model
+from psynorm.scoring.prediction.words import NextWords, WordFinder, open_model
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.text.script import traditional
 
 Ranked = list[tuple[str, float]]
+_TEXTS_AT_ONCE = 24
 
 
 @dataclass(frozen=True)
@@ -52,13 +53,15 @@ def predict_after(
     with progress_bar("Predicting", len(distinct) * len(labels), "texts") as bar:
         for label in labels:
             reader, finder = open_model(label, toolkit, settings.lexicon)
-            found = {}
-            for text in distinct:
-                found[text] = prediction = _predict(reader, finder, text, settings)
+            found: dict[str, Prediction] = {}
+            for start in range(0, len(distinct), _TEXTS_AT_ONCE):
+                some = distinct[start : start + _TEXTS_AT_ONCE]
+                found |= _predict(reader, finder, some, settings)
+                bar.update(len(some))
+            for text, prediction in found.items():
                 # The lexicon and the bundled models are simplified, whatever the text is.
                 if toolkit.language.is_traditional(text):
                     prediction.words = [(traditional(word), p) for word, p in prediction.words]
-                bar.update()
             predictions[label] = [found[text.rstrip()] for text in texts]
     return predictions
 
@@ -77,12 +80,31 @@ def summarise(predictions: Sequence[Prediction], unit: str) -> pd.DataFrame:
 
 
 def _predict(
-    reader: NextTokenReader, finder: WordFinder, text: str, settings: PredictionSettings
+    reader: NextTokenReader, finder: WordFinder, texts: Sequence[str], settings: PredictionSettings
+) -> dict[str, Prediction]:
+    read = {text: reader.read(text, settings.bos) for text in texts}
+    histories = {text: history for text, (history, _) in read.items() if history}
+    predictions = {text: Prediction() for text in texts}
+    if histories:
+        beam = max(settings.beam, 2 * settings.top)
+        next_tokens = reader.after([*histories.values()])
+        queries = [
+            Query(text, history, next_token, beam)
+            for (text, history), next_token in zip(histories.items(), next_tokens, strict=True)
+        ]
+        for query, found in zip(queries, finder(reader, queries), strict=True):
+            _, flags = read[query.text]
+            predictions[query.text] = _ranked(reader, query.next_token, found, flags, settings)
+    return predictions
+
+
+def _ranked(
+    reader: NextTokenReader,
+    next_token: np.ndarray,
+    found: NextWords,
+    flags: Flag,
+    settings: PredictionSettings,
 ) -> Prediction:
-    history, flags = reader.read(text, settings.bos)
-    if not history:
-        return Prediction()
-    (next_token,) = reader.after([history])
     if reader.end_token is not None and next_token[reader.end_token] > END_EXPECTED_ABOVE:
         flags |= Flag.END_EXPECTED
     named = (
@@ -91,8 +113,7 @@ def _predict(
     )
     tokens = [(name, p) for name, p in named if name is not None][: settings.top]
 
-    query = Query(text, history, next_token, max(settings.beam, 2 * settings.top))
-    words, probabilities, unfinished = finder(reader, query)
+    words, probabilities, unfinished = found
     ranked = [(words[i], float(probabilities[i])) for i in highest(probabilities, settings.top)]
     # Without the unfinished words, entropy would lose its tail and grow with the beam.
     outcomes = np.append(probabilities[probabilities > 0], unfinished)

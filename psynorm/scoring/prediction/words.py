@@ -5,7 +5,7 @@
 3. In a language without spaces, a word is the tokens that spell an entry of a word list.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from psynorm.lexicon.word_list import common_words
 from psynorm.scoring.prediction.readers import NeuralReader, NextTokenReader, NgramReader
-from psynorm.scoring.prediction.search import Query, search_words
+from psynorm.scoring.prediction.search import Found, Query, search_words
 from psynorm.scoring.prediction.spelling import LexiconSpeller, SpacedSpeller
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.text.languages import Language
@@ -26,7 +26,7 @@ class NextWords(NamedTuple):
     unfinished: np.ndarray = np.empty(0)  # the probabilities of words that the search only began
 
 
-WordFinder = Callable[[NextTokenReader, Query], NextWords]
+WordFinder = Callable[[NextTokenReader, Sequence[Query]], Iterable[NextWords]]
 
 # Building a finder takes longer than a search, so each model keeps its latest one.
 _FINDERS: WeakKeyDictionary[Any, tuple[object, WordFinder]] = WeakKeyDictionary()
@@ -66,7 +66,7 @@ def _tokens_as_words(
     vocabulary = [each.decode() for each in spellings]
     ids = np.flatnonzero([_is_candidate(word, allowed, language) for word in vocabulary])
     words = [vocabulary[i] for i in ids.tolist()]
-    return lambda _, query: NextWords(words, query.next_token[ids])
+    return lambda _, queries: (NextWords(words, query.next_token[ids]) for query in queries)
 
 
 def _words_between_spaces(
@@ -74,8 +74,8 @@ def _words_between_spaces(
 ) -> WordFinder:
     speller = SpacedSpeller(spellings)
 
-    def find(reader: NextTokenReader, query: Query) -> NextWords:
-        words, unfinished = search_words(reader, speller, query)
+    def merge_cases(searched: Found) -> NextWords:
+        words, unfinished = searched
         # As in a cloze task, Paris and paris are one answer. It takes its likeliest spelling.
         likeliest: dict[str, str] = {}
         merged: dict[str, float] = {}
@@ -87,7 +87,7 @@ def _words_between_spaces(
         # This search does not see the lexicon, so an unfinished word may well be outside it.
         return found if allowed else found._replace(unfinished=unfinished)
 
-    return find
+    return lambda reader, queries: map(merge_cases, search_words(reader, speller, queries))
 
 
 def _words_in_lexicon(
@@ -95,8 +95,7 @@ def _words_in_lexicon(
 ) -> WordFinder:
     speller = LexiconSpeller(spellings, lexicon, language)
 
-    def find(reader: NextTokenReader, query: Query) -> NextWords:
-        words, unfinished = search_words(reader, speller, query)
-        return NextWords(list(words), np.fromiter(words.values(), float).clip(min=0), unfinished)
-
-    return find
+    return lambda reader, queries: (
+        NextWords(list(words), np.fromiter(words.values(), float).clip(min=0), unfinished)
+        for words, unfinished in search_words(reader, speller, queries)
+    )
