@@ -246,8 +246,9 @@ def test_an_edited_output_is_kept_and_feeds_lists(tmp_path, starter, run_command
     assert after["distractor_surprisal_bits"][1] != before["distractor_surprisal_bits"][1]
 
     folder = tmp_path / "experiment"
-    options = ["--task", "maze", "--for", "jspsych", "--distractors", second, "-o", folder]
-    assert run_command("lists", normed, *options)[0] == 0
+    options = ["--task", "maze", "--for", "jspsych", "-o", folder, "--distractors"]
+    assert "needs a distractor for 哥哥" in run_command("lists", normed, *options, first)[2]
+    assert run_command("lists", normed, *options, second)[0] == 0
     assert any("显微镜" in path.read_text("utf-8") for path in folder.rglob("*.js*"))
 
 
@@ -256,5 +257,7 @@ def test_refusals_name_their_cause(starter):
         psynorm.maze(ITEMS, preset="starter", lm="none", ngram="none")
     with pytest.raises(PsynormError, match="no sentence of two words"):
         psynorm.maze(["雨伞"], scorer=starter)
+    with pytest.raises(PsynormError, match=r"English|--preset"):
+        psynorm.maze(psynorm.score(ENGLISH_TEXTS, preset="english", lm="none"), scorer=starter)
     with pytest.raises(PsynormError, match="--ban"):
         psynorm.maze(ITEMS, scorer=starter, ban="missing.txt")

@@ -15,6 +15,7 @@ from psynorm.core.tables import KEY, with_labels
 from psynorm.human.experiment.trial import NO_DISTRACTOR
 from psynorm.lexicon.candidates import offensive_test
 from psynorm.models.presets import ModelOptions
+from psynorm.scoring.fit import require_language
 from psynorm.scoring.options import PER_NAT, RunOptions, SurprisalOptions
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.toolkit import Toolkit
@@ -143,6 +144,7 @@ def _study_and_toolkit(
     if not tables:
         design = {name: options.given[name] for name in _DESIGN_OPTIONS if name in options.given}
         study = open_study(source, **design)
+        require_language(study.stimuli, toolkit.language, study.name)
         study.notes[:0] = source.notes
         return study, toolkit
     (table,) = tables
@@ -197,6 +199,7 @@ def _notes(
     if not offensive_test(toolkit.language):
         notes.append(
             f"psynorm has no list of offensive words for the language {toolkit.language}. "
-            "Read the distractors, and give any such words to --ban."
+            "Read the distractors, and give any such words to --ban. To avoid names and "
+            "abbreviations too, give a --lexicon."
         )
     return notes
