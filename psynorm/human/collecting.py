@@ -1,7 +1,7 @@
 """From an export to screened answers: each with its participant, its item and its value."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,9 @@ from psynorm.human.screening import screen
 from psynorm.human.wording import Wording
 from psynorm.scoring.stimulus import Stimulus
 
+Given = Sequence[str]  # a sample of the answers to one question
+_SAMPLE = 100  # answers; enough to tell what kind of question they are to
+
 
 class Task(ABC):
     """How the questions and answers of one kind of survey are read."""
@@ -24,16 +27,20 @@ class Task(ABC):
     extents: tuple[Extent, ...]  # how much of a stimulus a question may show
 
     @abstractmethod
-    def looks_like_item(self, wording: Wording, answers: Collection[str]) -> bool:
-        """Judge a question that is not known from a key or a normed file."""
+    def could_be_items(self, wordings: Sequence[Wording], answers: Sequence[Given]) -> list[bool]:
+        """Judge each question, in case it is not known from a key or a normed file."""
 
     @abstractmethod
-    def values(self, answers: Collection[str], texts: Sequence[str]) -> dict[str, object]:
-        """Give each distinct answer its value, or None. `texts` are those of the items."""
+    def values(self, answers: Mapping[str, int], texts: Sequence[str]) -> dict[str, object]:
+        """Give each of the counted answers its value, or None. `texts` are those of the items."""
 
     @abstractmethod
     def passes(self, answer: str, expected: str) -> bool:
         """Tell whether this is the right answer to an attention check."""
+
+    def notes(self) -> list[str]:
+        """Say what the user should know about how the answers were read."""
+        return []
 
 
 @dataclass
@@ -51,25 +58,27 @@ def collect(
     answers = export.answers.reset_index(drop=True)
     by_question = answers.groupby(["question_id", "question_text"], sort=False)
     number = by_question.ngroup().to_numpy()
-    asked = answers[["question_id", "question_text"]].drop_duplicates()
+    asked = answers.drop_duplicates(["question_id", "question_text"])
+    asked = asked.assign(file=asked["response"].map(export.responses.set_index("response")["file"]))
     given = answers["answer"].to_numpy(object)
     rows_of = pd.Series(number).groupby(number).indices
+    samples = [given[rows_of[at][:_SAMPLE]].tolist() for at in range(len(asked))]
     questions = identify(
         asked,
-        lambda wording, at: task.looks_like_item(wording, given[rows_of[at]]),
+        lambda wordings: task.could_be_items(wordings, samples),
         key,
         ItemFinder(stimuli, task.extents) if stimuli else None,
     )
-    answers = answers[["response", "answer"]].assign(question=number)
-    failed = _failed_checks(answers, questions, task)
+    all_answers = answers[["response", "answer"]].assign(question=number)
 
     # Fillers count when participants are screened, even if they are not among the items.
     roles = pd.Series([each.role for each in questions.each], dtype=object)
     if not (roles == Role.ITEM).any():
         raise PsynormError(_no_items(questions, bool(key or stimuli)))
-    answers = answers[roles.isin([Role.ITEM, Role.FILLER]).to_numpy()[number]]
+    answers = all_answers[roles.isin([Role.ITEM, Role.FILLER]).to_numpy()[number]]
     texts = [each.text for each in questions.each]
-    values = task.values(answers["answer"].unique().tolist(), texts)
+    values = task.values(answers["answer"].value_counts(sort=False).to_dict(), texts)
+    failed = _failed_checks(all_answers, questions, task)  # now that the scale is known
     answers = answers.assign(value=answers["answer"].map(values)).dropna(subset="value")
     responses = _with_second_lists(export.responses) if key else export.responses
     participants = screen(responses, answers, failed, keep_all)
@@ -135,5 +144,5 @@ def _no_items(questions: Questions, had_items: bool) -> str:
         )
     return (
         f"No question looks like an item of this task.{first} Check --task, or say which "
-        "questions are items with --items or --key. Ratings that are only labels need --scale."
+        "questions are items with --items or --key. Unusual rating labels need --scale."
     )

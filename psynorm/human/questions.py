@@ -7,7 +7,9 @@ from typing import NamedTuple
 import pandas as pd
 import regex
 
+from psynorm.human.forms import odd_ones_out
 from psynorm.human.key import KeyRow, Role
+from psynorm.human.labels import read_label
 from psynorm.human.matching import ItemFinder, TextIndex, before_blank
 from psynorm.human.wording import Wording, without_instructions
 
@@ -32,7 +34,8 @@ _ATTENTION_CHECK = regex.compile(
     r"(?i)(?:(?:attention|^please|this (?:question|item|one))\b.*?\b(?:select|choose|type)"
     r"|^(?:select|choose)|(?:本题|此题|这道?题|^)[,，]?请\w{0,2}?(?:选择?|输入|填写))"
     r"(?: the (?:word|number))?\s*(?:(?P<expected>\d)(?!\d|\s*(?:[-–~到至]|to|if|for))"
-    r"""|["“'‘「](?P<expected>[^"”'’」]+))"""
+    r"""|["“'‘「](?P<expected>[^"”'’」]+)|(?<=the word )(?P<expected>\w+)[.!]?$"""
+    r"|(?P<label>\w[\w ]*?)(?: for this \w+| here)?(?:[.。!！,，]|$))"
 )
 _MOSTLY = 0.5
 
@@ -55,23 +58,28 @@ class Questions:
 
 def identify(
     asked: pd.DataFrame,
-    looks_like_item: Callable[[Wording, int], bool],
+    could_be_items: Callable[[Sequence[Wording]], list[bool]],
     key: Sequence[KeyRow],
     finder: ItemFinder | None,
 ) -> Questions:
-    """Say what each row of `asked`, with its `question_id` and `question_text`, is.
+    """Say what each row of `asked`, with its `question_id`, `question_text` and `file`, is.
 
-    `looks_like_item` judges a question from its wording and its place in `asked`. It is needed only
+    `could_be_items` judges the questions by their wordings and their answers. That matters only
     for questions that neither the key nor the `finder` knows.
     """
     texts = asked["question_text"].tolist()
     wordings = without_instructions(texts)
     keyed = _KeyIndex(key)
-    plausible = [looks_like_item(wording, at) for at, wording in enumerate(wordings)]
-    is_marked = [each.had_instruction or each.has_blank for each in wordings]
-    marked = sum(a and b for a, b in zip(plausible, is_marked, strict=True))
-    # If most items have an instruction or a blank, then a question with neither is not an item.
-    needs_mark = marked > _MOSTLY * sum(plausible)
+    checks = [_expected_answer(each.text) for each in wordings]
+    possible = [
+        could and not check and not _is_personal(wording)
+        for could, check, wording in zip(could_be_items(wordings), checks, wordings, strict=True)
+    ]
+    likely = _marked_alike(wordings, [at for at, could in enumerate(possible) if could])
+    if not (key or finder):
+        odd = odd_ones_out([wordings[at] for at in likely], asked["file"].iloc[likely].tolist())
+        likely = [at for at, is_odd in zip(likely, odd, strict=True) if not is_odd]
+    unlikely = set(range(len(texts))).difference(likely)
     found = Questions()
     for at, (name, raw, wording) in enumerate(
         zip(asked["question_id"], texts, wordings, strict=True)
@@ -91,9 +99,9 @@ def identify(
         elif row:
             found.unmatched += [shown] * (row.role == Role.ITEM)
             question = Question(Role.FILLER, row.text)
-        elif check := _ATTENTION_CHECK.search(wording.text):
-            question = Question(Role.CHECK, expected=check["expected"])
-        elif not plausible[at] or (needs_mark and not is_marked[at]) or _is_personal(wording):
+        elif checks[at]:
+            question = Question(Role.CHECK, expected=checks[at])
+        elif at in unlikely:
             found.others.append(shown)
         elif key or finder:
             found.unmatched.append(shown)
@@ -101,6 +109,20 @@ def identify(
             question = Question(Role.ITEM, " ".join(wording.text.split()))
         found.each.append(question)
     return found
+
+
+def _marked_alike(wordings: list[Wording], places: list[int]) -> list[int]:
+    """If most items have an instruction or a blank, then a question with neither is not an item."""
+    marked = [at for at in places if wordings[at].had_instruction or wordings[at].has_blank]
+    return marked if len(marked) > _MOSTLY * len(places) else places
+
+
+def _expected_answer(text: str) -> str:
+    """Return the answer that an attention check asks for, or "" if the question is no check."""
+    check = _ATTENTION_CHECK.search(text)
+    if not check:
+        return ""
+    return check["expected"] or (check["label"] if read_label(check["label"].lower()) else "")
 
 
 def _is_personal(wording: Wording) -> bool:

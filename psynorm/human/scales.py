@@ -3,11 +3,12 @@
 import math
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 import regex
 
 from psynorm.core.errors import PsynormError
+from psynorm.human.labels import numbered, read_label
 
 _NUMBER = r"(?P<number>[-+]?\d+(?:[.,]\d+)?)"
 _NUMBERED = [
@@ -22,6 +23,8 @@ class Scale:
 
     def __init__(self, labels: Sequence[str] = ()) -> None:
         self._named = dict.fromkeys(_NO_RATING, math.nan)
+        self._is_given = bool(labels)
+        self.inferred: dict[str, int] = {}  # the numbers that `values` gave to labels without any
         for place, entry in enumerate(labels, 1):
             label, equals, number = entry.partition("=")
             try:
@@ -42,8 +45,33 @@ class Scale:
                 return float(found["number"].replace(",", ".")), (found["label"] or "").strip()
         return None
 
-    def values(self, answers: Iterable[str]) -> dict[str, float]:
-        """Give each distinct answer its number. Refuse a scale that cannot be read in one way."""
+    def is_rating(self, answer: str) -> bool:
+        return bool(self.read(answer) or read_label(_plain(answer)))
+
+    def agree(self, answer: str, expected: str) -> bool | None:
+        """Tell whether they are one point. Return None for a bare number and a bare label."""
+        given, wanted = self.read(answer), self.read(expected)
+        if given and wanted:
+            return given[0] == wanted[0]
+        label = given[1] if given else _plain(answer)
+        if not label:
+            return None
+        meaning = read_label(label)
+        return label == _plain(expected) or bool(
+            meaning and meaning == read_label(_plain(expected))
+        )
+
+    def values(self, answers: Mapping[str, int]) -> dict[str, float]:
+        """Give each distinct answer its number. Refuse a scale that cannot be read in one way.
+
+        `answers` says how often each was given.
+        """
+        if not self._is_given:
+            known = [point[0] for point in map(self.read, answers) if point]
+            words = {_plain(answer) for answer in answers if not self.read(answer)}
+            numbers = [number for number in known if not math.isnan(number)]
+            self.inferred = numbered(words, numbers, sum(answers.values()))
+            self._named |= self.inferred
         read = {answer: self.read(answer) for answer in answers}
         points = {answer: point for answer, point in read.items() if point}
         if unread := [answer for answer in read if answer not in points]:

@@ -8,7 +8,9 @@ import regex
 
 from psynorm.sheets.reading.marks import CLOZE_BLANK
 
-_NUMBERING = regex.compile(r"^\s*(?:Q?\d+(?:[.)] |\s*[、．])|Q\d+[:：]?\s|[(（]\d+[)）])\s*")
+_NUMBERING = regex.compile(
+    r"^\s*(?:Q?\d+(?:[.)] |\s*[、．]|\.(?=\p{Han}))|Q\d+[:：]?\s|[(（]\d+[)）])\s*"
+)
 _SERVICE_TAG = regex.compile(r"\s*[\[【](?:填空题|单选题|量表题|矩阵\w*题)[\]】]\s*\*?")
 _PIPED_FIELD = regex.compile(r"\[Field-\d+\](?:\.\.\.)?")
 # Where an instruction may end or start.

@@ -23,6 +23,14 @@ _USUAL_STARTS = ("一", "两", "几", "这", "那", "每")
 _FIXED_PHRASES = {"一把手", "一条龙", "一口气", "一家人", "一块儿", "一部分", "两口子", "两面派"}
 _VERBS_OF_MOTION = "回去出走来进"  # jieba takes some phrases with these, such as 回家, for nouns
 _NOUN_TAGS = ("n", "f", "s", "k")  # jieba's nouns, place words and suffixes
+_NAME_TAG = "nr"
+_LONGEST_NAME = 4
+# The commonest surnames, and the syllables that start a familiar name such as 小王.
+_SURNAMES = (
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖萧田董潘袁蔡蒋余于杜叶程魏"
+    "苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付傅方邹熊白孟秦邱侯江尹薛闫阎段雷龙黎史陶贺毛郝顾龚"
+    "邵万覃武钱戴严莫孔常汤赖康易乔文施洪欧小老阿"
+)
 
 
 class ChineseRules(Rules):
@@ -31,6 +39,13 @@ class ChineseRules(Rules):
     def __init__(self, language: Language) -> None:
         super().__init__(language)
         self._words = word_shares(language)
+
+    def may_be_name(self, answer: str) -> bool:
+        if answer.isascii():
+            return True
+        if answer[0] not in _SURNAMES or len(answer) > _LONGEST_NAME:
+            return False
+        return answer not in self._words or rjieba.tag(answer)[0][1].startswith(_NAME_TAG)
 
     def core(self, answer: str) -> str:
         """一把雨伞 and 雨伞了 give 雨伞, but words such as 三轮车 and 酒吧 stay whole."""

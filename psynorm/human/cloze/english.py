@@ -65,6 +65,11 @@ class EnglishRules(Rules):
         self._zipf = cache(self._look_up)
         self._function_words = set(language.stop_words.split())
 
+    def may_be_name(self, answer: str) -> bool:
+        words = answer.split()
+        is_phrase = len(words) == 1 or not self._function_words.isdisjoint(words)
+        return not is_phrase or self._zipf(answer) < _PERHAPS_A_WORD
+
     def core(self, answer: str) -> str:
         return _ARTICLE.sub("", answer)
 

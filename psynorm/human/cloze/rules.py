@@ -33,6 +33,13 @@ class Rules:
         text = " ".join(_PUNCTUATION.sub(" ", text).split())
         return self.language.fold_script(_NEEDLESS_SPACE.sub("", text))
 
+    def may_be_name(self, answer: str) -> bool:
+        """Tell whether a cleaned answer, for all that these rules know, could be a person's name.
+
+        Where a script has capitals, those are the better evidence, and the caller judges them.
+        """
+        return answer == answer.upper()
+
     def core(self, answer: str) -> str:
         """Remove the small words around a cleaned answer, such as an article."""
         return answer

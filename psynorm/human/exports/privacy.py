@@ -26,7 +26,7 @@ _OTHER_DETAIL = (
     r"|mother tongue|education|handedness|consent|利手"
     r"|(?:completion|survey) ?code|comments?|feedback"
     r"|姓名|名字|昵称|签名|年龄|性别|出生(?:日期|年月日?|年份|地)|生日|(?:家庭|详细)?[地住]址"
-    r"|籍贯|民族|母语|学校|专业|年级|班级|学历|职业|(?:所在)?(?:地区|城市|省份)|地理位置"
+    r"|籍贯|民族|母语|(?:就读|所在)?(?:学校|学院|院系|单位|专业)|年级|班级|学历|职业|(?:所在)?(?:地区|城市|省份)|地理位置"
 )
 _ASKING = (
     r"(?:(?:please|kindly|what|which|enter|type|write|provide|give|paste|state|indicate|select|leave"

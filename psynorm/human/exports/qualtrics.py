@@ -19,6 +19,7 @@ _NOT_AN_ANSWER = re.compile(
     r"(?i)[_ ]((First|Last).Click|Page.Submit|Click.Count|Browser|Version|Operating.System"
     r"|Resolution|DO(_.*)?)$"
 )
+_OTHER_TEXT = re.compile(r"(.+)_\d+_TEXT")
 # Status is exported as a label or as a number, in which 1 is a preview, 2 a test and 8 spam.
 _PREVIEW = re.compile(r"(?i).*(preview|test|预览).*|1|2|9|17")
 _SPAM = re.compile(r"(?i).*spam.*|8|9|12")
@@ -40,10 +41,15 @@ def read(rows: Rows) -> Reading:
     others = [at for at in range(len(ids)) if at not in own.values()]
     # Embedded data, such as PROLIFIC_PID, has its name in both header rows.
     embedded = [at for at in others if has_texts and ids[at] == texts[at]]
+    # What someone types beside the choice "Other" of Q5 is in a column such as Q5_4_TEXT.
+    beside_choices = [
+        at for at in others if (of := _OTHER_TEXT.fullmatch(ids[at])) and of[1] in ids
+    ]
     questions = {
         at: (ids[at], texts[at])
         for at in others
-        if at not in embedded and not (has_texts and _NOT_AN_ANSWER.search(ids[at]))
+        if at not in embedded + beside_choices
+        and not (has_texts and _NOT_AN_ANSWER.search(ids[at]))
     }
     submissions = []
     for row in body:

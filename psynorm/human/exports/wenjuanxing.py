@@ -1,7 +1,6 @@
 """Wenjuanxing (问卷星): its own columns, then one for each question, headed as in "2、他打开了"."""
 
 import re
-from itertools import zip_longest
 
 from psynorm.human.exports.cells import Questions, Rows, wide_answers
 from psynorm.human.exports.export import Reading, Submission
@@ -47,12 +46,15 @@ def read(rows: Rows) -> Reading:
 
 
 def _questions(headers: dict[int, str]) -> Questions:
-    """Part each number from its text. The first row of a matrix also loses the matrix's title."""
+    """Part each number from its text. A row of a matrix also loses the matrix's title."""
     parts = [_NUMBERED.findall(header)[0] for header in headers.values()]
+    numbers = [None, *(number for number, _ in parts), None]
     questions = {}
-    for at, (number, text), following in zip_longest(headers, parts, parts[1:]):
-        starts_matrix = number and following and following[0] in (number, "")
-        title = _MATRIX_STEM.match(text) if starts_matrix else None
+    for place, (at, (number, text)) in enumerate(zip(headers, parts, strict=True)):
+        before, after = numbers[place], numbers[place + 2]
+        # The title heads the first row, or every row. Later rows have its number, or none.
+        in_matrix = number and (after in (number, "") or before == number)
+        title = _MATRIX_STEM.match(text) if in_matrix else None
         questions[at] = (number, text[title.end() :] if title else text)
     return questions
 
