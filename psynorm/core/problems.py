@@ -56,6 +56,7 @@ class ScoringKind(StrEnum):
     MODEL_NOTE = "model note"
     FREQUENCY_COVERAGE = "frequency coverage"
     NORMS_COVERAGE = "norms coverage"
+    HUMAN_NORMS_EMPTIED = "human norms emptied"
 
 
 class DesignKind(StrEnum):

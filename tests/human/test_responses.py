@@ -288,3 +288,27 @@ def test_previews_and_unfinished_hasty_or_repeated_responses_are_excluded():
     reasons = ["preview", "unfinished", "too fast", "", "", "repeated", "", ""]
     assert found.participants["reason"].tolist() == reasons
     assert found.items["rating_mean"][0] == pytest.approx((4 + 5 + 7 + 1) / 4)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "csv"])
+def test_scoring_the_original_sheet_again_keeps_the_norms(suffix, run_command):
+    out = normed(f"items.normed.{suffix}")
+    for _ in range(2):
+        psynorm.responses(export(CLOZE), "cloze", items=out, output=out)
+        psynorm.responses(ratings(), "rating", items=out, output=out)
+    edit("items.xlsx", "Sheet1", lambda sheet: sheet.cell(7, 3, "奶奶戴上【帽子】看报。"))
+    _, said, _ = run_command("score", "items.xlsx", "--preset=starter", "--lm=none", "-o", out)
+    assert "empty in row 7" in " ".join(psynorm.load(out).problems["effect"])
+    assert "People's norms" in said
+    expected = [0.6, 0, 0.8, 0.2, 0.4]
+    assert psynorm.load(out).scores["cloze"].dropna().tolist() == expected
+    normed(out)  # from Python, and with the sentence as it was
+    assert psynorm.load(out).scores["cloze"].tolist() == [*expected, 0.4]
+    assert not list(Path().glob("*backup*"))
+
+
+def test_norms_that_another_study_replaces_are_backed_up():
+    psynorm.responses(export(CLOZE), "cloze", items=normed(), output="out.xlsx")
+    psynorm.score(["他买了一双【袜子】。"], preset="starter", lm="none").save("out.xlsx")
+    assert "cloze" not in psynorm.load("out.xlsx").scores
+    assert "cloze" in psynorm.load("out.backup-1.xlsx").scores

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from psynorm import sheets
+from psynorm.core.destination import remember
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
 from psynorm.core.options import flag, takes
@@ -99,16 +100,23 @@ def responses(options: ResponsesOptions) -> Responses | ReadingTimes:
         norms = rating_norms(found.answers, found.texts, asked)
         norming = _facts("rating", found, norms, task, False)
 
-    notes = [norming.paragraph(), *_notes(found, norms, asked)]
+    notes = [norming.paragraph(), *task.notes(), *_notes(found, norms, asked)]
     tables = (norms.items, norms.answers, norms.review, found.participants)
     others = found.questions.others
-    left_out = export.notes + [f"Left out, as they are not items: {_some(others)}."] * bool(others)
+    fix = "" if key or items else " If one is an item, give --items or --key."
+    left_out = export.notes + [f"Left out, as they are not items: {_some(others)}.{fix}"] * bool(
+        others
+    )
     done = Responses(notes, *tables, norming, left_out)
     if items:
         kept = {name: table for name, table in done.tables.items() if name != "review"}
         kept |= {"review": done.review} if options.task == "cloze" else {}
         done.result = items.with_norms(norms.of_stimuli, kept, norming)
-    return done.deliver(output, inputs)
+    done.deliver(output, inputs)
+    if output and items and not isinstance(options.items, Result):
+        # The norms are the only change to the file, and a later run can make them again.
+        remember(list(done.written))
+    return done
 
 
 def _key(options: ResponsesOptions) -> list[KeyRow]:

@@ -65,9 +65,9 @@ def assemble(
         columns=columns,
         source=table,
     )
-    result = with_earlier_norms(result, table)
     found = scoring_problems(scores, unscored, toolkit, table.frame[list(table.layout.by)])
     result.problems = all_problems(table, result, found)
+    result = with_earlier_norms(result, table)
     result.sentences.index = table.index
     return result
 

@@ -20,6 +20,7 @@ from psynorm.tasks.score.assemble import assemble
 from psynorm.tasks.score.dask_cluster import score_on_cluster
 from psynorm.tasks.score.options import ScoreFilesOptions
 from psynorm.tasks.score.run import read_stimuli
+from psynorm.tasks.shared.human_norms import with_norms_of_output
 from psynorm.tasks.shared.loading import load_toolkit
 from psynorm.tasks.shared.plan import ScoringPlan, plan_scoring
 from psynorm.tasks.shared.result import Result
@@ -59,7 +60,9 @@ class Outcome:
         """Write the output. `places` says where in `scores` each of the tables' stimuli is."""
         ends = np.cumsum([len(table.stimuli) for table in tables])
         self.results = [
-            assemble(table, scores.select(chosen), toolkit, plan)
+            with_norms_of_output(
+                assemble(table, scores.select(chosen), toolkit, plan), table, self.output
+            )
             for table, chosen in zip(tables, np.split(places, ends[:-1]), strict=True)
         ]
         for result in self.results:

@@ -5,12 +5,16 @@ are made from it, so they follow a sentence through sorting and rescoring, but n
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TypeVar
 
 import pandas as pd
 
 from psynorm import sheets
 from psynorm.core.columns import Column
+from psynorm.core.destination import remember
+from psynorm.core.errors import PsynormError
+from psynorm.core.problems import Problem, ScoringKind, problem_frame
 from psynorm.core.tables import HUMAN_NORMS, HUMAN_TABLES, Tables, beside
 from psynorm.human.extents import with_targets
 from psynorm.human.facts import SECTION
@@ -19,7 +23,9 @@ from psynorm.scoring.keys import stimulus_key
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.sheets.normed.again import record_of
 from psynorm.sheets.reading.books import Workbook
+from psynorm.stats.wording import counted
 
+_ROWS_NAMED = 10
 _Scored = TypeVar("_Scored", bound=Tables)
 
 
@@ -55,9 +61,55 @@ def with_earlier_norms(tables: _Scored, table: sheets.StimulusTable) -> _Scored:
     if not (book and record):
         return tables
     file = sheets.NormedFile(book.path, record, book if isinstance(book, Workbook) else None)
-    if not file.has(HUMAN_NORMS):
+    return _with_norms_of(file, tables, table) if file.has(HUMAN_NORMS) else tables
+
+
+def with_norms_of_output(tables: _Scored, table: sheets.StimulusTable, output: Path) -> _Scored:
+    """When a sheet is scored over its earlier output, keep the norms that were added to that.
+
+    If those norms cannot be kept, the output is marked so that it will be backed up.
+    """
+    if not output.is_file():
         return tables
+    try:
+        file = sheets.find_normed(output)
+    except PsynormError:  # it is damaged, or has several scored sheets, which norms never do
+        return tables
+    if not (file and file.has(HUMAN_NORMS)):
+        return tables
+    shared = file.table(HUMAN_NORMS)["key"].isin(norm_keys(table.stimuli, tables.scores))
+    if HUMAN_NORMS in tables.frames or not shared.any():
+        remember([output], edited=True)
+        return tables
+    return _with_norms_of(file, tables, table)
+
+
+def _with_norms_of(
+    file: sheets.NormedFile, tables: _Scored, table: sheets.StimulusTable
+) -> _Scored:
     frames = {name: file.table(name) for name in HUMAN_TABLES if file.has(name)}
     about = file.table("about")
     about = pd.concat([tables.about, about[about["section"] == SECTION][list(tables.about)]])
-    return with_human_columns(tables.with_frames(about=about, **frames), table.stimuli)
+    emptied = problem_frame(_emptied(frames[HUMAN_NORMS], tables, table))
+    problems = pd.concat([emptied, tables.problems], ignore_index=True)
+    joined = tables.with_frames(about=about, problems=problems, **frames)
+    return with_human_columns(joined, table.stimuli)
+
+
+def _emptied(stored: pd.DataFrame, tables: Tables, table: sheets.StimulusTable) -> list[Problem]:
+    """An edit shows as norms that fit no stimulus, together with a stimulus that has no norms."""
+    keys, normed = norm_keys(table.stimuli, tables.scores), set(stored["key"])
+    gone = normed.difference(keys)
+    rows = sorted({row for row, key in zip(table.rows, keys, strict=True) if key not in normed})
+    if not (gone and rows):
+        return []
+    named = ", ".join(map(str, rows[:_ROWS_NAMED])) + ", ..." * (len(rows) > _ROWS_NAMED)
+    problem = Problem(
+        ScoringKind.HUMAN_NORMS_EMPTIED,
+        "warning",
+        f"People's norms were collected for {counted(len(gone), 'sentence')} that the sheet no "
+        "longer has, as happens after an edit.",
+        f"The cloze or rating columns are empty in row{'s' * (len(rows) > 1)} {named}.",
+        "Norm the new wording, or restore the old one and its norms will return.",
+    )
+    return [problem]

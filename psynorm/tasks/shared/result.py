@@ -15,6 +15,7 @@ from psynorm.core.destination import remember
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
 from psynorm.core.tables import KEY, Tables
+from psynorm.tasks.shared.human_norms import with_norms_of_output
 from psynorm.tasks.shared.sheet_problems import all_problems
 
 
@@ -56,7 +57,10 @@ class Result(Tables):
         if self.loaded_from and is_there and (home := sheets.find_normed(*self.loaded_from)):
             on_disk, source, *_ = _open(home, with_vectors=True)
             return sheets.resave(self, home, on_disk, source, sheets.check_output(path))
-        written = sheets.write([(self, self.source)], path, self.inputs)
+        path, tables = sheets.check_output(path, self.inputs), self
+        if self.source and sheets.is_beside(self, self.source):
+            tables = with_norms_of_output(self, self.source, path)
+        written = sheets.write([(tables, self.source)], path, self.inputs)
         if self._columns() - self.columns_as_made:
             remember(written, edited=True)
         return written
