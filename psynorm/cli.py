@@ -6,6 +6,7 @@ import gc
 import io
 import os
 import sys
+import warnings
 from importlib import import_module
 
 import click
@@ -78,6 +79,8 @@ def main(arguments: list[str] | None = None) -> None:
         # makes millions of lasting objects, and searching them for cycles takes a fifth of a run.
         gc.set_threshold(500_000)
         atexit.register(gc.freeze)
+        # Python's own format would show the user a path and a line of our source code.
+        warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         status = cli.main(arguments, prog_name="psynorm", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
