@@ -69,3 +69,4 @@ def test_the_workbook_shows_the_sentence_and_the_targets_main_measures(result, t
     assert {"target_zipf", "target_c1_strokes", "flags"} < set(shown) and len(shown) < 30
     assert all(column.outlineLevel == column.hidden for column in columns.values())
     assert (sheet.freeze_panes, shown[5]) == ("G2", "sentence")
+    assert sheet.sheet_view.zoomScale == 80  # so that the frozen columns leave half of the screen

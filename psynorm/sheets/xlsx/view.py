@@ -8,6 +8,7 @@ from psynorm.sheets.xlsx.package import Element, child
 
 _MOST_FROZEN_ROWS = 6
 _MOST_FROZEN_WIDTH = 135  # in characters; more would leave a laptop no room to scroll in
+_COMFORTABLE_WIDTH = 98  # half of a laptop's screen
 _DEFAULT_WIDTH = 9
 
 
@@ -23,7 +24,7 @@ def freeze(root: Element, header_row: int, columns: int) -> None:
     view = root.find("{*}sheetViews/{*}sheetView")
     if view is None:
         return
-    if _width_of_first(root, columns) > _MOST_FROZEN_WIDTH:
+    if (width := _width_of_first(root, columns)) > _MOST_FROZEN_WIDTH:
         columns = 0
     pane = view.find("{*}pane")
     if pane is None:
@@ -42,6 +43,9 @@ def freeze(root: Element, header_row: int, columns: int) -> None:
     corner = address(rows, columns)
     view.insert(0, child(view, "pane", **splits, topLeftCell=corner, activePane=active))
     view[0].set("state", "frozen")
+    # The widths are the user's, so we zoom out rather than narrow them. A zoom of theirs stays.
+    if columns and width > _COMFORTABLE_WIDTH and view.get("zoomScale", "100") == "100":
+        view.set("zoomScale", str(5 * round(20 * _COMFORTABLE_WIDTH / width)))
 
 
 def fold(root: Element, folded: Collection[int]) -> None:
