@@ -75,13 +75,13 @@ def word_shares(language: Language) -> dict[str, float]:
     """Map each of wordfreq's words to its share of all tokens, commonest first."""
     import wordfreq
 
-    return wordfreq.get_frequency_dict(language.code)
+    return wordfreq.get_frequency_dict(language.wordfreq_code)
 
 
 def wordfreq_covers(language: Language) -> bool:
     import wordfreq
 
-    return language.code in wordfreq.available_languages()
+    return language.wordfreq_code in wordfreq.available_languages()
 
 
 class CorpusCounts:

@@ -39,6 +39,14 @@ def coverage_problems(
         yield from _frequency_problems(
             {k: each.notna() for k, each in spelled.items() if len(each)}
         )
+    else:
+        yield Problem(
+            ScoringKind.FREQUENCY_COVERAGE,
+            "warning",
+            f"psynorm has no frequency list for the language {toolkit.language}.",
+            "zipf is empty, and so are the measures that need a lexicon, such as old20.",
+            "Check the code (German is de, for example), or give a list with --frequency.",
+        )
     for norms in toolkit.norms:
         texts = {kind: each.index for kind, each in zipf.items()}
         if norms.card.unit == "char" and len(tables.get("characters", ())):

@@ -12,12 +12,14 @@ from functools import cache
 from psynorm.text import function_words
 from psynorm.text.script import is_punctuation, is_unspaced, simplified
 
+_LISTED_UNDER = {"no": "nb", "bs": "sh", "hr": "sh", "sr": "sh", "tl": "fil"}
+
 
 @dataclass(frozen=True)
 class Language:
     """What psynorm knows of one language. In a message or a file name, it prints as its code."""
 
-    code: str  # ISO 639, as wordfreq spells it
+    code: str  # ISO 639
     name: str
     scripts: tuple[str, ...] = ("Latin", "other")  # as `main_script` names them, commonest first
     spaced: bool = True  # it has spaces between its words
@@ -45,6 +47,11 @@ class Language:
     def spacy_model(self) -> str:
         """Name spaCy's small pipeline for the language. Some languages have none."""
         return f"{self.code}_core_{self.spacy_genre}_sm"
+
+    @property
+    def wordfreq_code(self) -> str:
+        """Name its list in wordfreq, which files Norwegian under Bokmål, for example."""
+        return _LISTED_UNDER.get(self.code, self.code)
 
     def fold(self, word: str) -> str:
         """Return the form under which a word is looked up in any list.

@@ -151,3 +151,29 @@ def test_a_word_is_found_under_the_entries_that_wordfreq_counted(language, word,
 )
 def test_no_frequency_is_invented(language, word):
     assert pd.isna(one_word(word, language)["zipf"])
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "word", "listed"),
+    [
+        ("no", "Han leser en [[bok]].", "bok", "nb"),
+        ("hr", "On čita [[knjigu]].", "knjigu", "sh"),
+        ("sr", "Он чита [[књигу]].", "knjigu", "sh"),
+        ("tl", "Nagbabasa siya ng [[aklat]].", "aklat", "fil"),
+    ],
+)
+def test_a_language_that_wordfreq_files_under_another_code(language, text, word, listed):
+    zipf = score([text], language=language).sentences["target_zipf"][0]
+    assert zipf == pytest.approx(wordfreq.zipf_frequency(word, listed), abs=0.01)
+
+
+@pytest.mark.parametrize("language", ["eu", "ger"])
+def test_a_language_with_no_frequency_list_is_reported(language):
+    result = score(["Gizonak liburua irakurri du."], language=language)
+    assert result.words["zipf"].isna().all()
+    assert result.problems["problem"].str.contains(f"list for the language {language}").any()
+
+
+def test_characters_are_refused_for_a_language_without_them():
+    with pytest.raises(PsynormError, match="--add characters measures Chinese"):
+        score(TEXTS["en"], language="en", add="characters")

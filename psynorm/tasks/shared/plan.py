@@ -4,10 +4,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from psynorm import sheets
+from psynorm.core.columns import CHARACTERS
 from psynorm.core.errors import PsynormError
 from psynorm.models.presets import ModelOptions, as_list
 from psynorm.scoring.options import RunOptions
 from psynorm.tasks.shared.scoring_options import ConfigOption
+from psynorm.text.languages import language_for
 
 
 class ScoringPlan(NamedTuple):
@@ -40,6 +42,7 @@ def plan_scoring(*layers: ConfigOption) -> ScoringPlan:
         tuple(Path(each.config).expanduser().absolute() for each in layers if each.config),
     )
     _require_models(plan)
+    _require_hanzi(plan)
     return plan
 
 
@@ -67,3 +70,12 @@ def _require_models(plan: ScoringPlan) -> None:
             raise PsynormError(f"--{option} needs a model. Give one with {needed}.")
     if plan.layout.pair and not (models.embeddings or neural):
         raise PsynormError("--pair needs word vectors. Add --embeddings, --lm or --masked-lm.")
+
+
+def _require_hanzi(plan: ScoringPlan) -> None:
+    language = language_for(plan.models.language_code)
+    if CHARACTERS in plan.run.add and not language.has_hanzi:
+        raise PsynormError(
+            f"--add characters measures Chinese characters, but the language is {language}. "
+            "Leave it out."
+        )
