@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from transformers import AttentionInterface, AutoConfig, AutoModelForCausalLM
+from transformers import AutoConfig
 
 from psynorm.core.devices import choose_device
 from psynorm.core.errors import PsynormError
@@ -13,6 +14,7 @@ from psynorm.core.ragged import reduce_ranges, starts_of
 from psynorm.models import hub
 from psynorm.models.causal import prefix_tree
 from psynorm.models.causal.engine import RULED_OUT, Engine, can_share_prefixes
+from psynorm.models.causal.gpt2 import load_gpt2
 from psynorm.models.causal.readout import Reading, read
 from psynorm.models.causal.special_tokens import start_and_end_ids
 from psynorm.models.manifest import read_manifest
@@ -27,8 +29,6 @@ from psynorm.models.protocol import (
 )
 from psynorm.models.stops import closes_sentence
 from psynorm.models.subwords import Encoded, Subwords, with_opening
-
-AttentionInterface.register(prefix_tree.ATTENTION_NAME, prefix_tree.attend)
 
 
 class CausalModel:
@@ -45,13 +45,10 @@ class CausalModel:
             self.subwords = Subwords.load(folder, config, trust_remote_code)
             self.start_id, self.end_id = start_and_end_ids(self.subwords.tokenizer, config)
             shares = can_share_prefixes(config)
-            network = hub.load_weights(
-                AutoModelForCausalLM,
-                folder,
-                dtype=getattr(torch, dtype),
-                trust_remote_code=trust_remote_code,
-                attn_implementation=prefix_tree.ATTENTION_NAME if shares else None,
-            ).to(choose_device(device))
+            network = _load_network(
+                folder, config, getattr(torch, dtype), trust_remote_code, shares
+            )
+            network.to(choose_device(device))
         self.engine = Engine(network, shares)
         config = config.get_text_config()
         self.n_layers: int = config.num_hidden_layers
@@ -152,6 +149,23 @@ class CausalModel:
     def _boundary_ids(self) -> np.ndarray:
         ending = np.array([] if self.end_id is None else [self.end_id], np.int64)
         return np.append(self.subwords.word_starters, ending)
+
+
+def _load_network(
+    folder: Path, config: Any, dtype: torch.dtype, trust_remote_code: bool, shares_prefixes: bool
+) -> Any:
+    if shares_prefixes and (network := load_gpt2(folder, config, dtype)):
+        return network
+    from transformers import AttentionInterface, AutoModelForCausalLM  # slow to import
+
+    AttentionInterface.register(prefix_tree.ATTENTION_NAME, prefix_tree.attend)
+    return hub.load_weights(
+        AutoModelForCausalLM,
+        folder,
+        dtype=dtype,
+        trust_remote_code=trust_remote_code,
+        attn_implementation=prefix_tree.ATTENTION_NAME if shares_prefixes else None,
+    )
 
 
 def _past_contexts(
