@@ -19,6 +19,7 @@ import pandas as pd
 import psynorm
 from psynorm import sheets
 from psynorm.core.tables import TABLE_NAMES
+from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.study import open_study
 
 EXAMPLE = Path(__file__).parents[1] / "stimuli" / "chinese_2x2.xlsx"
@@ -77,7 +78,7 @@ def main():
             with timed(f"load {suffix}"):
                 psynorm.load(folder / f"out.{suffix}")
             with timed(f"open {suffix}"):  # as compare, match and lists begin
-                open_study(folder / f"out.{suffix}")
+                open_study(StudyOptions(folder / f"out.{suffix}"))
         if arguments.pandas:
             through_pandas(result, folder)
 

@@ -3,6 +3,7 @@ import pytest
 
 import psynorm
 from psynorm import PsynormError
+from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.study import open_study
 from tests.sheets.samples import problems, read, shown
 
@@ -60,7 +61,7 @@ def test_a_position_is_part_of_the_stimulus_and_not_a_measure():
     items = pd.DataFrame({"item": [1, 1, 2, 2], "condition": list("abab"), "sentence": texts})
     options = {"preset": "english", "lm": "none", "ngram": "none", "target_position": "at"}
     result = psynorm.score(items.assign(at=[2, 3, 2, 3], cloze=[0.1, 0.2, 0.4, 0.3]), **options)
-    assert open_study(result).measures.own == ["cloze"]
+    assert open_study(StudyOptions(result)).measures.own == ["cloze"]
     result.sentences.loc[0, "at"] = 1
     with pytest.raises(PsynormError, match="edited or added since"):
         psynorm.compare(result)

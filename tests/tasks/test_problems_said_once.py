@@ -91,3 +91,15 @@ def test_a_warning_in_every_row_and_many_shared_targets_are_said_once():
     problems = english(rows)
     assert sorted(problems["kind"]) == ["differs outside the target", "markup", "repeated target"]
     assert "20 times" in said(problems, "markup")[0]
+
+
+@pytest.mark.parametrize("command", [psynorm.compare, psynorm.lists])
+def test_an_unscored_wide_sheet_is_told_how_to_be_scored(command):
+    sheet = pd.DataFrame(
+        {
+            "high": [f"The {noun} drank a cup of tea today." for noun in NOUNS],
+            "low": [f"The {noun} drank a cup of ink today." for noun in NOUNS],
+        }
+    )
+    with pytest.raises(psynorm.PsynormError, match="psynorm score with --wide high,low"):
+        command(sheet)

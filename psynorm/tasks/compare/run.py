@@ -1,6 +1,6 @@
 """Do the conditions differ on the manipulation, and match on all else?"""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -14,7 +14,6 @@ from psynorm.stats import wording
 from psynorm.stats.comparison import Analysis
 from psynorm.stats.outcomes import Outcome
 from psynorm.tasks.compare.options import CompareOptions
-from psynorm.tasks.shared.design_options import PlainTableOptions, StudyOptions
 from psynorm.tasks.shared.result import files_behind
 from psynorm.tasks.shared.study import (
     Names,
@@ -55,7 +54,7 @@ def compare(options: CompareOptions) -> Comparison:
         print(found.verdicts, found.matching)
     """
     path = checked_output(options.output, options.source)
-    study = study_of(options).require_conditions()
+    study = open_study(options).require_conditions()
     claims = claims_of(study, options.differ, options.equal, options.region)
     printed = printed_measures(study, claims, options.measures)
     unprinted = [] if options.measures else study.measures.names
@@ -85,13 +84,6 @@ def compare(options: CompareOptions) -> Comparison:
         analysis.outcomes,
     )
     return comparison.deliver(path, files_behind(options.source))
-
-
-def study_of(options: StudyOptions) -> Study:
-    """Open the study that a command's options describe."""
-    groups = (StudyOptions, PlainTableOptions)
-    names = [each.name for group in groups if isinstance(options, group) for each in fields(group)]
-    return open_study(**{name: getattr(options, name) for name in names})
 
 
 def claims_of(study: Study, differ: Names, equal: Names, region: Names = None) -> Claims:

@@ -16,13 +16,13 @@ from psynorm.design.latin_square import imbalances, make_lists, rotation_notes
 from psynorm.human.experiment.programs import PROGRAMS
 from psynorm.human.experiment.trial import Experiment
 from psynorm.stats.wording import counted
-from psynorm.tasks.compare.run import study_of
 from psynorm.tasks.lists.distractors import maze_steps
 from psynorm.tasks.lists.experiment import make_experiment, practice_notes
 from psynorm.tasks.lists.long import long_table
 from psynorm.tasks.lists.options import ListsOptions
 from psynorm.tasks.lists.psychopy import for_psychopy, new_names
 from psynorm.tasks.lists.questions import balance_notes
+from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.participants import segmented, write_folder
 from psynorm.tasks.shared.regression import factors_and_codes, stated_codes
 from psynorm.tasks.shared.result import files_behind
@@ -155,9 +155,9 @@ def _open(options: ListsOptions) -> Study:
         is_path(source) and sheets.find_normed(Path(source), options.sheet)
     )
     if is_scored or not (options.task or options.long):
-        return study_of(options)
+        return open_study(options)
     scored, name = segmented(source, {k: v for k, v in options.given.items() if k in _LAYOUT})
-    return replace(open_study(scored, fillers=options.fillers), name=name)
+    return replace(open_study(StudyOptions(scored, fillers=options.fillers)), name=name)
 
 
 def _add_regions(

@@ -19,7 +19,7 @@ from psynorm.sheets.reading.names import unused_name
 from psynorm.stats import wording
 from psynorm.stats.selection import SelectionLimits, select_items
 from psynorm.stats.splitting import split_items
-from psynorm.tasks.compare.run import analyse, claims_of, study_of
+from psynorm.tasks.compare.run import analyse, claims_of
 from psynorm.tasks.match.balance import balance_table
 from psynorm.tasks.match.options import MatchOptions
 from psynorm.tasks.match.split import claims_between_sets, with_sets
@@ -28,6 +28,7 @@ from psynorm.tasks.shared.study import (
     Study,
     TableSet,
     checked_output,
+    open_study,
 )
 
 
@@ -60,7 +61,7 @@ def match(options: MatchOptions) -> Match:
         print(found.balance)
     """
     path = checked_output(options.output, options.source)
-    study = study_of(options)
+    study = open_study(options)
     n, seed = int(options.n or 0), int(options.seed)
     limits = SelectionLimits(n, options.keep, seed, options.time_limit, options.sds)
     found = (_split if options.split else _choose)(study, options, limits)

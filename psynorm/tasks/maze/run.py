@@ -29,6 +29,7 @@ from psynorm.tasks.predict.run import read_lexicon
 from psynorm.tasks.score.assemble import assemble
 from psynorm.tasks.score.run import read_stimuli
 from psynorm.tasks.shared.config import recorded_options
+from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.loading import load_toolkit
 from psynorm.tasks.shared.maze_words import maze_words
 from psynorm.tasks.shared.plan import ScoringPlan, plan_scoring
@@ -143,7 +144,7 @@ def _study_and_toolkit(
     toolkit = options.scorer.toolkit if options.scorer else load_toolkit(plan.models)
     if not tables:
         design = {name: options.given[name] for name in _DESIGN_OPTIONS if name in options.given}
-        study = open_study(source, **design)
+        study = open_study(StudyOptions(source, **design))
         require_language(study.stimuli, toolkit.language, study.name)
         study.notes[:0] = source.notes
         return study, toolkit
@@ -151,7 +152,7 @@ def _study_and_toolkit(
     no_models = replace(toolkit, causal={}, ngrams={}, masked={}, classifiers={}, embeddings=None)
     plan = plan._replace(run=RunOptions())
     scores = score_stimuli(table.stimuli, no_models, plan.run)
-    study = open_study(assemble(table, scores, no_models, plan))
+    study = open_study(StudyOptions(assemble(table, scores, no_models, plan)))
     study.name = table.name
     errors = [f"{each.cell}: {each.problem}" for each in table.problems if each.severity == "error"]
     study.notes[:0] = [*table.choices, *errors]

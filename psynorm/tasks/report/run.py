@@ -12,14 +12,14 @@ from psynorm.core.options import takes
 from psynorm.reporting import figures
 from psynorm.reporting.figures import Drawing
 from psynorm.stats.comparison import Analysis
-from psynorm.tasks.compare.run import analyse, claims_of, printed_measures, study_of
+from psynorm.tasks.compare.run import analyse, claims_of, printed_measures
 from psynorm.tasks.report import plots as draw
 from psynorm.tasks.report.materials import write_materials
 from psynorm.tasks.report.options import PlotOptions, ReportOptions
 from psynorm.tasks.report.page import vocabulary_figures, web_page
 from psynorm.tasks.report.subject import Subject
 from psynorm.tasks.shared.result import files_behind
-from psynorm.tasks.shared.study import Source, Study, is_path
+from psynorm.tasks.shared.study import Source, Study, is_path, open_study
 
 
 @takes(ReportOptions)
@@ -38,7 +38,7 @@ def report(options: ReportOptions) -> Path:
     path = _report_path(options.output, options.source)
     inputs = files_behind(options.source)
     check_files([path], inputs)
-    study = study_of(options)
+    study = open_study(options)
     tables = study.require_scores()
     asked = options.differ or options.equal or options.region or options.measures or options.by
     in_word = path.suffix.lower() == ".docx"
@@ -76,7 +76,7 @@ def plot(options: PlotOptions) -> Figure:
     """
     if options.output:
         figures.check_figure_path(Path(options.output))
-    study = study_of(options)
+    study = open_study(options)
     if options.kind == "words":
         figure = draw.words(study, draw.surprisals_of(study, options.model)[0].model, options.show)
     else:

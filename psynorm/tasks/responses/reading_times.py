@@ -14,6 +14,7 @@ from psynorm.scoring.keys import stimulus_key
 from psynorm.stats.wording import counted
 from psynorm.tasks.lists.long import trial_labels
 from psynorm.tasks.responses.options import ResponsesOptions
+from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.regression import (
     factors_and_codes,
     side_by_side,
@@ -57,7 +58,7 @@ def reading_times(paths: Sequence[PathLike], options: ResponsesOptions) -> Readi
         notes.append("For factors, contrast codes and predictors, add --items NORMED.")
     else:
         study = open_study(
-            options.items, by=options.by, fillers=options.fillers, sheet=options.sheet
+            StudyOptions(options.items, by=options.by, fillers=options.fillers, sheet=options.sheet)
         )
         study.require_scores()
         table = _with_predictors(table, readings, study, options, notes)

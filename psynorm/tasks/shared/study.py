@@ -1,15 +1,15 @@
 """What compare, match, lists and report start from, and the shape of what they return."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
+from shlex import quote
 from typing import Any, ClassVar, Self, TypeAlias, TypeGuard
 
 import pandas as pd
 
 from psynorm import sheets
-from psynorm.core.errors import PsynormError, require_keywords
+from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
 from psynorm.core.tables import Tables
 from psynorm.design.build import design_of, find_design
@@ -17,10 +17,11 @@ from psynorm.design.label_checks import design_fault
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design, DesignColumns, as_text, read_texts, stimulus_identity
 from psynorm.scoring.stimulus import Stimulus
+from psynorm.tasks.shared.design_options import Names, PlainTableOptions, StudyOptions
 from psynorm.tasks.shared.result import files_behind, open_result, scored_stimuli
+from psynorm.text.headers import role
 
 Source: TypeAlias = Tables | pd.DataFrame | PathLike
-Names = str | Sequence[str] | None
 
 
 @dataclass
@@ -37,7 +38,7 @@ class Study:
 
     @property
     def item(self) -> str:
-        """What names the items, for messages. It is empty if each row is an item of its own."""
+        """Say what names the items, for messages. It is empty if each row is an item of its own."""
         columns = self.design.columns
         return ",".join(columns.item) or "the item number" * columns.has_items
 
@@ -49,6 +50,15 @@ class Study:
     def fault(self) -> str | None:
         """Why the conditions cannot be compared, if they cannot."""
         if self.design.levels.columns.empty:
+            texts = [] if self.scored else sheets.sentence_columns(self.table)
+            texts = [name for name in texts if role(name) not in ("context", "word")]
+            if len(texts) > 1:
+                return (
+                    f"{self.name} has several columns of text, and none of conditions. If each "
+                    "holds one condition, first run psynorm score with "
+                    f"--wide {quote(','.join(texts))}, and use the file that it writes. If not, "
+                    "name the conditions with --by."
+                )
             columns = ", ".join(self.scored.user_columns if self.scored else self.table.columns)
             fault = f"No conditions were named. Add --by with one or more of: {columns}."
             unscored = f" Or first run psynorm score on {self.name}, which has no scores yet."
@@ -66,73 +76,69 @@ class Study:
         return self.scored
 
 
-def open_study(
-    source: Source,
-    *,
-    item: Names = None,
-    item_rows: int | None = None,
-    by: Names = None,
-    paired: bool = False,
-    fillers: Names = None,
-    sheet: str | None = None,
-    **file_options: Any,
-) -> Study:
-    """Read a result, a normed file or any table.
+def open_study(options: StudyOptions) -> Study:
+    """Open a result, a normed file or any table.
 
-    `item` and `by` default to those of the scoring. In a plain table of sentences, they are found
-    as `check` finds them.
-    `file_options` are `header`, `encoding` and `delimiter`, for a file that is not normed.
+    The items and conditions default to those of the scoring. In a plain table of sentences, they
+    are found as `check` finds them.
     """
-    hint = "Check its spelling against the function's help."
-    require_keywords(file_options, ("header", "encoding", "delimiter"), hint)
-    path = Path(source) if is_path(source) else None
-    name = path.name if path else "Stimuli"
-    notes: list[str] = []
-    if path and (file := sheets.find_normed(path, sheet)):
-        source = open_result(file, sheet)
-        notes += source.notes
-    scored = source.renumbered() if isinstance(source, Tables) else None
-    given = [option for option, value in file_options.items() if value is not None]
-    given += ["sheet"] * (sheet is not None and not path)
-    if given and (scored or not path):
+    source, sheet = options.source, options.sheet
+    reading = {each.name: getattr(options, each.name, None) for each in fields(PlainTableOptions)}
+    given = [option for option, value in reading.items() if value is not None]
+    if is_path(source):
+        file, name = sheets.find_normed(source, sheet), Path(source).name
+    else:
+        file, name, given = None, "Stimuli", given + ["sheet"] * (sheet is not None)
+    if given and (file or not is_path(source)):
         raise PsynormError(f"{given[0]} is for reading a file that is not normed. Leave it out.")
-    read = scored_stimuli(scored, name) if scored else None
-    table = scored.sentences if scored else sheets.read_frame(source, sheet=sheet, **file_options)
-    theirs = table[scored.user_columns] if scored else table
-    asked = sheets.Layout(item=item or (), item_rows=item_rows, by=by or ())
-    if scored:
-        columns = _design_columns(theirs, stimulus_identity(scored), asked, scored.settings, notes)
+    if file:
+        result = open_result(file, sheet)
+        study = _scored_study(result.renumbered(), name, options, result.notes)
+        assert result.source
+        table, book, its_sheet, _ = result.source.origin
+        hidden = sheets.hidden_rows(book, its_sheet, table.rows)
+    elif isinstance(source, Tables):
+        study, hidden = _scored_study(source.renumbered(), name, options, []), []
     else:
-        identity = _plain_sentences(table)
-        columns = _design_columns(theirs, identity, asked, {}, notes)
-        table = theirs = _without_headings(table, [*columns.item, *columns.by])
-    columns = replace(columns, paired=True) if paired else columns
-    marked = _filler_rows(theirs, listed(fillers))
-    if scored:
-        design = design_of(scored, columns, marked)
-    else:
-        known = None if identity is None or not columns.has_items else identity.loc[table.index]
-        design = find_design(table, columns, marked, known)
-    measures = Measures(table, [*columns.item, *columns.by], scored, name)
-    hidden: list[int] = []
-    if path and read:
-        hidden = sheets.hidden_rows(read.origin.book, read.origin.sheet, read.origin.table.rows)
-    elif path and table.attrs.get("sheet"):
-        hidden = sheets.hidden_in_file(path, table.attrs["sheet"], set(table.index))
+        frame = sheets.read_frame(source, sheet=sheet, **reading)
+        study, hidden = _plain_study(frame, name, options), []
+        if is_path(source) and (found := frame.attrs.get("sheet")):
+            hidden = sheets.hidden_in_file(Path(source), found, set(study.sheet_rows))
     if hidden:
         rule = "Hidden rows count: to leave one out, delete it."
-        notes.append(f"{sheets.hidden_sentence(hidden)} {rule}")
-    return Study(name, table, read.stimuli if read else [], scored, design, measures, notes)
+        study.notes.append(f"{sheets.hidden_sentence(hidden)} {rule}")
+    return study
+
+
+def _scored_study(scored: Tables, name: str, options: StudyOptions, notes: list[str]) -> Study:
+    stimuli, table = scored_stimuli(scored, name).stimuli, scored.sentences
+    theirs = table[scored.user_columns]
+    columns = _design_columns(theirs, stimulus_identity(scored), options, scored.settings, notes)
+    design = design_of(scored, columns, _filler_rows(theirs, listed(options.fillers)))
+    measures = Measures(table, [*columns.item, *columns.by], scored, name)
+    return Study(name, table, stimuli, scored, design, measures, notes)
+
+
+def _plain_study(table: pd.DataFrame, name: str, options: StudyOptions) -> Study:
+    notes: list[str] = []
+    identity = _plain_sentences(table)
+    columns = _design_columns(table, identity, options, {}, notes)
+    labels = [*columns.item, *columns.by]
+    table = _without_headings(table, labels)
+    known = identity.loc[table.index] if identity is not None and columns.has_items else None
+    design = find_design(table, columns, _filler_rows(table, listed(options.fillers)), known)
+    return Study(name, table, [], None, design, Measures(table, labels, None, name), notes)
 
 
 def _design_columns(
     table: pd.DataFrame,
     identity: pd.DataFrame | None,
-    asked: sheets.Layout,
+    options: StudyOptions,
     settings: dict[str, Any],
     notes: list[str],
 ) -> DesignColumns:
-    """The columns that were asked for; or else those of the scoring; or else those that fit."""
+    """Choose the item and condition columns: as asked, or else as scored, or else as they fit."""
+    asked = sheets.Layout(item=options.item or (), item_rows=options.item_rows, by=options.by or ())
     recorded = DesignColumns.of(settings)
     if not (asked.item or asked.item_rows):
         item = ("none",) if recorded.paired is False else recorded.item
@@ -141,7 +147,7 @@ def _design_columns(
         asked = replace(asked, by=("none",) if settings.get("by") == [] else recorded.by)
     # A recorded --paired vouches for the recorded items, and for no others.
     paired: bool | None = (recorded.paired and asked.item == recorded.item) or None
-    paired = False if asked.item == ("none",) else paired
+    paired = options.paired or (False if asked.item == ("none",) else paired)
     if identity is None:  # with no sentences to bear a choice out, none is made
         named = asked.item or (() if asked.item_rows else ("none",))
         asked = replace(asked, item=named, by=asked.by or ("none",))
@@ -153,7 +159,7 @@ def _design_columns(
 
 
 def _plain_sentences(table: pd.DataFrame) -> pd.DataFrame | None:
-    """What is read in each row of a table that was not scored, if it holds sentences."""
+    """Return the text of each row of an unscored table, or None if it holds no sentences."""
     cells = table[sheets.sentence_columns(table)].fillna("").to_numpy().tolist()
     texts = [" ".join(" ".join(row).split()) for row in cells]
     return pd.DataFrame({"scored_text": texts}, table.index) if any(texts) else None
@@ -164,6 +170,7 @@ def checked_output(output: PathLike | None, source: Source) -> Path | None:
 
 
 def listed(names: Names) -> list[str]:
+    """Split an option's value at its commas: `["a, b", "c"]` gives a, b and c."""
     parts = [names] if isinstance(names, str) else names or []
     return [
         name.strip()
@@ -178,13 +185,13 @@ def is_path(source: Source) -> TypeGuard[PathLike]:
 
 
 def _without_headings(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """A row such as "Fillers follow" has one cell, where an item or a condition should be."""
+    """Drop rows such as "Fillers follow", whose only cell is in an item or condition column."""
     filled = table.notna() & ~table.isin(["-", "–", "—"])
     return table[filled.drop(columns=keys).any(axis=1) | (filled.sum(axis=1) > 1)]
 
 
 def _filler_rows(table: pd.DataFrame, specs: list[str]) -> pd.Series | None:
-    """`COL=VALUE`, where more values of that column may follow, or `none`."""
+    """Mark the rows that --fillers names: `COL=VALUE`, with any further values, or `none`."""
     if not specs:
         return None
     marked = pd.Series(False, table.index)

@@ -17,6 +17,7 @@ from psynorm.tasks.compare.run import claims_of
 from psynorm.tasks.predict.run import read_lexicon
 from psynorm.tasks.score.run import Scorer
 from psynorm.tasks.shared.config import recorded_options
+from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.plan import model_files
 from psynorm.tasks.shared.result import Result, files_behind
 from psynorm.tasks.shared.study import (
@@ -71,11 +72,13 @@ def suggest(options: SuggestOptions) -> Suggestions:
     source, item, use, surprisal = options.source, options.item, options.use, options.surprisal
     path = checked_output(options.output, source)
     study = open_study(
-        source,
-        item=options.item_column,
-        by=options.by,
-        fillers=options.fillers,
-        sheet=options.sheet,
+        StudyOptions(
+            source,
+            item=options.item_column,
+            by=options.by,
+            fillers=options.fillers,
+            sheet=options.sheet,
+        )
     )
     tables = study.require_scores()
     wishes = listed(str(surprisal) if isinstance(surprisal, int | float) else surprisal)

@@ -21,6 +21,7 @@ from psynorm.human.questionnaire import Questionnaire
 from psynorm.human.services import SERVICES
 from psynorm.stats.wording import counted
 from psynorm.tasks.lists.run import require_items, require_labels
+from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.participants import (
     own_instructions,
     segmented,
@@ -116,9 +117,9 @@ def _open(options: SurveyOptions) -> Study:
                 f"{flag(settled[0])} was settled when the stimuli were scored. Leave it out, or "
                 "give the original sheet."
             )
-        return open_study(source, fillers=options.fillers, **layout)
+        return open_study(StudyOptions(source, fillers=options.fillers, **layout))
     scored, name = segmented(source, layout)
-    return replace(open_study(scored, fillers=options.fillers), name=name)
+    return replace(open_study(StudyOptions(scored, fillers=options.fillers)), name=name)
 
 
 def _instructions(
