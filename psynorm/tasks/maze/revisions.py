@@ -24,7 +24,8 @@ _FILE_NAME = re.compile(r"[/\\]|\.\w+$")
 def read_ban(ban: Any) -> tuple[list[str], list[Path]]:
     """Return the words that --ban gives, and the files that it names."""
     entries = [ban] if isinstance(ban, str | os.PathLike) else list(() if ban is None else ban)
-    words, paths = [], []
+    words: list[str] = []
+    paths = []
     for entry in entries:
         if isinstance(entry, os.PathLike) or _FILE_NAME.search(str(entry)):
             paths.append(Path(entry).expanduser().absolute())

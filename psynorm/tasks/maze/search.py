@@ -85,7 +85,8 @@ class DistractorFinder:
 
         Those are the positions where any step has no distractor, or one that is banned.
         """
-        unfilled, kept = [], []
+        unfilled = []
+        kept: list[tuple[Step, str]] = []
         for position in positions:
             words = [without_outer_punctuation(step.distractor or "") for step in position.steps]
             folded = set(map(self._fold, words))

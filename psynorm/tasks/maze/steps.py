@@ -85,7 +85,7 @@ def _without_moved_words(groups: list[list[Step]], versions: list[list[Step]]) -
     In 揍了/服务生 against 服务生/揍了, 揍了 should still get a distractor of two hanzi.
     """
     words_of = {steps[0].row: {step.word for step in steps} for steps in versions}
-    divided = []
+    divided: list[list[Step]] = []
     for steps in groups:
         moved = any(a.word != b.word and a.word in words_of[b.row] for a in steps for b in steps)
         by_length = defaultdict(list)
