@@ -56,6 +56,7 @@ class Outcome:
     bound: float | None = None  # an equality's bound, if it was given in the measure's units
     pairs: tuple[PairTest, ...] = ()
     parts: tuple["Outcome", ...] = ()
+    joining: str = ""  # how a prediction joins its parts, for str.format: "{0} {&} ({1} {|} {2})"
 
 
 def contrast_outcome(
@@ -167,8 +168,19 @@ def prediction_outcome(
         claim=str(prediction),
         holds=_evaluate(prediction.formula, {each: part.holds for each, part in parts.items()}),
         parts=tuple(parts.values()),
+        joining=_joining(prediction.formula, list(parts)),
     )
     return _with_agreement(whole, in_item)
+
+
+def _joining(formula: Formula, relations: list[Relation], outer_joiner: str = "") -> str:
+    if isinstance(formula, Relation):
+        return f"{{{relations.index(formula)}}}"
+    left, right = (
+        _joining(side, relations, formula.joiner) for side in (formula.left, formula.right)
+    )
+    joined = f"{left} {{{formula.joiner}}} {right}"
+    return joined if outer_joiner in ("", formula.joiner) else f"({joined})"
 
 
 def _with_agreement(outcome: Outcome, agrees: pd.Series) -> Outcome:

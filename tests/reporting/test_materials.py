@@ -1,5 +1,6 @@
 """The Materials section, read back from the Word file."""
 
+import json
 import re
 import runpy
 from pathlib import Path
@@ -185,3 +186,23 @@ def test_a_reference_gives_its_citation(reference, expected):
 def test_each_measures_references_are_whole_entries():
     entries = {entry for measure in all_measures() for entry in measure.references}
     assert [each for each in entries if cited(each) == each or each.count("*") % 2] == []
+
+
+def test_a_suites_prediction_is_stated_in_words(starter, tmp_path):
+    items = []
+    for number, rows in sentences().head(12).groupby("item"):
+        conditions = []
+        for condition, text in zip(rows["cond"], rows["sentence"], strict=True):
+            parts = re.sub("[【】]", "", text).split("/")
+            regions = [{"region_number": at, "content": each} for at, each in enumerate(parts, 1)]
+            conditions.append({"condition_name": condition, "regions": regions})
+        items.append({"item_number": number, "conditions": conditions})
+    formula = "((1;%high%) = (1;%low%)) & (((3;%high%) < (3;%low%)) | ((1;%high%) > 0))"
+    (tmp_path / "suite.json").write_text(json.dumps({"items": items, "predictions": [formula]}))
+    path = psynorm.report(starter.score(tmp_path / "suite.json"), tmp_path / "suite.docx")
+    text = next(each for each in paragraphs(path) if "the prediction" in each)
+    assert text.startswith(
+        "With psynorm starter GPT-2, the prediction that high[region_1] = low[region_1] and "
+        "(low[region_3] > high[region_3] or high[region_1] > 0) was met; it held in 100% of the "
+        "items. Summed surprisal, psynorm starter GPT-2 (bits) was identical between"
+    )

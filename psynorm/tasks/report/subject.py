@@ -56,14 +56,17 @@ class Subject:
     def unit_name(self, unit: str) -> str:
         return UNITS[unit].of(self.language)
 
-    def label(self, name: str) -> str:
-        """A measure's name in a paper. The user's own columns keep the names that they have."""
+    def label(self, name: str, place: Phrase | None = None) -> str:
+        """A measure's name in a paper. The user's own columns keep the names that they have.
+
+        `place` says what the measure describes, where that is not what its column does.
+        """
         column = self.study.measures.column(name)
         measure = column and measure_of(column)
         if not (column and measure and measure.name) or column.detail:
             return name
         region = self.study.measures.region(name)
-        place = _PLACES.get(column.place, Phrase(column.place, column.place))
+        place = place or _PLACES.get(column.place, Phrase(column.place, column.place))
         of = (_REGION if region else place).of(self.language).format(region)
         label = measure.title(of, self.language, column.character)
         model = column.model and self.model_name(column.model)

@@ -98,14 +98,18 @@ _LEAST_ALIKE = Phrase(
 )
 _PREDICTION = {
     True: Phrase(
-        "The prediction {claim} was met, and held in {share:.0%} of the items.",
-        "预测{claim}得到支持，在{share:.0%}的项目中成立。",
+        "With {model}, the prediction that {formula} was met; it held in {share:.0%} of the items.",
+        "根据{model}的估计，预测“{formula}”得到支持，在{share:.0%}的项目中成立。",
     ),
     False: Phrase(
-        "The prediction {claim} failed; it held in {share:.0%} of the items.",
-        "预测{claim}未得到支持，在{share:.0%}的项目中成立。",
+        "With {model}, the prediction that {formula} failed; it held in {share:.0%} of the items.",
+        "根据{model}的估计，预测“{formula}”未得到支持，在{share:.0%}的项目中成立。",
     ),
 }
+_JOINERS = {"&": Phrase("and", "且"), "|": Phrase("or", "或")}
+_SUMMED = Phrase(
+    "Summed", "累计"
+)  # a prediction adds up the surprisal of the regions that it names
 _MEAN = Phrase("(*M* = {}, *SD* = {})", "（*M* = {}，*SD* = {}）")
 _MEAN_ALONE = Phrase("(*M* = {})", "（*M* = {}）")
 _COMMA = Phrase(", ", "，")
@@ -125,19 +129,33 @@ def tally(document: Document, analysis: Analysis) -> str:
 
 def write(document: Document, subject: Subject, analysis: Analysis) -> None:
     for outcome in analysis.outcomes:
-        sentences = _sentences(document, subject, analysis, outcome)
+        if outcome.kind == "prediction":
+            sentences = [_prediction(document, subject, outcome)]
+            measure = subject.label(outcome.measure, _SUMMED)
+            for part in outcome.parts:
+                sentences += _sentences(document, measure, analysis, part)
+        else:
+            sentences = _sentences(document, subject.label(outcome.measure), analysis, outcome)
         document.paragraph(*sentences, failed=not outcome.holds)
 
 
-def _sentences(
-    document: Document, subject: Subject, analysis: Analysis, outcome: Outcome
-) -> list[str]:
-    if outcome.kind == "prediction":
-        share = _never_rounded_to_all(outcome.share_agreeing)
-        first = document.say(_PREDICTION[outcome.holds], claim=outcome.claim, share=share)
-        parts = (_sentences(document, subject, analysis, part) for part in outcome.parts)
-        return [first, *(sentence for part in parts for sentence in part)]
-    measure, test = subject.label(outcome.measure), outcome.test
+def _prediction(document: Document, subject: Subject, outcome: Outcome) -> str:
+    """State a SyntaxGym formula as a whole, and the share of items in which it held."""
+    comparisons = (
+        f"{part.a} {'=' if part.kind == 'equality' else '>'} {part.b}" for part in outcome.parts
+    )
+    joiners = {sign: word.of(document.language) for sign, word in _JOINERS.items()}
+    column = subject.study.measures.column(outcome.measure)
+    return document.say(
+        _PREDICTION[outcome.holds],
+        model=subject.model_name(column.model) if column else outcome.measure,
+        formula=outcome.joining.format(*comparisons, **joiners),
+        share=_never_rounded_to_all(outcome.share_agreeing),
+    )
+
+
+def _sentences(document: Document, measure: str, analysis: Analysis, outcome: Outcome) -> list[str]:
+    test = outcome.test
     if test.result == "too few items":
         return [document.say(_TOO_FEW, measure=measure, claim=outcome.claim)]
     if outcome.kind == "equality":

@@ -37,7 +37,7 @@ _HEADER = (
     cells.T_AND_DF,
     cells.P,
     Phrase("Holm *p*", "校正后*p*"),
-    Phrase("Items agreeing", "方向一致的项目"),
+    Phrase("Items above 0", "差值大于0的项目"),
 )
 _FIGURE = Phrase("Difference in Each Region", "各区域的差值")
 _FIGURE_NOTE = Phrase(
