@@ -165,3 +165,12 @@ def test_a_split_of_a_normed_pool_can_be_compared_and_split_again(starter, tmp_p
     assert dict(zip(means["condition"], means["n"], strict=True)) == {"set1": 10, "set2": 10}
     again = psynorm.match(tmp_path / "sets.xlsx", split=2, time_limit=1).sentences
     assert again.groupby(["set", "set_2"]).size().tolist() == [5] * 4
+
+
+def test_equal_means_that_are_too_few_to_show_a_match_are_explained(run_command, tmp_path):
+    table = pd.DataFrame({"cond": list("aaaabbbb"), "x": [1, 5, 9, 30, 9, 1, 5, 40]})
+    table.to_csv(tmp_path / "pool.csv", index=False)
+    _, out, _ = run_command(
+        "match", tmp_path / "pool.csv", "--by", "cond", "--n", 3, "--equal", "x"
+    )
+    assert "Inconclusive: the test showed neither a difference nor a match." in out

@@ -58,7 +58,7 @@ class WorkbookWriter:
         record = output.record
         reused = self._earlier_sheets(record.source)
         if reused:
-            output.notes.append("The columns and sheets of the earlier run are replaced.")
+            output.notes.append("The columns and sheets that psynorm added are written anew.")
         if "sentences" in reused:
             made = reused["sentences"]
             output.notes.append(f"The sheet {made} is made anew from {record.source}.")

@@ -10,6 +10,10 @@ from psynorm.tasks.match.options import MatchOptions
 from psynorm.tasks.shared.printing import echo_lines, echo_table, echo_written
 
 _ITEMS_SHOWN = 60
+_INCONCLUSIVE = (
+    "Inconclusive: the test showed neither a difference nor a match. Even equal means take enough "
+    "items to show. Use more items, or set your own bound, as in --equal MEASURE:0.3."
+)
 
 
 @command(MatchOptions)
@@ -32,4 +36,6 @@ def match(**options: Any) -> None:
         click.echo(f"{label}: {', '.join(items[:_ITEMS_SHOWN])}{more}")
     ratios = [] if options.get("sds") else found.balance.filter(like="sd_ratio").columns
     echo_table(found.balance.drop(columns=ratios))
+    if found.balance["result"].eq("inconclusive").any():
+        click.echo(_INCONCLUSIVE)
     echo_written(found.written)

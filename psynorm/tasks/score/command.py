@@ -56,7 +56,8 @@ def _summarise(outcome: "Outcome") -> None:
         name = result.source.name if result.source else outcome.path
         click.echo(f"{name}: {scored:,} sentences, {len(result.words):,} words.")
         problems = result.problems
-        if counts := [f"{kind} {n:,}" for kind, n in problems["severity"].value_counts().items()]:
+        severities = problems["severity"].value_counts()
+        if counts := [f"{n:,} {kind}{'s' * (n > 1)}" for kind, n in severities.items()]:
             click.echo(f"Problems: {', '.join(counts)}. The problems table has them all.")
         serious = problems[problems["severity"] != "note"].sort_values("severity", kind="stable")
         for problem in serious.head(_PROBLEMS_SHOWN).itertuples():
