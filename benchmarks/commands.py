@@ -1,14 +1,20 @@
 """Time whole commands, start-up included.
 
-    python benchmarks/commands.py SENTENCES.txt [start] [wide] [large]
+    python benchmarks/commands.py SENTENCES.txt [start] [wide] [large] [edits] [peer] [--lm FOLDER]
 
 SENTENCES.txt holds at least 25,000 Chinese sentences, one a line, from which designs are built.
 start  the example workbook, beside a script that only imports transformers and loads its model
 wide   every command on a usual input and on ten times that
 large  100,000 sentences: memory, and the share of time outside the models
+edits  500 sentences: the first run, a run after five edits, and a run after none
+peer   a factorial design of 160 sentences, beside a minimal script (pip install minicons)
+
+edits and peer need only 600 sentences, and a model in the shape of the Chinese GPT-2: give its
+folder with --lm, or a random one is made. Only edits uses the score store, and a store of its own.
 """
 
 import argparse
+import csv
 import os
 import random
 import subprocess
@@ -16,6 +22,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "stimuli" / "chinese_2x2.xlsx"
@@ -23,6 +30,17 @@ BARE_SCRIPT = f"""
 from transformers import AutoModelForCausalLM, AutoTokenizer
 AutoTokenizer.from_pretrained({str(ROOT / "lm_models" / "starter_gpt2")!r})
 AutoModelForCausalLM.from_pretrained({str(ROOT / "lm_models" / "starter_gpt2")!r})
+"""
+MINICONS_SCRIPT = """
+import csv, sys
+from minicons.scorer import IncrementalLMScorer
+scorer = IncrementalLMScorer(sys.argv[1], "cpu")
+with open("design.csv", encoding="utf-8") as file:
+    texts = sorted((row["sentence"] for row in csv.DictReader(file)), key=len)
+with open("minicons.csv", "w", encoding="utf-8") as file:
+    for start in range(0, len(texts), 32):
+        for tokens in scorer.token_score(texts[start : start + 32], surprisal=True):
+            csv.writer(file).writerows(tokens)
 """
 # In order: later commands read what earlier ones wrote.
 WIDE = [
@@ -140,16 +158,73 @@ def large(folder, sentences):
         print(f"{suffix}: {whole:.0f} s, {share:.0%} outside the models, {peak:.1f} GB", flush=True)
 
 
+def write_rows(path, header, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+
+
+def score_with(lm):
+    options = ["--preset", "starter", "--lm", lm, "--device", "cpu"]
+    return ["-m", "psynorm", "score", "design.csv", *options]
+
+
+def edits(folder, sentences, lm, rounds):
+    def seconds(texts):
+        write_rows(folder / "design.csv", ["sentence"], [[each] for each in texts])
+        return run(folder, *score_with(lm))[0]
+
+    timings = []
+    with patch.dict(os.environ, PSYNORM_CACHE=str(folder / "cache"), PSYNORM_NO_STORE=""):
+        seconds(sentences[-5:])  # this indexes the n-grams and times the kernels, once a machine
+        for _ in range(rounds):
+            run(folder, "-m", "psynorm", "models", "--clear-store")
+            edited = sentences[:500]
+            edited[::100] = sentences[500:505]
+            timings.append([seconds(texts) for texts in (sentences[:500], edited, edited)])
+    first, five, none = map(min, zip(*timings, strict=True))
+    print(f"first run: {first:.2f} s")
+    print(f"after five edits: {five:.2f} s, {first / five:.1f}x faster")
+    print(f"after no edit: {none:.2f} s, {none / first:.2f} of the first run")
+
+
+def peer(folder, sentences, lm, rounds):
+    from surprisal import factorial
+
+    texts = factorial(sentences[:160], "")
+    rows = [(1 + n // 4, "abcd"[n % 4], text) for n, text in enumerate(texts)]
+    write_rows(folder / "design.csv", ["item", "condition", "sentence"], rows)
+    commands = score_with(lm), ["-c", MINICONS_SCRIPT, lm]
+    timings = [[run(folder, *each)[0] for each in commands] for _ in range(rounds)]
+    ours, theirs = map(min, zip(*timings, strict=True))
+    print(f"psynorm score: {ours:.2f} s; minicons script: {theirs:.2f} s; {theirs / ours:.2f}x")
+
+
+def stand_in(folder):
+    from surprisal import save_stand_in
+
+    save_stand_in(folder, "google-bert/bert-base-chinese")
+    return folder
+
+
 def main():
-    parts = {each.__name__: each for each in (start, wide, large)}
+    parts = {each.__name__: each for each in (start, wide, large, edits, peer)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sentences", type=Path)
     parser.add_argument("parts", nargs="+", choices=parts)
+    parser.add_argument("--lm", type=Path, help="the model's folder, for edits and peer")
+    parser.add_argument("--rounds", type=int, default=3, help="edits and peer keep the best")
     arguments = parser.parse_args()
     sentences = arguments.sentences.read_text("utf-8").splitlines()
+    os.environ["PSYNORM_NO_STORE"] = "1"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled already
     for name in arguments.parts:
-        with tempfile.TemporaryDirectory() as folder:
-            parts[name](Path(folder), sentences)
+        with tempfile.TemporaryDirectory() as temporary:
+            folder = Path(temporary)
+            if name in ("edits", "peer"):
+                lm = (arguments.lm or stand_in(folder / "model")).resolve()
+                parts[name](folder, sentences, lm, arguments.rounds)
+            else:
+                parts[name](folder, sentences)
 
 
 if __name__ == "__main__":

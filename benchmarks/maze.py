@@ -46,7 +46,7 @@ def main():
     parser.add_argument("preset")
     parser.add_argument("--unrelated", action="store_true")
     arguments = parser.parse_args()
-    scorer = psynorm.Scorer(preset=arguments.preset, ngram="none", device="cpu")
+    scorer = psynorm.Scorer(preset=arguments.preset, ngram="none", device="cpu", no_store=True)
     scored = scorer.score(arguments.sheet)
     source, sentences = arguments.sheet, scored.sentences
     if arguments.unrelated:

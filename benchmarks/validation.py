@@ -184,7 +184,7 @@ def main():
     arguments = parser.parse_args()
     rows, panels = [], []
     for preset in arguments.preset:
-        scorer = psynorm.Scorer(preset=preset)
+        scorer = psynorm.Scorer(preset=preset, no_store=True)
         for name, file, study in STUDIES[scorer.options.language_code]:
             path = arguments.data / file
             found = study(scorer, path) if path.is_file() else [(f"not run: no {file}",)]

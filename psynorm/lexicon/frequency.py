@@ -1,6 +1,5 @@
 """Word frequency on the Zipf scale (log10 per billion). A word not in the list gets NaN."""
 
-import csv
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib.metadata import version
@@ -8,12 +7,15 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 import regex
+from pyarrow import csv
 
 from psynorm.core.errors import PsynormError, first_line
 from psynorm.core.files import content_hash
 from psynorm.core.provenance import Card
+from psynorm.core.streams import open_bytes
 from psynorm.lexicon.word_parts import entries_for
 from psynorm.text.languages import Language
 from psynorm.text.preparation import Preparation
@@ -92,29 +94,33 @@ class CorpusCounts:
 
     def __init__(self, path: Path, name: str, licence: str, preparation: Preparation) -> None:
         try:
-            table = pd.read_csv(
-                path,
-                sep="\t",
-                names=["word", "count"],
-                quoting=csv.QUOTE_NONE,
-                na_filter=False,
-                dtype={0: str},
-            )
-            total = int(table["count"].to_numpy(np.int64).sum())
-        except (OSError, ValueError, EOFError) as error:
+            with open_bytes(path) as file:
+                table = csv.read_csv(
+                    pa.BufferReader(file.read()),
+                    csv.ReadOptions(column_names=["word", "count"]),
+                    csv.ParseOptions(delimiter="\t", quote_char=False),
+                    csv.ConvertOptions(
+                        column_types={"word": pa.string(), "count": pa.int64()}, null_values=[]
+                    ),
+                )
+        except ValueError as error:
             raise PsynormError(
                 f"{path} is damaged ({first_line(error)}). Copy the folder again."
             ) from error
-        self._words = pd.Index(table["word"])
-        self._zipf = np.append(np.log10(table["count"] / total) + 9, np.nan)  # -1 finds the NaN
+        self._words, self._counts = table["word"], table["count"].to_numpy()
+        self._total = int(self._counts.sum())
         self._preparation = preparation
         self.card = Card(
             f"raw counts of {name}",
             f"sha256 {content_hash([path])[:12]}",
             licence,
-            details=f"{total:,} tokens",
+            details=f"{self._total:,} tokens",
         )
 
     def zipf(self, words: Sequence[str]) -> np.ndarray:
-        spelled = pd.Index([self._preparation.normalise(word) for word in words], dtype="str")
-        return self._zipf[self._words.get_indexer(spelled)]
+        spelled = pa.array(map(self._preparation.normalise, words), pa.string())
+        # One pass picks out the few rows that are wanted, which is quicker than indexing them all.
+        wanted = pc.is_in(self._words, spelled)
+        counts = np.append(self._counts[wanted.to_numpy()], np.nan)  # -1 finds the NaN
+        rows = pc.index_in(spelled, self._words.filter(wanted)).fill_null(-1)
+        return np.log10(counts[rows.to_numpy()] / self._total) + 9

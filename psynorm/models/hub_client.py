@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
-from unittest.mock import patch
 
 from psynorm.core.errors import PsynormError, first_line, unobtainable
 
@@ -23,6 +22,8 @@ def using_hub(name: str, kind: Literal["model", "dataset"] = "model") -> Iterato
     Inside the block, every file comes from the mirror that HF_ENDPOINT names, and a failure
     becomes one line that says what to do.
     """
+    from unittest.mock import patch  # slow to import
+
     from huggingface_hub import constants
 
     # The client's Xet transfers go to the hub's own servers even when a mirror is set.

@@ -17,7 +17,6 @@ from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.scores import Scores
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.tasks.score.assemble import assemble
-from psynorm.tasks.score.dask_cluster import score_on_cluster
 from psynorm.tasks.score.options import ScoreFilesOptions
 from psynorm.tasks.score.run import read_stimuli
 from psynorm.tasks.shared.human_norms import with_norms_of_output
@@ -102,6 +101,8 @@ def score_and_write(options: ScoreFilesOptions) -> list[Outcome]:
     toolkit = load_toolkit(plan.models)
     stimuli = [each for _, tables in read for table in tables for each in table.stimuli]
     if options.scheduler:
+        from psynorm.tasks.score.dask_cluster import score_on_cluster  # slow to import
+
         scores = score_on_cluster(stimuli, plan, options.scheduler)
     else:
         scores = score_stimuli(stimuli, toolkit, plan.run)

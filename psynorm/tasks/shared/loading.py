@@ -1,5 +1,6 @@
 """Load what the model options name. Whatever can fail quickly is tried first."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -75,13 +76,17 @@ def load_toolkit(options: ModelOptions) -> Toolkit:
     toolkit.measures = measures_for(language)
     toolkit.norms, toolkit.character_frequencies = list(norms), by_unit.get("char")
     toolkit.readings = readings
-    _load_models(toolkit, options)
-    if "word" in by_unit or wordfreq_covers(language):
-        words = by_unit.get("word") or WordfreqList(language)
-        toolkit.word_frequencies["zipf"], toolkit.lexicon = words, lexicon_of(words, language)
-        if language.has_hanzi and "char" not in by_unit:
-            toolkit.character_frequencies = CharactersOfWords(words)
-    if counts := _corpus_counts(toolkit):
+    _load_ngrams_and_vectors(toolkit, options)
+    # Unpacking the counts needs no Python, so it can run on another core beside the imports.
+    with ThreadPoolExecutor(1) as background:
+        reading_counts = background.submit(_corpus_counts, toolkit)
+        _open_neural_models(toolkit, options)
+        if "word" in by_unit or wordfreq_covers(language):
+            words = by_unit.get("word") or WordfreqList(language)
+            toolkit.word_frequencies["zipf"], toolkit.lexicon = words, lexicon_of(words, language)
+            if language.has_hanzi and "char" not in by_unit:
+                toolkit.character_frequencies = CharactersOfWords(words)
+    if counts := reading_counts.result():
         toolkit.word_frequencies["wiki_zipf"] = counts
     return toolkit
 
@@ -95,7 +100,7 @@ def load_whole_toolkit(options: ModelOptions) -> Toolkit:
     return toolkit
 
 
-def _load_models(toolkit: Toolkit, options: ModelOptions) -> None:
+def _load_ngrams_and_vectors(toolkit: Toolkit, options: ModelOptions) -> None:
     if options.embeddings:
         from psynorm.lexicon.embeddings import load_embeddings
 
@@ -105,6 +110,9 @@ def _load_models(toolkit: Toolkit, options: ModelOptions) -> None:
 
         own_segmenter = partial(neural.open_segmenter, options=options)
         toolkit.ngrams[label] = load_ngram(Path(source), lambda: toolkit.segmenter, own_segmenter)
+
+
+def _open_neural_models(toolkit: Toolkit, options: ModelOptions) -> None:
     for label, source in options.sources("lm").items():
         toolkit.causal[label] = neural.open_causal(label, source, options)
     for label, source in options.sources("masked_lm").items():
