@@ -81,8 +81,8 @@ def test_the_python_of_the_batches_page_runs():
 @pytest.mark.skipif(
     not (shutil.which("Rscript") and shutil.which("psynorm")), reason="needs R and psynorm on PATH"
 )
-def test_the_r_page_runs():
-    [(_, code)] = blocks("docs/r.md")
+def test_the_r_of_the_batches_page_runs():
+    [code] = [code for language, code in blocks("docs/batches.md") if language == "r"]
     Path("page.R").write_text(code, encoding="utf-8")
     utf8 = os.environ | {"LC_ALL": "C.UTF-8"}
     run = subprocess.run(
@@ -97,10 +97,29 @@ def test_generated_pages_are_current(name):
     assert text_of(f"docs/{name}") == page(), "run python docs/generate.py"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def anchors(page):
+    """The names that GitHub gives a page's headings: "How it's read" becomes how-its-read."""
+    headings = re.findall(r"^#+ (.*)", text_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, *ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("psynorm/**/*.md")],
+    ids=lambda page: page.relative_to(ROOT).as_posix(),
+)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", text_of(page))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text_of(page)):
+        linked = page.parent / path if path else page
+        assert linked.exists(), path
+        assert not anchor or anchor in anchors(linked), f"{path}#{anchor}"
+
+
+def test_pages_named_in_the_source_exist():
+    sources = [*ROOT.glob("psynorm/**/*.py"), *ROOT.glob("benchmarks/*.py")]
+    named = {page for path in sources for page in re.findall(r"docs/\w+\.md", text_of(path))}
+    assert named
+    assert [page for page in named if not (ROOT / page).exists()] == []
 
 
 @pytest.mark.usefixtures("in_a_clone")

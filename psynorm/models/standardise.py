@@ -2,7 +2,7 @@
 
 All of a model's raw states point much the same way: GPT-2's last layer gives butter and jam
 0.992, and butter and socks 0.991. So we read a lower layer, and z-score each dimension. The means
-and spreads come from fixed text, never from the stimuli. docs/vectors.md has the measurements.
+and spreads come from fixed text, never from the stimuli. docs/meaning.md has the measurements.
 """
 
 from collections.abc import Sequence

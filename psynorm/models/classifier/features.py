@@ -120,7 +120,7 @@ def _count_words(tokens: list[str]) -> int:
 
 def _choose_layer(layer: int | None, n_layers: int, source: str) -> int:
     if layer is None:
-        # The top layers serve the model's own task of guessing words; see docs/classifier.md.
+        # The top layers serve the model's own task of guessing words; see docs/meaning.md.
         return max(1, round(n_layers * 5 / 6))
     if not 1 <= abs(layer) <= n_layers:
         raise PsynormError(f"--layer cannot be {layer}. For {source}, use 1 to {n_layers}.")
