@@ -22,6 +22,8 @@ from psynorm.text.script import main_script
 _NOT_A_WORD = regex.compile(r"[\d@]")
 _NO_ANSWER = {"n/a", "na", "idk", "i don't know", "don't know"}
 _ONLY_LETTERS = regex.compile(r"\p{L}[\p{L}\p{M} .,'’·-]*")
+_SHORT = regex.compile(r"\p{Han}{1,4}|\P{Han}{1,20}")
+_ENOUGH_TO_AGREE = 30  # among so many people, some give the same short answer to any frame
 _HIGHEST_RATING = 100
 _HIGHEST_POINT = 11  # of a scale that is not a slider
 
@@ -49,6 +51,10 @@ class ClozeTask(Task):
         own = [each.strip() for each in answers if counts[each.strip().lower()] == 1]
         if len(own) <= len(answers) / 2:
             return False
+        if sum(bool(_SHORT.fullmatch(each)) for each in own) >= max(
+            _ENOUGH_TO_AGREE, 0.95 * len(answers)
+        ):
+            return True
         names = sum(
             (each[0].isupper() and capitals_count)
             or (" " in each and each.istitle())

@@ -298,8 +298,7 @@ def test_scoring_the_original_sheet_again_keeps_the_norms(suffix, run_command):
         psynorm.responses(ratings(), "rating", items=out, output=out)
     edit("items.xlsx", "Sheet1", lambda sheet: sheet.cell(7, 3, "奶奶戴上【帽子】看报。"))
     _, said, _ = run_command("score", "items.xlsx", "--preset=starter", "--lm=none", "-o", out)
-    assert "empty in row 7" in " ".join(psynorm.load(out).problems["effect"])
-    assert "People's norms" in said
+    assert "People's norms are empty in row 7." in said
     expected = [0.6, 0, 0.8, 0.2, 0.4]
     assert psynorm.load(out).scores["cloze"].dropna().tolist() == expected
     normed(out)  # from Python, and with the sentence as it was
@@ -312,3 +311,17 @@ def test_norms_that_another_study_replaces_are_backed_up():
     psynorm.score(["他买了一双【袜子】。"], preset="starter", lm="none").save("out.xlsx")
     assert "cloze" not in psynorm.load("out.xlsx").scores
     assert "cloze" in psynorm.load("out.backup-1.xlsx").scores
+
+
+def test_a_decision_counts_all_the_answers_that_it_moves():
+    name = export({"他撑开____": ["雨伞", "雨伞", "雨伞", "伞", "一把伞"]})
+    psynorm.responses(name, "cloze", output="out.xlsx")
+    edit("out.xlsx", "review", lambda sheet: sheet.cell(2, 6, "是"))
+    found = psynorm.responses(name, "cloze", accept="out.xlsx")
+    assert found.review["n"].tolist() == [2] and found.norming.merged_in_review == 2
+
+
+def test_a_question_on_which_nobody_agrees_is_not_a_frame():
+    nicknames = [first + second for first in "星月云风雨雪" for second in "儿宝崽酱哥姐"]
+    found = psynorm.responses(export(CLOZE | {"请补全句子：大家都叫我____": nicknames}), "cloze")
+    assert len(found.items) == len(CLOZE) and "大家都叫我" in found.left_out[0]

@@ -24,6 +24,7 @@ class Grouping:
 
     group_of: dict[str, str]  # by cleaned answer; the targets are included
     doubts: list[Doubt]
+    undecided: dict[str, str]  # as `group_of`, before the user's merges
 
 
 def rules_for(language: Language) -> Rules:
@@ -57,7 +58,7 @@ class Grouper:
             for doubt in self._doubts(group_of, counts, targets)
             if doubt.answer not in decisions and decisions.get(doubt.suggestion) != doubt.answer
         ]
-        return Grouping(_decided(group_of, decisions), doubts)
+        return Grouping(_decided(group_of, decisions), doubts, group_of)
 
     def _by_rule(
         self, answers: list[str], counts: Mapping[str, int], targets: Sequence[str]

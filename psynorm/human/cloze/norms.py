@@ -29,6 +29,7 @@ class _Frame:
     targets: list[str]
     group_of: dict[str, str]
     doubts: list[Doubt]
+    undecided: dict[str, str]
 
     def __post_init__(self) -> None:
         self.n = sum(self.counts.values())
@@ -50,6 +51,10 @@ class _Frame:
             members = self.members[group]
             variants = [f"{each} ({self.counts[each]})" for each in members if members != [group]]
             yield self.text, group, size, size / self.n, ", ".join(variants)
+
+    def moved_with(self, answer: str) -> int:
+        """Count the answers that a decision about this one moves: 伞 takes 一把伞 with it."""
+        return sum(n for each, n in self.counts.items() if answer in (each, self.undecided[each]))
 
     def target_counts(self, target: str) -> tuple[int, int]:
         """Count those who gave the target: without, and then with, the open doubts."""
@@ -100,7 +105,7 @@ def _grouped(
     for item, own in counts.items():
         text = texts[item]
         grouping = grouper.group(own, targets[text], decisions[_frame_key(text, rules)])
-        frames[item] = _Frame(text, own, targets[text], grouping.group_of, grouping.doubts)
+        frames[item] = _Frame(text, own, targets[text], **vars(grouping))
     return frames
 
 
@@ -125,8 +130,7 @@ def _review_rows(
     ]
     for (key, answer), row in earlier.items():
         frame = by_key.get(key)
-        n = frame and (frame.sizes[answer] or frame.counts.get(answer))
-        rows.append(row._replace(n=n or 0))
+        rows.append(row._replace(n=frame.moved_with(answer) if frame else 0))
     return rows
 
 

@@ -107,9 +107,9 @@ def _emptied(stored: pd.DataFrame, tables: Tables, table: sheets.StimulusTable) 
     problem = Problem(
         ScoringKind.HUMAN_NORMS_EMPTIED,
         "warning",
-        f"People's norms were collected for {counted(len(gone), 'sentence')} that the sheet no "
-        "longer has, as happens after an edit.",
-        f"The cloze or rating columns are empty in row{'s' * (len(rows) > 1)} {named}.",
+        f"People's norms are empty in row{'s' * (len(rows) > 1)} {named}. They were collected for "
+        f"{counted(len(gone), 'sentence')} that the sheet no longer has, as after an edit.",
+        "Those rows have no cloze values or ratings to compare or match on.",
         "Norm the new wording, or restore the old one and its norms will return.",
     )
     return [problem]
