@@ -10,6 +10,7 @@ The round with the median ratio is printed.
 
 import argparse
 import math
+import os
 import tempfile
 import time
 from pathlib import Path
@@ -154,6 +155,7 @@ def main():
     parser.add_argument("--tokenizer", default="google-bert/bert-base-chinese")
     parser.add_argument("--gpt2", default="openai-community/gpt2")
     arguments = parser.parse_args()
+    os.environ["PSYNORM_NO_STORE"] = "1"  # time the model, and not the stored scores
     if arguments.chinese:
         with tempfile.TemporaryDirectory() as folder:
             save_stand_in(folder, arguments.tokenizer)

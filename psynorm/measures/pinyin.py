@@ -9,7 +9,7 @@ from psynorm.core.columns import TARGET
 from psynorm.core.phrases import Phrase
 from psynorm.lexicon.readings import is_settled, spell
 from psynorm.models.protocol import Flag
-from psynorm.scoring.batch import Spans
+from psynorm.scoring.batch import Batch, Spans
 from psynorm.scoring.measure import Measure
 from psynorm.scoring.readings import read_words, target_readings
 
@@ -19,11 +19,17 @@ def _pinyin(spans: Spans) -> Any:
     if spans.level == TARGET:
         pairs = batch.once(target_readings)
         return pd.array([spell(reading, target) for target, reading in pairs], "str")
+    pinyin, settled = batch.once(_of_words)
+    spans.flag("pinyin", np.where(settled, 0, Flag.SEVERAL_READINGS))
+    return pinyin
+
+
+def _of_words(batch: Batch) -> tuple[Any, np.ndarray]:
+    """Return each word's pinyin, and whether its reading is settled."""
     codes, distinct = batch.once(read_words)
     pinyin = pd.array([spell(reading, word) for word, reading in distinct], "str")
     settled = np.array([is_settled(reading) for _, reading in distinct], bool)
-    spans.flag("pinyin", np.where(settled[codes], 0, Flag.SEVERAL_READINGS))
-    return pinyin.take(codes)
+    return pinyin.take(codes), settled[codes]
 
 
 PINYIN = Measure(
@@ -38,4 +44,5 @@ PINYIN = Measure(
     fills=("words", TARGET),
     rank=21,
     compute=_pinyin,
+    ahead=_of_words,
 )

@@ -53,7 +53,8 @@ def cuts_inside_tokens(
     """
     offset = np.fromiter(chain.from_iterable(each.cuts for each in passages), np.int64)
     owner = np.repeat(np.arange(len(passages)), [len(each.cuts) for each in passages])
-    cut = np.unique(owner * _PASSAGE_STRIDE + offset)
+    cut = owner * _PASSAGE_STRIDE + offset
+    cut = cut[np.diff(cut, prepend=-1) > 0]  # the cuts ascend, so any repeats are neighbours
     token = np.searchsorted(passage * _PASSAGE_STRIDE + end, cut, side="right")
     inside = np.append(passage * _PASSAGE_STRIDE + start, np.iinfo(np.int64).max)[token] < cut
     return token[inside], cut[inside] % _PASSAGE_STRIDE

@@ -43,12 +43,16 @@ class CharacterMeasure(Measure):
     def describes(self, column: Column) -> bool:
         return column.measure == self.name and not column.model
 
+    def prepare(self, batch: Batch) -> None:
+        if "words" in self.fills:
+            batch.once(self._of_words)
+
     def columns(self, spans: Spans) -> Columns:
         batch = spans.batch
         if spans.level == CHARACTERS:
             return self._of_batch(batch)
         if spans.runs is None:
-            return self.look_up(batch.words, batch.toolkit, FIRST_CHARACTERS)
+            return batch.once(self._of_words)
         count = _characters_of_a_target(batch.options.add)
         if not self.by_reading:
             return self.look_up(spans.as_words, batch.toolkit, count)
@@ -64,6 +68,9 @@ class CharacterMeasure(Measure):
         keys = [_read_alone(word) if self.by_reading else _hanzi(word) for word in words.distinct]
         found = self._in_turn(keys, toolkit, count)
         return {column: _take(values, words.codes) for column, values in found.items()}
+
+    def _of_words(self, batch: Batch) -> Columns:
+        return self.look_up(batch.words, batch.toolkit, FIRST_CHARACTERS)
 
     def _of_batch(self, batch: Batch) -> Columns:
         listed = batch.once(Characters)

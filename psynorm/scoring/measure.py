@@ -11,7 +11,7 @@ import pandas as pd
 from psynorm.core.columns import TARGET, Column
 from psynorm.core.phrases import Phrase
 from psynorm.core.provenance import cited
-from psynorm.scoring.batch import ModelValues, Spans, Words
+from psynorm.scoring.batch import Batch, ModelValues, Spans, Words
 from psynorm.scoring.options import PER_NAT
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.text.languages import Language
@@ -37,6 +37,9 @@ class Measure:
     meaning: str  # one line, for `about` and docs/columns.md
     fills: tuple[str, ...]  # tables (sentences, words, regions) and places (target, pre1, ...)
     compute: Callable[..., Any] | None = None
+    # Any slow part of `compute` that needs no language model, kept with `batch.once`. It is done
+    # ahead, while a GPU is busy.
+    ahead: Callable[[Batch], object] | None = None
     label: str = ""  # in a paper's table; {of} stands for Target or Sentence
     label_zh: str = ""  # the same in Chinese, where {of} stands for 目标词 or 句子
     unit: str = ""
@@ -79,6 +82,10 @@ class Measure:
     def describes(self, column: Column) -> bool:
         is_alike = bool(column.model) == self.per_model and not column.character
         return is_alike and column.measure == self.name
+
+    def prepare(self, batch: Batch) -> None:
+        if self.ahead:
+            batch.once(self.ahead)
 
     def columns(self, spans: Spans) -> Columns:
         return self._named(self.compute and self.compute(spans), spans.batch.options.unit)

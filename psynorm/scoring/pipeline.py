@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from psynorm.core.columns import CHARACTERS, by_name
+from psynorm.core.garbage import without_collecting_garbage
 from psynorm.core.progress import progress_bar
 from psynorm.models.protocol import Request
 from psynorm.scoring import tabulate
@@ -34,17 +35,18 @@ def score_stimuli(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOpt
     return gather(parts, places)
 
 
+@without_collecting_garbage()
 def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptions) -> Scores:
     """Segment the stimuli, run each model, and compute each of `toolkit.measures`."""
     units = Units(stimuli, toolkit.segmenter)
     batch = Batch(units, toolkit, options)
     passages = units.passages()
-    look_up = partial(_look_up_words, batch)  # a model on a GPU calls this while it waits
+    prepare = partial(_work_without_models, batch)  # a model on a GPU calls this while it waits
     for label, model in toolkit.models.items():
         layers = wanted_layers(label, batch)
-        request = Request(not options.no_bos, toolkit.language.spaced, layers, meanwhile=look_up)
+        request = Request(not options.no_bos, toolkit.language.spaced, layers, meanwhile=prepare)
         batch.models.append(ModelValues(label, model.score(passages, request), units))
-    look_up()
+    prepare()
     columns = {
         "sentences": tabulate.sentence_columns(batch),
         "words": tabulate.word_columns(batch),
@@ -59,9 +61,14 @@ def score_batch(stimuli: Sequence[Stimulus], toolkit: Toolkit, options: RunOptio
     return Scores(tables, exported_vectors(batch), by_name(chain(*columns.values())))
 
 
-def _look_up_words(batch: Batch) -> None:
-    if not batch.word_values:
-        batch.word_values = look_up_words(batch.words, batch.toolkit, batch.options.add)
+def _work_without_models(batch: Batch) -> None:
+    """Do what needs the words alone. The batch keeps the results, so a second call is free."""
+    if batch.word_values:
+        return
+    batch.word_values = look_up_words(batch.words, batch.toolkit, batch.options.add)
+    _ = batch.units.tags, batch.units.is_punct
+    for measure in batch.toolkit.measures_with(batch.options.add):
+        measure.prepare(batch)
 
 
 def plan_batches(

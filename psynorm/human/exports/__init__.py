@@ -5,15 +5,14 @@ A reader of tables has `SERVICE`, `matches(header)` and `read(rows)`, and is lis
 """
 
 import csv
-import gc
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
+from psynorm.core.garbage import without_collecting_garbage
 from psynorm.human.exports import (
     google_forms,
     jspsych,
@@ -36,19 +35,7 @@ TABLE_READERS = (wenjuanxing, mturk, jspsych, qualtrics, long_table, google_form
 _ROWS_SEARCHED = 10  # for the header, since someone may have typed a title above it
 
 
-@contextmanager
-def _without_collecting_garbage() -> Iterator[None]:
-    """An export makes millions of small objects, which Python would search for cycles in vain."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_collecting_garbage()
+@without_collecting_garbage()
 def read_exports(paths: Sequence[PathLike], encoding: str | None = None) -> Export:
     """Read the exports of one study, which may come from several services."""
     if not paths:

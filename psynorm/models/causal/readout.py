@@ -97,7 +97,8 @@ def read(
             rows, places = row[mine] - chunk[0], tokens[mine]
             logits = batch.logits(to_device(nodes[chunk], device))
             if without_end[chunk].any():
-                logits[to_device(np.flatnonzero(without_end[chunk]), device), end_id] = RULED_OUT
+                going_on = to_device(np.flatnonzero(without_end[chunk]), device)
+                logits[:, end_id].index_fill_(0, going_on, RULED_OUT)
             log_probs = torch.log_softmax(logits, -1, out=scratch.resize_(logits.shape))
             first, stop = ranges_of(subset_tokens, places)
             for i, at in zip(expand(first, stop), np.repeat(rows, stop - first), strict=True):

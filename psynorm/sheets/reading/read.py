@@ -11,6 +11,7 @@ import pandas as pd
 import regex
 
 from psynorm.core.errors import PsynormError
+from psynorm.core.garbage import without_collecting_garbage
 from psynorm.core.problems import Cell, Problem, ReadingKind
 from psynorm.scoring.keys import stimulus_key
 from psynorm.scoring.stimulus import Stimulus
@@ -266,6 +267,7 @@ def _without(table: SheetTable, skipped: dict[int, str]) -> SheetTable:
     )
 
 
+@without_collecting_garbage()
 def _read_table(plan: _Plan, blanks: bool) -> StimulusTable:
     """Turn a planned sheet into stimuli: drop dividers, gather the cells, read the marks."""
     origin, layout, choices, asked = plan
