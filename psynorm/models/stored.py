@@ -44,7 +44,7 @@ class StoredModel(Stored):
         return getattr(self.load(), name)
 
 
-class StoredClassifier(Stored, Classifier):  # type: ignore[misc]  # `card` is a property here
+class StoredClassifier(Stored, Classifier):  # type: ignore[override]  # `card` is a property here
     attributes = ("classes",)
 
     @property

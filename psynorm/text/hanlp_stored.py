@@ -26,7 +26,7 @@ def stored_parser(spec: ParserSpec, device: str) -> Parser:
     return StoredParser(load, partial(_files_of, spec.model), [spec.model, device])  # type: ignore[return-value]
 
 
-class StoredSegmenter(Stored, Segmenter):  # type: ignore[misc]  # `card` is a property here
+class StoredSegmenter(Stored, Segmenter):  # type: ignore[override]  # `card` is a property here
     attributes = ("function_tags",)
 
     @property

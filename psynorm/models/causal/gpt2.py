@@ -15,7 +15,7 @@ from psynorm.models.causal.prefix_tree import Blocks, attend
 from psynorm.models.hub_files import weight_files
 
 # The settings that change the computation, and the values of each that are computed here.
-_USUAL = {
+_USUAL: dict[str, list[object]] = {
     "model_type": ["gpt2"],
     "activation_function": ["gelu_new", "gelu_pytorch_tanh"],
     "scale_attn_weights": [True],
