@@ -128,7 +128,11 @@ def problem_frame(problems: Iterable[Problem]) -> pd.DataFrame:
         )
         for each in problems
     ]
-    return pd.DataFrame(rows, columns=list(_COLUMN_TYPES)).astype(_COLUMN_TYPES)
+    columns = {
+        name: pd.array([row[at] for row in rows], kind)
+        for at, (name, kind) in enumerate(_COLUMN_TYPES.items())
+    }
+    return pd.DataFrame(columns, copy=False)
 
 
 _COLUMN_TYPES = {

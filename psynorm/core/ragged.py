@@ -25,6 +25,8 @@ def reduce_ranges(
     operation: np.ufunc, values: np.ndarray, first: np.ndarray, stop: np.ndarray, empty: float
 ) -> np.ndarray:
     """Reduce each ascending range: `np.add` gives its sum. An empty range gets `empty`."""
+    if (stop - first == 1).all():  # as most tokens are: one piece, or one group, each
+        return values[first]
     reduced = np.full((len(first), *values.shape[1:]), empty, values.dtype)
     if (filled := stop > first).any():
         edges = np.column_stack([first[filled], stop[filled]]).ravel()
@@ -47,6 +49,8 @@ def mean_ranges(values: np.ndarray, first: np.ndarray, stop: np.ndarray) -> np.n
 
 def take_or(values: np.ndarray, index: np.ndarray, valid: np.ndarray, empty: float) -> np.ndarray:
     """Return `values[index]` where `valid` is true, and `empty` elsewhere."""
+    if valid.all():
+        return values[index]
     taken = np.full((len(index), *values.shape[1:]), empty, values.dtype)
     taken[valid] = values[index[valid]]
     return taken

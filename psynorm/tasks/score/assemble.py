@@ -76,8 +76,10 @@ def _without_needless_typed_text(table: StimulusTable, scores: Scores) -> Scores
     """Where tidying changed nothing, the column would only repeat the scored text."""
     if any(each.typed for each in table.stimuli):
         return scores
-    tables = {n: t.drop(columns="typed_text", errors="ignore") for n, t in scores.tables.items()}
-    return replace(scores, tables=tables)
+    tables = {
+        n: t.drop(columns="typed_text") for n, t in scores.tables.items() if "typed_text" in t
+    }
+    return replace(scores, tables=scores.tables | tables)
 
 
 def _sentence_columns(
@@ -111,5 +113,7 @@ def _item_versions(table: StimulusTable, ours: pd.DataFrame) -> pd.Series:
 
 def _with_keys(ours: pd.DataFrame, rows: np.ndarray, keys: pd.DataFrame) -> pd.DataFrame:
     """Number the stimuli from 1, and add each one's row, item and conditions."""
-    stimulus = ours[KEY].to_numpy()
-    return with_labels(ours.drop(columns=KEY).assign(**{KEY: stimulus + 1}), stimulus, rows, keys)
+    ours = ours.copy(deep=False)
+    stimulus = ours.pop(KEY).to_numpy()
+    ours[KEY] = stimulus + 1
+    return with_labels(ours, stimulus, rows, keys)

@@ -39,6 +39,8 @@ def _without_repeats(problems: pd.DataFrame) -> pd.DataFrame:
     That holds for a note that recurs at all, and for a warning that recurs more than ten times.
     Every error stays, since each one explains an empty value.
     """
+    if len(problems) <= PROBLEMS_OF_A_KIND and problems["problem"].is_unique:
+        return problems  # nothing to shorten, and grouping costs a small sheet much of its time
     alike = problems.groupby(["kind", "severity", "problem"], sort=False)
     count = alike["kind"].transform("size")
     most = problems["severity"].map({"note": 1, "warning": PROBLEMS_OF_A_KIND}).astype(float)
