@@ -13,6 +13,9 @@ from pathlib import Path
 import regex
 import wordfreq
 
+from psynorm.lexicon.word_parts import as_wordfreq_simplifies
+from psynorm.text.script import simplified
+
 OUTPUT = Path(__file__).parents[2] / "psynorm" / "lexicon" / "data" / "chinese_words.txt.xz"
 SIZE = 50_000  # the Chinese Lexical Database has 48,644 words
 
@@ -20,7 +23,11 @@ SIZE = 50_000  # the Chinese Lexical Database has 48,644 words
 def main(cedict):
     lines = cedict.read_text("utf-8").splitlines()
     headwords = {line.split()[1] for line in lines if not line.startswith("#")}
-    commonest_first = wordfreq.get_frequency_dict("zh")
+    # A few words are in wordfreq under a spelling that nobody uses, such as 干隆 for 乾隆.
+    respelled = {as_wordfreq_simplifies(w): w for w in sorted(headwords) if simplified(w) == w}
+    commonest_first = [
+        w if w in headwords else respelled.get(w, w) for w in wordfreq.get_frequency_dict("zh")
+    ]
     words = [w for w in commonest_first if w in headwords and regex.fullmatch(r"\p{Han}+", w)]
     OUTPUT.write_bytes(lzma.compress("\n".join(sorted(words[:SIZE])).encode()))
 

@@ -75,6 +75,10 @@ class FrequencyList:
         shares = {word: self._find(self._language.fold_case(word)) for word in set(words)}
         return np.log10([shares[word] or np.nan for word in words]) + 9
 
+    def zipf_of_kept(self, character: str) -> float:
+        """Look up a character just as it is written, such as the 乾 of 乾隆, which is not 干."""
+        return float(np.log10(self.shares.get(character, np.nan))) + 9
+
     def spell(self, word: str) -> str:
         """Give a word the case and the script of this list's entries."""
         word = self._language.fold_case(word)

@@ -23,7 +23,7 @@ _LONGEST_WORD = 20  # characters, for a word with endings
 def entries_for(word: str, shares: Mapping[str, float], language: Language) -> list[str]:
     """Return the entries that make up a folded word. The list is empty if `shares` lacks any."""
     if language.has_hanzi:
-        respelled = word.translate(_wordfreqs_simplifications())
+        respelled = as_wordfreq_simplifies(word)
         return [respelled] if respelled in shares else []
     if " " in word:  # a phrase has no word frequency
         return []
@@ -39,12 +39,14 @@ def entries_for(word: str, shares: Mapping[str, float], language: Language) -> l
     return parts if all(part in shares for part in parts) else []
 
 
+def as_wordfreq_simplifies(word: str) -> str:
+    """wordfreq simplified every character alone, so it counted 乾隆 as 干隆."""
+    return word.translate(_wordfreqs_simplifications())
+
+
 @cache
 def _wordfreqs_simplifications() -> dict[int, str]:
-    """wordfreq simplified every character alone, so it counted 乾隆 as 干隆.
-
-    Its own function for this cannot be imported without the jieba package, so we read its table.
-    """
+    """Its own function for this cannot be imported without jieba, so we read its table."""
     import msgpack
     from wordfreq.util import data_path
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from psynorm.core.phrases import Phrase
-from psynorm.scoring.characters import CharacterMeasure
+from psynorm.scoring.characters import CharacterMeasure, Counted
 from psynorm.scoring.toolkit import Toolkit
 
 _POSITION_METHODS = Phrase(
@@ -18,19 +18,20 @@ _POSITION_METHODS = Phrase(
 )
 
 
-def _families(characters: Sequence[str], toolkit: Toolkit) -> Iterator[tuple[str, list[str]]]:
+def _families(characters: Sequence[Counted], toolkit: Toolkit) -> Iterator[tuple[str, list[str]]]:
     """Give each character as the lexicon spells it, with the words that hold it."""
     lexicon = toolkit.lexicon
     assert lexicon is not None, "Chinese always has one"
-    return ((each, lexicon.families.get(each, [])) for each in map(lexicon.spell, characters))
+    spelt = (each.hanzi if each.is_kept else lexicon.spell(each.hanzi) for each in characters)
+    return ((each, lexicon.families.get(each, [])) for each in spelt)
 
 
-def _family_sizes(characters: Sequence[str], toolkit: Toolkit) -> Any:
+def _family_sizes(characters: Sequence[Counted], toolkit: Toolkit) -> Any:
     return pd.array([len(family) for _, family in _families(characters, toolkit)], "Int64")
 
 
 def _share_of_family(
-    test: Callable[[str, str], bool], characters: Sequence[str], toolkit: Toolkit
+    test: Callable[[str, str], bool], characters: Sequence[Counted], toolkit: Toolkit
 ) -> np.ndarray:
     shares = []
     for character, family in _families(characters, toolkit):
@@ -51,6 +52,7 @@ FAMILY_SIZE = CharacterMeasure(
     ),
     card="lexicon",
     rank=36,
+    is_counted=True,
     compute=_family_sizes,
 )
 BEGINS_WORD = CharacterMeasure(
@@ -62,6 +64,7 @@ BEGINS_WORD = CharacterMeasure(
     methods=_POSITION_METHODS,
     card="lexicon",
     rank=36,
+    is_counted=True,
     compute=partial(_share_of_family, str.startswith),
 )
 ENDS_WORD = CharacterMeasure(
@@ -73,5 +76,6 @@ ENDS_WORD = CharacterMeasure(
     methods=_POSITION_METHODS,
     card="lexicon",
     rank=36,
+    is_counted=True,
     compute=partial(_share_of_family, str.endswith),
 )

@@ -31,7 +31,9 @@ def _homophones(characters: Read, toolkit: Toolkit) -> Any:
         for syllable in character_readings(character):
             read_as[syllable].add(character)
     counts = [
-        len(read_as[syllables[0]] - {lexicon.spell(character)}) if len(syllables) == 1 else None
+        len(read_as[syllables[0]] - {character, lexicon.spell(character)})
+        if len(syllables) == 1
+        else None
         for character, syllables in characters
     ]
     return pd.array(counts, "Int64")

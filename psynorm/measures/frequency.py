@@ -10,7 +10,7 @@ from psynorm.core.ragged import mean_ranges, starts_of
 from psynorm.lexicon.frequency import WordfreqList
 from psynorm.models.protocol import Flag
 from psynorm.scoring.batch import Batch, Spans, Words
-from psynorm.scoring.characters import CharacterMeasure
+from psynorm.scoring.characters import CharacterMeasure, Counted, as_counted
 from psynorm.scoring.measure import Columns, Measure, WordMeasure
 from psynorm.scoring.toolkit import Toolkit
 
@@ -62,9 +62,13 @@ def _wiki_zipf(words: Sequence[str], toolkit: Toolkit) -> np.ndarray | None:
     return source.zipf(words) if source else None
 
 
-def _character_zipf(characters: Sequence[str], toolkit: Toolkit) -> np.ndarray:
-    assert toolkit.character_frequencies is not None, "Chinese always has them"
-    return toolkit.character_frequencies.zipf(characters)
+def _character_zipf(characters: Sequence[Counted], toolkit: Toolkit) -> np.ndarray:
+    """In a language with no frequency list, the values are empty."""
+    if not (source := toolkit.character_frequencies):
+        return np.full(len(characters), np.nan)
+    zipf = source.zipf([each.hanzi for each in characters])
+    kept = {each: source.zipf_of_kept(each.hanzi) for each in set(characters) if each.is_kept}
+    return np.array([kept.get(*pair) for pair in zip(characters, zipf, strict=True)], float)
 
 
 def _per_million(zipf: np.ndarray) -> np.ndarray:
@@ -75,7 +79,10 @@ def _char_zipf(words: Sequence[str], toolkit: Toolkit) -> np.ndarray | None:
     if not toolkit.character_frequencies:
         return None
     lengths = np.array([len(word) for word in words], np.int64)
-    each = _character_zipf(list("".join(words)), toolkit)
+    characters = [
+        Counted(typed, Counted(typed, True) in as_counted(word)) for word in words for typed in word
+    ]
+    each = _character_zipf(characters, toolkit)
     return mean_ranges(each, starts_of(lengths), np.cumsum(lengths))
 
 
@@ -167,6 +174,7 @@ CHARACTER_ZIPF = CharacterMeasure(
     fills=("words", CHARACTERS, TARGET),
     added_by="",
     rank=34,
+    is_counted=True,
     compute=_character_zipf,
 )
 CHARACTER_PER_MILLION = CharacterMeasure(
@@ -182,5 +190,6 @@ CHARACTER_PER_MILLION = CharacterMeasure(
     fills=CHARACTER_ZIPF.fills,
     added_by="per-million",
     rank=34,
+    is_counted=True,
     compute=lambda characters, toolkit: _per_million(_character_zipf(characters, toolkit)),
 )

@@ -1,8 +1,10 @@
 """Measures of single Chinese characters, and the `characters` table that lists them."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,11 +18,19 @@ from psynorm.scoring.measure import Columns, Measure
 from psynorm.scoring.readings import word_readings
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.text.languages import Language
-from psynorm.text.script import HAN
+from psynorm.text.script import HAN, simplified
 
 FIRST_CHARACTERS = 2  # how many characters of each word get columns: c1 and c2
 MOST_CHARACTERS = 8  # the same for a target, with --add characters
 _ONLY_HANZI = regex.compile(r"\p{Han}+")
+
+
+class Counted(NamedTuple):
+    """A hanzi that is to be counted in a word list, which may be in the other script."""
+
+    hanzi: str
+    # Alone, 乾 is the traditional form of 干. But 乾隆 keeps it, so there it must not count as 干.
+    is_kept: bool
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -35,6 +45,7 @@ class CharacterMeasure(Measure):
     fits: Callable[[Language], bool] = lambda language: language.has_hanzi
     added_by: str = CHARACTERS
     by_reading: bool = False  # `compute` takes (hanzi, its candidate syllables) pairs instead
+    is_counted: bool = False  # `compute` takes `Counted` characters instead
 
     @property
     def pattern(self) -> Column:
@@ -65,8 +76,8 @@ class CharacterMeasure(Measure):
 
     def look_up(self, words: Words, toolkit: Toolkit, count: int) -> Columns:
         """Give words, out of context, a column for each of their first `count` characters."""
-        keys = [_read_alone(word) if self.by_reading else _hanzi(word) for word in words.distinct]
-        found = self._in_turn(keys, toolkit, count)
+        split = _read_alone if self.by_reading else as_counted if self.is_counted else _hanzi
+        found = self._in_turn(list(map(split, words.distinct)), toolkit, count)
         return {column: _take(values, words.codes) for column, values in found.items()}
 
     def _of_words(self, batch: Batch) -> Columns:
@@ -74,7 +85,11 @@ class CharacterMeasure(Measure):
 
     def _of_batch(self, batch: Batch) -> Columns:
         listed = batch.once(Characters)
-        keys = zip(listed.text, listed.readings, strict=True) if self.by_reading else listed.text
+        keys: Iterable[Any] = listed.text
+        if self.by_reading:
+            keys = zip(listed.text, listed.readings, strict=True)
+        elif self.is_counted:
+            keys = filter(None, chain.from_iterable(map(as_counted, batch.units.text.tolist())))
         return self._of_each(list(keys), batch.toolkit)
 
     def _in_turn(self, words: Sequence[Sequence[Any]], toolkit: Toolkit, count: int) -> Columns:
@@ -133,6 +148,16 @@ def _hanzi(word: str) -> Sequence[str | None]:
     if _ONLY_HANZI.fullmatch(word):
         return word
     return [each if HAN.match(each) else None for each in word.replace(" ", "")]
+
+
+@lru_cache(maxsize=100_000)
+def as_counted(word: str) -> tuple[Counted | None, ...]:
+    """List a word's characters as `_hanzi` does, and mark each one that only this word keeps."""
+    pairs = zip(_hanzi(word), simplified(word.replace(" ", "")), strict=True)
+    return tuple(
+        Counted(each, each == in_word != simplified(each)) if each else None
+        for each, in_word in pairs
+    )
 
 
 def _with_readings(word: str, of_hanzi: Sequence[Candidates]) -> list[Any]:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
 from psynorm.core.provenance import Card
+from psynorm.lexicon.character_frequency import CharactersOfWords
 from psynorm.lexicon.frequency import Frequencies
+from psynorm.lexicon.frequency_file import FrequencyList
 from psynorm.lexicon.lexicon import Lexicon
 from psynorm.lexicon.reading_table import ReadingTable
 from psynorm.models.protocol import LanguageModel
@@ -44,7 +46,7 @@ class Toolkit:
     masked: dict[str, Any] = field(default_factory=dict)
     classifiers: dict[str, Any] = field(default_factory=dict)
     word_frequencies: dict[str, Frequencies] = field(default_factory=dict)  # by column name
-    character_frequencies: Frequencies | None = None
+    character_frequencies: CharactersOfWords | FrequencyList | None = None
     lexicon: Lexicon | None = None
     norms: list[WordTable] = field(default_factory=list)
     readings: ReadingTable | None = None

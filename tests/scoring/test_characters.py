@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from functools import cache
 
+import openpyxl
 import pandas as pd
 import pytest
 import wordfreq
@@ -174,3 +175,35 @@ def test_english_neighbourhoods_ignore_case_and_skip_what_is_not_a_word():
 def test_an_unknown_group_is_refused():
     with pytest.raises(psynorm.PsynormError, match=r"--add.*characters"):
         score("他好。", add="radicals")
+
+
+def test_a_character_that_its_word_keeps_is_not_counted_as_its_simplified_form(tmp_path):
+    texts = ["【乾隆】写诗。", "水很【乾淨】。", "水很【干净】。", "【哪吒】来了。"]
+    result = score(texts, add="characters")
+    sentences, shares = result.sentences, wordfreq.get_frequency_dict("zh")
+    qian, traditional_gan, gan, _ = sentences["target_c1_zipf"]
+    assert traditional_gan == gan
+    # wordfreq lists 乾隆 as 干隆. That word alone makes up over half of the uses of 乾.
+    of_gan = sum(share * word.count("干") for word, share in shares.items())
+    assert 1 < 10 ** (qian - gan) * of_gan / shares["干隆"] < 2
+    assert sentences["target_char_zipf"][0] == (qian + sentences["target_c2_zipf"][0]) / 2
+    assert sentences["target_c1_family_size"][0] == 2  # 乾隆 and 乾坤
+    assert sentences["target_c2_ends_word"][3] == 1
+    assert result.characters.loc[0, ["char", "zipf", "family_size"]].tolist() == ["乾", qian, 2]
+
+    own = tmp_path / "characters.tsv"
+    own.write_text("Corpus size: 1000\nCharacter\tCount\n干\t100\n乾\t1\n水\t5\n", "utf-8")
+    zipf = score(texts, frequency=own).sentences["target_c1_zipf"]
+    assert zipf[:3].tolist() == pytest.approx([6, 8, 8])
+
+
+def test_with_one_word_a_row_each_character_cites_the_row_of_its_word(tmp_path):
+    sheet = tmp_path / "words.csv"
+    sheet.write_text("id,word\n1,妹妹\n1,带了\n1,雨伞\n2,他\n2,很高兴\n", "utf-8")
+    result = score(sheet, word="word", sentence_id="id", add="characters")
+    assert result.characters["row"].tolist() == [2, 2, 3, 3, 4, 4, 5, 6, 6, 6]
+    result.save(path := tmp_path / "out.xlsx")
+    book = openpyxl.load_workbook(path)
+    book.worksheets[0].delete_rows(2, 3)
+    book.save(path)
+    assert psynorm.load(path).characters["row"].tolist() == [2, 3, 3, 3]

@@ -107,9 +107,15 @@ class StimulusTable:
         return pd.Series(self.rows).map(earlier).astype("str")
 
     def word_rows(self, sentence_index: Iterable[int], start: Iterable[int]) -> list[int]:
-        """The sheet row of each word: its own if there is one word a row, else its sentence's."""
+        """The sheet row of each word or character: its word's own if any, else its sentence's."""
         rows = self.origin.table.rows
-        own = {place[:2]: rows[at] for at, place in reversed(self.word_places.items())}
+        # With a row for each participant, a word has many rows. The first one stands for it.
+        first = {place: rows[at] for at, place in reversed(self.word_places.items())}
+        own = {
+            (sentence, offset): row
+            for (sentence, begin, end), row in first.items()
+            for offset in range(begin, end)
+        }
         return [
             own.get(key, self.rows[key[0] - 1]) for key in zip(sentence_index, start, strict=True)
         ]
