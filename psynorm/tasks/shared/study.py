@@ -17,6 +17,7 @@ from psynorm.design.label_checks import design_fault
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design, DesignColumns, as_text, read_texts, stimulus_identity
 from psynorm.scoring.stimulus import Stimulus
+from psynorm.tasks.shared.copied_scores import refuse_outdated_scores
 from psynorm.tasks.shared.design_options import Names, PlainTableOptions, StudyOptions
 from psynorm.tasks.shared.result import files_behind, open_result, scored_stimuli
 from psynorm.text.headers import role
@@ -120,6 +121,7 @@ def _scored_study(scored: Tables, name: str, options: StudyOptions, notes: list[
 
 
 def _plain_study(table: pd.DataFrame, name: str, options: StudyOptions) -> Study:
+    refuse_outdated_scores(table, name)
     notes: list[str] = []
     identity = _plain_sentences(table)
     columns = _design_columns(table, identity, options, {}, notes)
