@@ -100,7 +100,9 @@ def responses(options: ResponsesOptions) -> Responses | ReadingTimes:
         norms = rating_norms(found.answers, found.texts, asked)
         norming = _facts("rating", found, norms, task, False)
 
-    notes = [norming.paragraph(), *task.notes(), *_notes(found, norms, asked)]
+    # Among stimuli with targets, one without is a filler, for which no cloze norm is expected.
+    expected = [each for each in asked if each.target or options.task == "rating"] or asked
+    notes = [norming.paragraph(), *task.notes(), *_notes(found, norms, expected)]
     tables = (norms.items, norms.answers, norms.review, found.participants)
     others = found.questions.others
     fix = "" if key or items else " If one is an item, give --items or --key."

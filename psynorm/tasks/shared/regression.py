@@ -7,6 +7,7 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.tables import THEIR_SUFFIX, giving_way
 from psynorm.design.latin_square import contrast_codes
 from psynorm.design.structure import Design
+from psynorm.measures.human import HUMAN_MEASURES
 from psynorm.tasks.shared.study import Names, Study, listed
 
 
@@ -43,14 +44,15 @@ def factors_and_codes(design: Design, codes: pd.DataFrame) -> pd.DataFrame:
 
 
 def trial_measures(study: Study) -> pd.DataFrame:
-    """The target's measures and the user's own numbers, for each row of the study."""
-    columns = study.require_scores().columns
-    wanted = [
-        name
-        for name in study.measures.names
-        if name not in columns or columns[name].place == TARGET
-    ]
-    return pd.DataFrame({name: study.measures[name] for name in wanted}, study.table.index)
+    """The target's measures, people's norms and the user's own numbers, for each row."""
+    left_out = {
+        column
+        for name, column in study.require_scores().columns.items()
+        if column.place != TARGET and name not in HUMAN_MEASURES
+    }
+    measures = study.measures
+    wanted = [name for name in measures.names if measures.column(name) not in left_out]
+    return pd.DataFrame({name: measures[name] for name in wanted}, study.table.index)
 
 
 def side_by_side(*tables: pd.DataFrame) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from psynorm.core.ragged import expand
 from psynorm.core.tables import KEY
 from psynorm.design.measures import SURPRISALS
 from psynorm.human.extents import with_targets
+from psynorm.measures.human import HUMAN_MEASURES
 from psynorm.scoring.spillover import spillover_columns
 from psynorm.scoring.tabulate import as_frame
 from psynorm.tasks.shared.participants import language_of
@@ -163,7 +164,9 @@ class ShownRegions:
         return table.assign(n_words=content.groupby(level=0).size())
 
     def _measures(self, table: pd.DataFrame) -> pd.DataFrame:
-        ours = [name for name in table if name in self._scored.columns and name not in _PLACES]
+        # People's norms are of whole stimuli, so `cloze` or `constraint` here is the user's factor.
+        known = self._scored.columns.keys() - {*_PLACES, *HUMAN_MEASURES}
+        ours = [name for name in table if name in known]
         ours = [name for name in ours if self._scored.columns[name].place not in PREVIOUS_PLACES]
         return table[ours].reset_index(drop=True)
 
