@@ -6,9 +6,11 @@ import runpy
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
+import pandas as pd
 import pytest
 from nbclient import NotebookClient
 
@@ -34,11 +36,8 @@ def in_a_clone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.usefixtures("in_a_clone")
-@pytest.mark.parametrize(
-    "page", ["README.md", "docs/walkthrough.md", "docs/design.md", "docs/experiments.md"]
-)
-def test_commands_run_and_print_what_is_shown(page, run_command):
+def follow(page, run_command):
+    """Run a page's commands and Python as a reader would, and check the output that it shows."""
     output, ran = None, 0
     for language, code in blocks(page):
         if language == "python":
@@ -46,14 +45,43 @@ def test_commands_run_and_print_what_is_shown(page, run_command):
         elif language == "text" and output:
             assert set(code.splitlines()) <= set(output.splitlines())
         elif language == "sh":
-            # The reader's own file, with the default models, is covered by test_presets.
-            for command in re.findall(
-                r"psynorm (?!score my_stimuli)(.*)", code.replace("\\\n", "")
-            ):
-                status, output, error = run_command(*shlex.split(command))
-                assert (status, error) == (0, "")
-                ran += 1
+            commands = re.findall(r"(psynorm|python(?= stimuli/)) (.*)", code.replace("\\\n", ""))
+            for program, command in commands:
+                if program == "python":
+                    subprocess.run([sys.executable, *shlex.split(command)], check=True)
+                # The reader's own file, with the default models, is covered by test_presets.
+                elif "my_stimuli" not in command:
+                    status, output, error = run_command(*shlex.split(command))
+                    assert (status, error) == (0, "")
+                    ran += 1
     assert ran >= 3
+
+
+@pytest.mark.usefixtures("in_a_clone")
+@pytest.mark.parametrize("page", ["README.md", "docs/design.md", "docs/experiments.md"])
+def test_commands_run_and_print_what_is_shown(page, run_command):
+    follow(page, run_command)
+
+
+@pytest.mark.usefixtures("in_a_clone", "chinese_font")
+def test_the_walkthrough_ends_with_the_effects_that_were_simulated(run_command):
+    follow("docs/walkthrough.md", run_command)
+    simulated = runpy.run_path("stimuli/simulate.py")
+    targets = pd.read_csv("times.csv").query("role == 'experimental' and target_offset == 0")
+    conditions = targets.groupby(targets["constraint"] + "/" + targets["expectancy"])
+    cloze, times = simulated["CLOZE"], simulated["TARGET_MS"]
+    assert conditions["cloze"].mean()[list(cloze)].to_dict() == pytest.approx(cloze, abs=0.06)
+    assert conditions["rt"].median()[list(times)].to_dict() == pytest.approx(times, rel=0.1)
+
+
+@pytest.mark.usefixtures("in_a_clone")
+def test_the_readmes_english_example_shows_a_garden_path(hub_model, run_command):
+    hub_model("openai-community/gpt2")
+    [code] = [code for language, code in blocks("README.md") if language == "console"]
+    for command in code.splitlines():
+        status, output, _ = run_command(*shlex.split(command)[1:])
+        assert status == 0
+    assert "\nMet: target_gpt2_surprisal_bits: ambiguous > comma." in output
 
 
 def test_the_readmes_rows_are_real_output(starter):
