@@ -11,7 +11,7 @@ import regex
 from psynorm.core.errors import PsynormError
 from psynorm.human.cloze.grouping import rules_for
 from psynorm.human.cloze.rules import Rules, squeezed
-from psynorm.human.collecting import Given, Task
+from psynorm.human.collecting import AnswerKind, Given
 from psynorm.human.extents import Extent
 from psynorm.human.key import KeyRow
 from psynorm.human.scales import Scale
@@ -28,7 +28,7 @@ _HIGHEST_RATING = 100
 _HIGHEST_POINT = 11  # of a scale that is not a slider
 
 
-class ClozeTask(Task):
+class ClozeTask(AnswerKind):
     def __init__(self, language: Language | None, has_targets: bool) -> None:
         # In a file with no targets, the texts are the frames.
         self.extents = (Extent.FRAME if has_targets else Extent.SENTENCE,)
@@ -96,7 +96,7 @@ def _language_of(text: str) -> Language:
     return language or Language("und", "unknown")
 
 
-class RatingTask(Task):
+class RatingTask(AnswerKind):
     extents = (Extent.SENTENCE, Extent.TARGET)
 
     def __init__(self, labels: Sequence[str], key: Sequence[KeyRow]) -> None:

@@ -12,7 +12,7 @@ from psynorm.human.exports.export import Export
 from psynorm.human.extents import Extent
 from psynorm.human.key import KeyRow, Role
 from psynorm.human.matching import ItemFinder
-from psynorm.human.questions import Questions, identify
+from psynorm.human.questions import AskedQuestions, identify
 from psynorm.human.screening import screen
 from psynorm.human.wording import Wording
 from psynorm.scoring.stimulus import Stimulus
@@ -21,7 +21,7 @@ Given = Sequence[str]  # a sample of the answers to one question
 _SAMPLE = 100  # answers; enough to tell what kind of question they are to
 
 
-class Task(ABC):
+class AnswerKind(ABC):
     """How the questions and answers of one kind of survey are read."""
 
     extents: tuple[Extent, ...]  # how much of a stimulus a question may show
@@ -48,12 +48,16 @@ class Collected:
     answers: pd.DataFrame  # of the participants who count: person, item, value
     texts: list[str]  # by `item`
     participants: pd.DataFrame
-    questions: Questions
+    questions: AskedQuestions
     asked_twice: list[str]  # texts that some participant answered more than once
 
 
 def collect(
-    export: Export, task: Task, key: Sequence[KeyRow], stimuli: Sequence[Stimulus], keep_all: bool
+    export: Export,
+    task: AnswerKind,
+    key: Sequence[KeyRow],
+    stimuli: Sequence[Stimulus],
+    keep_all: bool,
 ) -> Collected:
     answers = export.answers.reset_index(drop=True)
     by_question = answers.groupby(["question_id", "question_text"], sort=False)
@@ -101,7 +105,7 @@ def _with_second_lists(responses: pd.DataFrame) -> pd.DataFrame:
     return responses.assign(repeated=responses["repeated"] | again)
 
 
-def _failed_checks(answers: pd.DataFrame, questions: Questions, task: Task) -> pd.Series:
+def _failed_checks(answers: pd.DataFrame, questions: AskedQuestions, task: AnswerKind) -> pd.Series:
     expected = {at: q.expected for at, q in enumerate(questions.each) if q.role == Role.CHECK}
     checks = answers[answers["question"].isin(list(expected))]
     pairs = zip(checks["answer"], checks["question"], strict=True)
@@ -128,7 +132,7 @@ def _numbered_items(
     return answers, texts, distinct[repeated].tolist()
 
 
-def _no_items(questions: Questions, had_items: bool) -> str:
+def _no_items(questions: AskedQuestions, had_items: bool) -> str:
     if questions.ambiguous:
         return (
             f"No question matches exactly one item: {questions.ambiguous[0]!r} matches several. "

@@ -9,7 +9,7 @@ from psynorm.text.script import traditional
 
 
 @dataclass(frozen=True)
-class Wording:
+class SurveyWording:
     cloze_title: str
     cloze: str
     cloze_check: str  # {answer} stands for the word to type
@@ -44,7 +44,7 @@ class Wording:
 
 
 WORDINGS = {
-    "en": Wording(
+    "en": SurveyWording(
         cloze_title="Sentence completion",
         cloze="Each question shows the beginning of a sentence. Type the one word that you think "
         "comes next. It need not end the sentence. There are no right or wrong answers, so give "
@@ -60,7 +60,7 @@ WORDINGS = {
         low="Very implausible",
         high="Very plausible",
     ),
-    "zh": Wording(
+    "zh": SurveyWording(
         cloze_title="句子补全",
         cloze="下面每道题都是一个句子的开头。请填写您认为接下来最可能出现的一个词，不必把句子写完。"
         "答案没有对错之分，请填写最先想到的词。",

@@ -13,7 +13,7 @@ BLANK = "______"
 _ENGLISH = Voice("en")
 
 
-class Origin(NamedTuple):
+class SourceStimulus(NamedTuple):
     """A stimulus that a question was made from."""
 
     item: str = ""
@@ -26,7 +26,7 @@ class Origin(NamedTuple):
 class Question:
     text: str  # a frame, a sentence, or the words of an attention check
     role: Role
-    origins: tuple[Origin, ...] = ()  # several where conditions share a frame
+    origins: tuple[SourceStimulus, ...] = ()  # several where conditions share a frame
     expected: str = ""  # the right answer to an attention check
 
     @property
@@ -72,5 +72,5 @@ class Questionnaire:
                 **origin._asdict(),
             )
             for position, question in enumerate(self.questions, 1)
-            for origin in question.origins or [Origin()]
+            for origin in question.origins or [SourceStimulus()]
         ]

@@ -40,17 +40,17 @@ _ATTENTION_CHECK = regex.compile(
 _MOSTLY = 0.5
 
 
-class Question(NamedTuple):
+class AskedQuestion(NamedTuple):
     role: Role | None  # None for a question that is left out
     text: str = ""  # an item's frame or sentence
     expected: str = ""  # a check's right answer
 
 
 @dataclass
-class Questions:
+class AskedQuestions:
     """The questions of an export, in the order in which they first appear in it."""
 
-    each: list[Question] = field(default_factory=list)
+    each: list[AskedQuestion] = field(default_factory=list)
     unmatched: list[str] = field(default_factory=list)  # they look like items, but match none
     ambiguous: list[str] = field(default_factory=list)  # they match more than one
     others: list[str] = field(default_factory=list)  # they are about the participant, or the like
@@ -61,7 +61,7 @@ def identify(
     could_be_items: Callable[[Sequence[Wording]], list[bool]],
     key: Sequence[KeyRow],
     finder: ItemFinder | None,
-) -> Questions:
+) -> AskedQuestions:
     """Say what each row of `asked`, with its `question_id`, `question_text` and `file`, is.
 
     `could_be_items` judges the questions by their wordings and their answers. That matters only
@@ -80,33 +80,33 @@ def identify(
         odd = odd_ones_out([wordings[at] for at in likely], asked["file"].iloc[likely].tolist())
         likely = [at for at, is_odd in zip(likely, odd, strict=True) if not is_odd]
     unlikely = set(range(len(texts))).difference(likely)
-    found = Questions()
+    found = AskedQuestions()
     for at, (name, raw, wording) in enumerate(
         zip(asked["question_id"], texts, wordings, strict=True)
     ):
         row = keyed.find(name, [raw, wording.text])
         matches = finder.find([row.text] if row else [raw, wording.text]) if finder else []
         shown = row.text if row else wording.text or name
-        question = Question(None)
+        question = AskedQuestion(None)
         if row and row.role in (Role.CHECK, Role.PRACTICE):
-            question = Question(row.role, expected=row.expected)
+            question = AskedQuestion(row.role, expected=row.expected)
         elif len(matches) == 1:
-            question = Question(Role.ITEM, matches[0])
+            question = AskedQuestion(Role.ITEM, matches[0])
         elif matches:
             found.ambiguous.append(shown)
         elif row and not finder:
-            question = Question(Role.ITEM, row.text)
+            question = AskedQuestion(Role.ITEM, row.text)
         elif row:
             found.unmatched += [shown] * (row.role == Role.ITEM)
-            question = Question(Role.FILLER, row.text)
+            question = AskedQuestion(Role.FILLER, row.text)
         elif checks[at]:
-            question = Question(Role.CHECK, expected=checks[at])
+            question = AskedQuestion(Role.CHECK, expected=checks[at])
         elif at in unlikely:
             found.others.append(shown)
         elif key or finder:
             found.unmatched.append(shown)
         else:
-            question = Question(Role.ITEM, " ".join(wording.text.split()))
+            question = AskedQuestion(Role.ITEM, " ".join(wording.text.split()))
         found.each.append(question)
     return found
 

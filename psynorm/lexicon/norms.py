@@ -17,7 +17,7 @@ from psynorm.text.headers import SERIAL_HEADERS, header_key
 from psynorm.text.languages import Language
 
 
-class Norms:
+class NormsTable:
     """A table of norms. Where a word's entries disagree on a norm, that norm is left empty."""
 
     def __init__(self, frame: pd.DataFrame, name: str, revision: str, language: Language) -> None:

@@ -23,7 +23,7 @@ from psynorm.reporting.figures import (
     paper_style,
     wrapped,
 )
-from psynorm.reporting.shading import Scale, Sentence
+from psynorm.reporting.shading import Sentence, ShadingScale
 
 _MOST_DOTS = 300
 _LINE_WIDTH = 64  # of a shaded sentence, in Latin letters
@@ -100,7 +100,7 @@ def differences(pairs: pd.DataFrame) -> Drawing:
 
 
 @paper_style
-def shaded_words(sentences: Sequence[Sentence], scale: Scale) -> Figure:
+def shaded_words(sentences: Sequence[Sentence], scale: ShadingScale) -> Figure:
     """Draw sentences with each word shaded by the first model's surprisal, printed below it."""
     boxes, starts, y = [], [], 0.0
     for sentence in sentences:

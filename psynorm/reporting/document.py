@@ -29,7 +29,7 @@ class Paragraph(NamedTuple):
     failed: bool  # it reports a claim that was not met, which the web page marks
 
 
-class Reference(NamedTuple):
+class CitedWork(NamedTuple):
     text: Markup
 
 
@@ -51,7 +51,7 @@ class Plot(NamedTuple):
     name: str  # of its file, if --plots saves it
 
 
-Block = Heading | Paragraph | Reference | Table | Plot
+Block = Heading | Paragraph | CitedWork | Table | Plot
 
 
 @dataclass
@@ -121,7 +121,7 @@ class Document:
 
     def reference_list(self) -> None:
         entries = sorted(self.references, key=str.casefold)
-        self.blocks += [Reference(italics(entry)) for entry in entries]
+        self.blocks += [CitedWork(italics(entry)) for entry in entries]
 
     def _note(self, text: str) -> Markup:
         return self.say(_NOTE, text) if text else Markup()

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from psynorm.reporting.document import Document
 from psynorm.reporting.figures import data_url
-from psynorm.reporting.shading import Scale, Sentence
+from psynorm.reporting.shading import Sentence, ShadingScale
 from psynorm.reporting.templating import render
 
 MAX_SENTENCES = 2000  # beyond this, a browser is slow to open the page
@@ -54,7 +54,7 @@ class Page:
     notes: list[str]
     sentences: Sequence[Sentence]
     unshown: int
-    scales: Sequence[Scale]
+    scales: Sequence[ShadingScale]
     flagged: list[Flags]
     vocabulary: list[Picture]
     materials: Document

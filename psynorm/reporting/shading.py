@@ -27,7 +27,7 @@ class Sentence(NamedTuple):
     words: list[Word]
 
 
-class Scale(NamedTuple):
+class ShadingScale(NamedTuple):
     model: str
     column: str
     unit: str
@@ -44,19 +44,19 @@ class Scale(NamedTuple):
         return "#" + "".join(f"{round(255 - share * (255 - full)):02x}" for full in _DARKEST_RGB)
 
 
-def scales(tables: Tables) -> list[Scale]:
+def scales(tables: Tables) -> list[ShadingScale]:
     """Return a colour scale for each model's surprisal, in the order of the columns."""
     found = []
     for name in tables.words:
         column = tables.columns.get(name)
         if column and column.measure in SURPRISALS:
             darkest = float(np.ceil(np.fmax(tables.words[name].quantile(0.98), 1)))
-            found.append(Scale(column.model, name, column.unit, column.measure, darkest))
+            found.append(ShadingScale(column.model, name, column.unit, column.measure, darkest))
     return found
 
 
 def shaded_sentences(
-    tables: Tables, labels: pd.DataFrame, shown: Sequence[Scale]
+    tables: Tables, labels: pd.DataFrame, shown: Sequence[ShadingScale]
 ) -> list[Sentence]:
     """Build the sentences that `labels` indexes, headed by its `item` and `condition` columns."""
     rows = tables.scores.loc[labels.index]

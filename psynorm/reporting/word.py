@@ -15,7 +15,7 @@ from docx.shared import Inches, Mm, Pt, RGBColor
 from markupsafe import Markup, escape
 
 from psynorm.core.phrases import Phrase
-from psynorm.reporting.document import Document, Heading, Paragraph, Plot, Reference, Table
+from psynorm.reporting.document import CitedWork, Document, Heading, Paragraph, Plot, Table
 from psynorm.reporting.figures import letters, png
 
 _TEXT_WIDTH = 6.27  # inches, on A4 with margins of one inch
@@ -61,7 +61,7 @@ def write_word(document: Document, path: Path) -> None:
                 _write(file.add_paragraph(style=f"Heading {block.level}"), block.text)
             case Paragraph():
                 _write(file.add_paragraph(style="Body Text"), block.text)
-            case Reference():
+            case CitedWork():
                 _write(file.add_paragraph(style="Bibliography"), block.text)
             case Table() | Plot():
                 caption = document.say(_CAPTION, number=block.number, title=block.title)

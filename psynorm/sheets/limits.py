@@ -14,7 +14,7 @@ CONDITIONS = 256
 REGIONS = 1_000
 
 
-class Extent(NamedTuple):
+class SheetExtent(NamedTuple):
     """How far a sheet's values reach. Every cell up to there takes memory, filled or not."""
 
     rows: int
@@ -27,7 +27,7 @@ def require_within(limit: int, size: int, what: str, unit: str, fix: str) -> Non
         raise PsynormError(f"{what} has {size:,} {unit}, and the limit is {limit:,}. {fix}")
 
 
-def require_compact(extent: Extent, what: str) -> None:
+def require_compact(extent: SheetExtent, what: str) -> None:
     """Refuse a sheet that a stray cell has made huge, before its cells are read."""
     fix = (
         f"Delete the stray cells far below or to the right of the table (its last row is "

@@ -15,7 +15,7 @@ from psynorm.design.structure import Design
 from psynorm.stats.anova import EFFECT_COLUMNS, Factorial
 from psynorm.stats.grid import ValueGrid
 from psynorm.stats.outcomes import (
-    Outcome,
+    ClaimOutcome,
     contrast_outcome,
     equality_outcome,
     least_alike_first,
@@ -77,7 +77,7 @@ class Analysis:
         return pd.concat(filled, names=["experiment"]).reset_index(0).reset_index(drop=True)
 
     @cached_property
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> list[ClaimOutcome]:
         """The outcome of each claim, experiment by experiment."""
         if len(self.experiments) > 1:
             return [outcome for each in self.experiments.values() for outcome in each.outcomes]
@@ -175,7 +175,7 @@ class Analysis:
         own = set(claim.pairs(self.design))
         return [row for row, pair in enumerate(self.design.pairs) if pair in own]
 
-    def _equality(self, claim: Equality) -> Outcome:
+    def _equality(self, claim: Equality) -> ClaimOutcome:
         rows, at = self._rows_of(claim), self.grid.position[claim.measure]
         moments = Moments(*(field[rows, at] for field in self.grid.moments))
         tests = run_tests(moments, self.bound, claim.bound or np.nan, self.grid.precision[at])

@@ -33,7 +33,7 @@ class PairTest(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ClaimOutcome:
     """Whether one claim holds, with the test that decides it.
 
     difference  a > b, for two conditions or levels
@@ -55,13 +55,13 @@ class Outcome:
     factor: str = ""  # that across which an equality is claimed
     bound: float | None = None  # an equality's bound, if it was given in the measure's units
     pairs: tuple[PairTest, ...] = ()
-    parts: tuple["Outcome", ...] = ()
+    parts: tuple["ClaimOutcome", ...] = ()
     joining: str = ""  # how a prediction joins its parts, for str.format: "{0} {&} ({1} {|} {2})"
 
 
 def contrast_outcome(
     claim: Manipulation, by_item: ByItem, measures: Measures, bound: float
-) -> Outcome:
+) -> ClaimOutcome:
     precision = claim.precision(measures)
     samples = claim.samples(by_item)
     if claim.is_plain and (claim.is_within_items or claim.is_between_items):
@@ -71,7 +71,7 @@ def contrast_outcome(
         test = _sum_test(claim, samples, by_item, precision)
     margins = claim.margins(by_item).dropna()
     against = int((margins <= precision).sum())
-    return Outcome(
+    return ClaimOutcome(
         "difference" if claim.is_plain else "contrast",
         str(claim),
         claim.experiment,
@@ -114,14 +114,14 @@ def _sum_test(
     return as_test(found | dict.fromkeys(("n", "n_a", "n_b"), each.n.sum()))
 
 
-def equality_outcome(claim: Equality, experiment: str, pairs: pd.DataFrame) -> Outcome:
+def equality_outcome(claim: Equality, experiment: str, pairs: pd.DataFrame) -> ClaimOutcome:
     """`pairs` has the tests of the pairs that must match. The claim holds if they all do."""
     tests = {
         row: PairTest(a, b, Test(*fields))
         for row, a, b, *fields in pairs[["a", "b", *Test._fields]].itertuples(name=None)
     }
     worst = tests[least_alike_first(pairs).index[0]]
-    return Outcome(
+    return ClaimOutcome(
         "equality",
         str(claim),
         experiment,
@@ -143,7 +143,7 @@ def least_alike_first(pairs: pd.DataFrame) -> pd.DataFrame:
 
 def prediction_outcome(
     prediction: Prediction, by_item: ByItem, measures: Measures, bound: float
-) -> Outcome:
+) -> ClaimOutcome:
     """A prediction holds if its comparisons do, each tested over the items like a --differ.
 
     Its share of items that agree is the accuracy that SyntaxGym reports.
@@ -183,7 +183,7 @@ def _joining(formula: Formula, relations: list[Relation], outer_joiner: str = ""
     return joined if outer_joiner in ("", formula.joiner) else f"({joined})"
 
 
-def _with_agreement(outcome: Outcome, agrees: pd.Series) -> Outcome:
+def _with_agreement(outcome: ClaimOutcome, agrees: pd.Series) -> ClaimOutcome:
     return replace(outcome, items_against=int((~agrees).sum()), share_agreeing=agrees.mean())
 
 
@@ -195,7 +195,7 @@ def _evaluate(formula: Formula, truth: Mapping[Relation, Any]) -> Any:
     return join(_evaluate(formula.left, truth), _evaluate(formula.right, truth))
 
 
-def outcome_table(outcomes: list[Outcome]) -> pd.DataFrame:
+def outcome_table(outcomes: list[ClaimOutcome]) -> pd.DataFrame:
     """Give each claim a row, and also each comparison of a prediction that has several."""
     labels = ["claim", "holds", "measure", "a", "b", "items_against"]
     rows = []

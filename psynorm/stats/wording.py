@@ -13,7 +13,7 @@ from psynorm.stats.formats import degrees, fixed, number, p_value, p_with_sign
 
 if TYPE_CHECKING:  # lists needs some of these words, and should not wait for SciPy to load
     from psynorm.stats.comparison import Analysis
-    from psynorm.stats.outcomes import Outcome
+    from psynorm.stats.outcomes import ClaimOutcome
     from psynorm.stats.pairs import Test
 
 TEST_HEADERS = ["Pair", "t (df)", "p", "d [95% CI]", "TOST p"]
@@ -128,7 +128,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _verdict(outcome: Outcome) -> str:
+def _verdict(outcome: ClaimOutcome) -> str:
     claim, test = outcome.claim, outcome.test
     if outcome.parts:
         parts = (
@@ -175,7 +175,7 @@ def regions_table(regions: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Region", "Example", "n", *headers])
 
 
-def _agreement(outcome: Outcome) -> str:
+def _agreement(outcome: ClaimOutcome) -> str:
     if pd.isna(outcome.share_agreeing):
         return "No item has every value"
     return f"{outcome.share_agreeing:.0%} of items agree ({outcome.items_against} against)"

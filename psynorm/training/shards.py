@@ -21,7 +21,7 @@ from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 from psynorm.text.typography import tidy
 from psynorm.training.corpus import RESERVED, SHARDS, finished_shards, shard_name
 from psynorm.training.prose import article_paragraphs
-from psynorm.training.sources import Document
+from psynorm.training.sources import CorpusDocument
 from psynorm.training.variants import resolve_variants
 
 SHARD_SIZE = 250_000  # characters: a few minutes of HanLP on one core
@@ -46,13 +46,13 @@ class _Shard(NamedTuple):
     """One task. It carries its own text, so that a cluster's workers need no shared disk."""
 
     name: str
-    documents: list[Document]
+    documents: list[CorpusDocument]
     recipe: Recipe
     device: str
 
 
 def segment_corpus(
-    documents: Iterable[tuple[Document, int]],
+    documents: Iterable[tuple[CorpusDocument, int]],
     total_bytes: int | None,
     folder: Path,
     recipe: Recipe,
@@ -121,7 +121,9 @@ def remove_corpus(folder: Path) -> None:
         folder.rmdir()
 
 
-def _batches(documents: Iterable[tuple[Document, int]]) -> Iterator[tuple[list[Document], int]]:
+def _batches(
+    documents: Iterable[tuple[CorpusDocument, int]],
+) -> Iterator[tuple[list[CorpusDocument], int]]:
     batch, characters, start = [], 0, 0
     for document, position in documents:
         if document.text:
@@ -134,7 +136,7 @@ def _batches(documents: Iterable[tuple[Document, int]]) -> Iterator[tuple[list[D
         yield batch, position - start
 
 
-def _fingerprint(documents: list[Document], recipe: Recipe) -> str:
+def _fingerprint(documents: list[CorpusDocument], recipe: Recipe) -> str:
     """Hash a shard's text and recipe, so that it is reused only if neither has changed."""
     parts = [__version__, repr(recipe), *(part for document in documents for part in document)]
     return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()
@@ -164,7 +166,7 @@ def _without_html(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub("", _BREAK.sub(" ", text)))
 
 
-def _paragraphs(document: Document, script: str | None) -> Iterable[str]:
+def _paragraphs(document: CorpusDocument, script: str | None) -> Iterable[str]:
     if document.markup == "none":
         return resolve_variants(document.text, script).splitlines()
     if document.markup == "extracted":

@@ -29,7 +29,7 @@ _OPENINGS = {
 _SUFFIXES = {".json": "a JSON list", ".jsonl": "JSON lines", ".ndjson": "JSON lines"}
 
 
-class Document(NamedTuple):
+class CorpusDocument(NamedTuple):
     text: str
     markup: Markup
 
@@ -49,7 +49,7 @@ def detect_format(path: Path, encoding: str | None) -> str:
 
 def read_documents(
     paths: Sequence[Path], field: str, encoding: str | None
-) -> Iterator[tuple[Document, int]]:
+) -> Iterator[tuple[CorpusDocument, int]]:
     """Stream articles or lines, each with the number of bytes of the files read so far."""
     kinds = [detect_format(path, encoding) for path in paths]
     if "XML or HTML" in kinds:
@@ -65,7 +65,9 @@ def read_documents(
     )
 
 
-def end_to_end(streams: Iterable[Iterator[tuple[Document, int]]]) -> Iterator[tuple[Document, int]]:
+def end_to_end(
+    streams: Iterable[Iterator[tuple[CorpusDocument, int]]],
+) -> Iterator[tuple[CorpusDocument, int]]:
     """Join streams of (document, bytes read), counting the bytes from the start of the first."""
     earlier = 0
     for stream in streams:
@@ -75,14 +77,14 @@ def end_to_end(streams: Iterable[Iterator[tuple[Document, int]]]) -> Iterator[tu
         earlier += position
 
 
-def _read_parquet(path: Path, field: str) -> Iterator[tuple[Document, int]]:
+def _read_parquet(path: Path, field: str) -> Iterator[tuple[CorpusDocument, int]]:
     for number, (row, position) in enumerate(parquet_rows(path, field), 1):
         yield _record_text(row, field, f"Row {number} of {path}"), position
 
 
 def _read_text(
     path: Path, kind: str, field: str, encoding: str | None
-) -> Iterator[tuple[Document, int]]:
+) -> Iterator[tuple[CorpusDocument, int]]:
     readers = {
         "a MediaWiki dump": _dump_pages,
         "WikiExtractor output": _extracted_paragraphs,
@@ -96,8 +98,8 @@ def _read_text(
             yield document, os.lseek(descriptor, 0, os.SEEK_CUR)
 
 
-def _plain_lines(text: IO[str], path: Path) -> Iterator[Document]:
-    return (Document(line, "none") for line in _lines(text, path))
+def _plain_lines(text: IO[str], path: Path) -> Iterator[CorpusDocument]:
+    return (CorpusDocument(line, "none") for line in _lines(text, path))
 
 
 def _lines(text: IO[str], path: Path) -> Iterator[str]:
@@ -105,7 +107,7 @@ def _lines(text: IO[str], path: Path) -> Iterator[str]:
         yield from block[:-1].split("\n")
 
 
-def _dump_pages(text: IO[str], path: Path) -> Iterator[Document]:
+def _dump_pages(text: IO[str], path: Path) -> Iterator[CorpusDocument]:
     """Yield the latest text of each article, skipping talk pages, templates and redirects."""
     early_ends = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN)
     try:
@@ -118,7 +120,7 @@ def _dump_pages(text: IO[str], path: Path) -> Iterator[Document]:
             elif event == "end" and element.tag.endswith("page"):
                 is_article = element.findtext("{*}ns", "0").strip() == "0"
                 if latest and is_article and element.find("{*}redirect") is None:
-                    yield Document(latest, "wikitext")
+                    yield CorpusDocument(latest, "wikitext")
                 latest = None
                 root.clear()
     except ElementTree.ParseError as error:
@@ -129,7 +131,7 @@ def _dump_pages(text: IO[str], path: Path) -> Iterator[Document]:
         ) from error
 
 
-def _extracted_paragraphs(text: IO[str], path: Path) -> Iterator[Document]:
+def _extracted_paragraphs(text: IO[str], path: Path) -> Iterator[CorpusDocument]:
     title, is_open = None, False
     for line in filter(str.strip, map(html.unescape, _lines(text, path))):
         if line.startswith("<doc "):
@@ -138,12 +140,12 @@ def _extracted_paragraphs(text: IO[str], path: Path) -> Iterator[Document]:
         elif line.strip() == "</doc>":
             is_open = False
         elif line.strip() != title:
-            yield Document(line, "extracted")
+            yield CorpusDocument(line, "extracted")
     if is_open:
         raise cut_short(path)
 
 
-def _json_lines(text: IO[str], path: Path, field: str) -> Iterator[Document]:
+def _json_lines(text: IO[str], path: Path, field: str) -> Iterator[CorpusDocument]:
     for number, line in enumerate(text, 1):
         if line := line.strip("\ufeff \t\n"):
             try:
@@ -156,7 +158,7 @@ def _json_lines(text: IO[str], path: Path, field: str) -> Iterator[Document]:
             yield _record_text(record, field, f"Line {number} of {path}")
 
 
-def _json_items(text: IO[str], path: Path, field: str) -> Iterator[Document]:
+def _json_items(text: IO[str], path: Path, field: str) -> Iterator[CorpusDocument]:
     import ijson
 
     as_utf8 = SimpleNamespace(read=lambda size: text.read(size).encode())
@@ -171,7 +173,7 @@ def _json_items(text: IO[str], path: Path, field: str) -> Iterator[Document]:
         ) from error
 
 
-def _record_text(record: object, field: str, place: str) -> Document:
+def _record_text(record: object, field: str, place: str) -> CorpusDocument:
     if isinstance(record, dict):
         if field not in record:
             raise PsynormError(
@@ -180,8 +182,8 @@ def _record_text(record: object, field: str, place: str) -> Document:
         # WikiExtractor's JSON, and the copies of Wikipedia made like it, keep some debris.
         if isinstance(record[field], str) and {"title", "url"} <= record.keys():
             paragraphs = html.unescape(record[field]).removeprefix(f"{record['title']}\n")
-            return Document(paragraphs, "extracted")
+            return CorpusDocument(paragraphs, "extracted")
         record = record[field]
     if not isinstance(record, str | None):
         raise PsynormError(f"{place} is not text. Give strings, or objects with a text --field.")
-    return Document(record or "", "none")
+    return CorpusDocument(record or "", "none")

@@ -20,7 +20,7 @@ from tqdm import tqdm
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import atomic, cache_folder, content_hash, writable_folder
 from psynorm.text.languages import CHINESE, language_for
-from psynorm.training.sources import Document, end_to_end, read_documents
+from psynorm.training.sources import CorpusDocument, end_to_end, read_documents
 
 PREFIX = "wikipedia:"
 DATA_SET = "wikimedia/wikipedia"
@@ -116,7 +116,7 @@ class Wikipedia:
         count = f"{len(files)} file{'s' * (len(files) > 1)}"
         print(f"{self._title} is {whole}, in {count}. {plan}", file=sys.stderr, flush=True)
 
-    def documents(self) -> Iterator[tuple[Document, int]]:
+    def documents(self) -> Iterator[tuple[CorpusDocument, int]]:
         """Yield each article with the bytes read so far, downloading each file when needed."""
         self.language = _WRITTEN_AS.get(self.code) or language_for(self.code)
         self._articles_read = 0

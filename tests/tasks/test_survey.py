@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import psynorm
 from psynorm.human.counterbalance import Pool, deal
 from psynorm.human.key import Role, read_key
-from psynorm.human.questionnaire import Origin, Question
+from psynorm.human.questionnaire import Question, SourceStimulus
 
 CHINESE = Path(__file__).parents[2] / "stimuli" / "chinese_2x2.xlsx"
 ENGLISH = pd.DataFrame(
@@ -44,9 +44,9 @@ def test_nobody_sees_two_versions_of_an_item(items, filler_versions, max_length,
     origins = {}
     for item, versions in enumerate(items):
         for condition, text in enumerate(versions):
-            origins.setdefault(str(text), []).append(Origin(str(item), f"c{condition}"))
+            origins.setdefault(str(text), []).append(SourceStimulus(str(item), f"c{condition}"))
     fillers = [
-        [Question(f"F{n} {v}", Role.FILLER, (Origin(f"F{n}"),)) for v in range(versions)]
+        [Question(f"F{n} {v}", Role.FILLER, (SourceStimulus(f"F{n}"),)) for v in range(versions)]
         for n, versions in enumerate(filler_versions)
     ]
     questions = [Question(text, Role.ITEM, tuple(each)) for text, each in origins.items()]

@@ -12,7 +12,7 @@ from psynorm.text.languages import CHINESE, ENGLISH, Language
 _MOST_RIVALS = 50  # an answer is compared with this many of the frame's commonest
 
 
-class Doubt(NamedTuple):
+class DoubtfulAnswer(NamedTuple):
     answer: str
     suggestion: str  # the group that it may belong to
     reason: str
@@ -23,7 +23,7 @@ class Grouping:
     """The groups of one frame. A group is named by its target, or else by its commonest form."""
 
     group_of: dict[str, str]  # by cleaned answer; the targets are included
-    doubts: list[Doubt]
+    doubts: list[DoubtfulAnswer]
     undecided: dict[str, str]  # as `group_of`, before the user's merges
 
 
@@ -98,7 +98,7 @@ class Grouper:
 
     def _doubts(
         self, group_of: dict[str, str], counts: Mapping[str, int], targets: Sequence[str]
-    ) -> list[Doubt]:
+    ) -> list[DoubtfulAnswer]:
         """Compare each group with the targets, and with the groups that are commoner than it."""
         sizes: Counter[str] = Counter()
         for answer, count in counts.items():
@@ -108,7 +108,7 @@ class Grouper:
             if group in targets:
                 continue
             if found := self.rules.doubt(group, commoner):
-                doubts.append(Doubt(group, *found))
+                doubts.append(DoubtfulAnswer(group, *found))
             if len(commoner) < _MOST_RIVALS:
                 commoner.append(group)
         return doubts

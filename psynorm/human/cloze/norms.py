@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from psynorm.human.cloze.grouping import Doubt, Grouper
+from psynorm.human.cloze.grouping import DoubtfulAnswer, Grouper
 from psynorm.human.cloze.review import ReviewRow, review_table
 from psynorm.human.cloze.rules import Rules, squeezed
 from psynorm.human.matching import before_blank
@@ -28,7 +28,7 @@ class _Frame:
     counts: dict[str, int]  # by cleaned answer
     targets: list[str]
     group_of: dict[str, str]
-    doubts: list[Doubt]
+    doubts: list[DoubtfulAnswer]
     undecided: dict[str, str]
 
     def __post_init__(self) -> None:

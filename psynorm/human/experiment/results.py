@@ -26,7 +26,7 @@ _MS_PER_UNIT = {"rt": 1, "reading.rt": 1000, "Reading.RT": 1}
 _MAZE_KEY = re.compile(r"region-(\d+)-(\w)")
 
 
-class Region(NamedTuple):
+class TimedRegion(NamedTuple):
     region_index: int
     region_text: str
     rt: float | None  # in a maze, until the first key
@@ -35,19 +35,19 @@ class Region(NamedTuple):
     total_rt: float | None = None  # in a maze, until the right key
 
 
-class Reading(NamedTuple):
+class TrialReading(NamedTuple):
     """One person's pass through one trial."""
 
     session: str  # tells the runs of the experiment apart; like `person`, it must reach no output
     person: str  # an id that was given to the experiment, or ""
     task: str  # "" if the program does not record it
     labels: tuple[str, ...]  # the values of LABELS
-    regions: list[Region]
+    regions: list[TimedRegion]
     question_correct: bool | None
     question_rt: float | None
 
 
-def read_results(path: PathLike, encoding: str | None) -> list[Reading]:
+def read_results(path: PathLike, encoding: str | None) -> list[TrialReading]:
     book = open_book(path, encoding, delimiter=NONE)
     text = book.data.decode(book.encoding).removeprefix("\ufeff") if book.encoding else ""
     try:
@@ -86,7 +86,7 @@ def _rows(book: Book, text: str) -> Iterable[_Row]:
     return rows
 
 
-def _from_rows(rows: Iterable[_Row], file: str) -> Iterator[Reading]:
+def _from_rows(rows: Iterable[_Row], file: str) -> Iterator[TrialReading]:
     """Read a table that has a row for each region, and perhaps one for each question."""
     trials: dict[tuple[str, str, str], list[_Row]] = defaultdict(list)
     for row in rows:
@@ -103,7 +103,7 @@ def _from_rows(rows: Iterable[_Row], file: str) -> Iterator[Reading]:
             last.get("correct", "") if is_question else _first(last, "answer.corr", "Answer.ACC")
         )
         named = {"list": _first(first, "list", "list_number")}
-        yield Reading(
+        yield TrialReading(
             session,
             person,
             first.get("task", "") if "screen" in first else "",
@@ -114,7 +114,7 @@ def _from_rows(rows: Iterable[_Row], file: str) -> Iterator[Reading]:
         )
 
 
-def _region(row: _Row) -> Region | None:
+def _region(row: _Row) -> TimedRegion | None:
     if not row.get("region_index"):
         return None
     column = next((name for name in _MS_PER_UNIT if name in row), "rt")
@@ -123,7 +123,7 @@ def _region(row: _Row) -> Region | None:
     text, left, right = (
         row.get(f"{name}_text", "").lstrip("\u200b") for name in ("region", "left", "right")
     )
-    return Region(
+    return TimedRegion(
         int(float(row["region_index"])),
         text,
         None if rt is None else rt * _MS_PER_UNIT[column],
@@ -133,7 +133,7 @@ def _region(row: _Row) -> Region | None:
     )
 
 
-def _from_pcibex(text: str) -> Iterator[Reading]:
+def _from_pcibex(text: str) -> Iterator[TrialReading]:
     trials: dict[tuple[str, str], list[dict[str, str]]] = defaultdict(list)
     for columns, values in pcibex.result_lines(text):
         event = dict(zip(columns.names, map(unquote, values), strict=False))
@@ -146,12 +146,14 @@ def _from_pcibex(text: str) -> Iterator[Reading]:
         texts = [unquote(each) for each in first["regions"].split("|")]
         timed = [each for each in events if each.get("Reading time")]
         regions = [
-            Region(number := int(each["Parameter"]), texts[number - 1], float(each["Reading time"]))
+            TimedRegion(
+                number := int(each["Parameter"]), texts[number - 1], float(each["Reading time"])
+            )
             for each in timed
         ]
         answers = [each["Value"].lower() for each in keys if each["PennElementName"] == "question"]
         right = {"yes": YES_KEY, "no": NO_KEY}.get(first["right_answer"])
-        yield Reading(
+        yield TrialReading(
             session,
             first["participant"].removeprefix("NULL"),
             first["task"],
@@ -162,7 +164,9 @@ def _from_pcibex(text: str) -> Iterator[Reading]:
         )
 
 
-def _maze_regions(keys: list[Any], texts: list[str], distractors: list[str]) -> Iterator[Region]:
+def _maze_regions(
+    keys: list[Any], texts: list[str], distractors: list[str]
+) -> Iterator[TimedRegion]:
     """Each step of the maze appears at the key press that ends the step before it."""
     presses: dict[str, list[Any]] = defaultdict(list)
     for key in keys:
@@ -172,7 +176,7 @@ def _maze_regions(keys: list[Any], texts: list[str], distractors: list[str]) -> 
         if step := _MAZE_KEY.fullmatch(name):
             at, is_right = int(step[1]) - 1, own[0]["Value"].lower() == step[2]
             first, last = int(own[0]["EventTime"]), int(own[-1]["EventTime"])
-            yield Region(
+            yield TimedRegion(
                 at + 1, texts[at], first - start, unquote(distractors[at]), is_right, last - start
             )
             start = last

@@ -24,7 +24,7 @@ from psynorm.human.exports import (
 )
 from psynorm.human.exports.anonymous import File, anonymous
 from psynorm.human.exports.cells import Rows
-from psynorm.human.exports.export import Export, Reading, UnreadableError
+from psynorm.human.exports.export import Export, RawExport, UnreadableError
 from psynorm.sheets.layout import NONE
 from psynorm.sheets.reading import delimited
 from psynorm.sheets.reading.books import Book, TextFile, open_book
@@ -51,7 +51,7 @@ def read_exports(paths: Sequence[PathLike], encoding: str | None = None) -> Expo
     return anonymous(files)
 
 
-def _reader(book: Book) -> tuple[str, Callable[[], Reading]]:
+def _reader(book: Book) -> tuple[str, Callable[[], RawExport]]:
     """Recognise the service. Return its name, and a function that reads the file."""
     text = book.text if isinstance(book, TextFile) else ""
     if pcibex.matches(text):

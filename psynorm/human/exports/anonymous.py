@@ -10,7 +10,7 @@ import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.human.exports import privacy
-from psynorm.human.exports.export import Export, Reading, Submission
+from psynorm.human.exports.export import Export, RawExport, Submission
 
 _BREAK = re.compile(r"(?i)</?(?:br|p|div|h\d|li|tr|td)\b[^<>]*>")
 _STYLE = re.compile(r"(?i)</?(?:span|b|i|u|em|strong|font|center|a|img|sub|sup|label)\b[^<>]*>")
@@ -22,7 +22,7 @@ _NAMED_IN_NOTE = 10
 class File(NamedTuple):
     name: str
     service: str
-    reading: Reading
+    reading: RawExport
 
 
 def anonymous(files: Sequence[File]) -> Export:

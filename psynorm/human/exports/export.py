@@ -25,7 +25,7 @@ class Submission:
 
 
 @dataclass
-class Reading:
+class RawExport:
     """What a reader found in one file."""
 
     submissions: list[Submission] = field(default_factory=list)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from psynorm.human.exports.cells import Rows, wide_answers
-from psynorm.human.exports.export import Reading, Submission
+from psynorm.human.exports.export import RawExport, Submission
 from psynorm.text.headers import response_columns
 
 SERVICE = "Google Forms"
@@ -17,7 +17,7 @@ def matches(header: list[str]) -> bool:
     return bool(response_columns(header, "timestamp"))
 
 
-def read(rows: Rows) -> Reading:
+def read(rows: Rows) -> RawExport:
     header, *body = rows
     stamp = header.index(response_columns(header, "timestamp")[0])
     texts = {at: text for at, text in enumerate(header) if not _MARKING.fullmatch(text)}
@@ -26,4 +26,4 @@ def read(rows: Rows) -> Reading:
     titles = Counter(found[1] for found in in_grids.values())
     texts |= {at: found[2] for at, found in in_grids.items() if titles[found[1]] > 1}
     questions = {at: ("", text) for at, text in texts.items()}
-    return Reading([Submission(wide_answers(row, questions), record=row[stamp]) for row in body])
+    return RawExport([Submission(wide_answers(row, questions), record=row[stamp]) for row in body])

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from psynorm.human.exports.cells import Rows
-from psynorm.human.exports.export import Answer, Reading, Submission
+from psynorm.human.exports.export import Answer, RawExport, Submission
 from psynorm.sheets.grid import as_text, as_valid_text
 from psynorm.sheets.reading.formats import json_lines
 from psynorm.text.headers import response_columns
@@ -42,12 +42,12 @@ def matches_json(text: str) -> bool:
     return bool(re.match(r"\s*[\[{]", text)) and '"trial_type"' in text
 
 
-def read(rows: Rows) -> Reading:
+def read(rows: Rows) -> RawExport:
     header, *body = rows
     return _read_trials(dict(zip(header, row, strict=True)) for row in body)
 
 
-def read_json(text: str, name: str) -> Reading:
+def read_json(text: str, name: str) -> RawExport:
     return _read_trials(trials_in(json_lines.parse(text, name)))
 
 
@@ -60,8 +60,8 @@ def trials_in(value: Any) -> Iterator[_Trial]:
             yield from trials_in(inner)
 
 
-def _read_trials(trials: Iterable[_Trial]) -> Reading:
-    reading = Reading()
+def _read_trials(trials: Iterable[_Trial]) -> RawExport:
+    reading = RawExport()
     renumbered = False
     for person, run in _runs(trials):
         # Answers in trials to which the researcher added a sentence or an item, and in the others.

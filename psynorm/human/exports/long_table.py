@@ -1,7 +1,7 @@
 """A plain table with a row for each answer, such as: participant, sentence, answer."""
 
 from psynorm.human.exports.cells import Rows, says_no
-from psynorm.human.exports.export import Reading, Submission, UnreadableError
+from psynorm.human.exports.export import RawExport, Submission, UnreadableError
 from psynorm.sheets.normed.record import unguarded
 from psynorm.text.headers import response_columns
 from psynorm.text.numbers import read_number
@@ -16,7 +16,7 @@ def matches(header: list[str]) -> bool:
     return "answer" in found and bool(found & {"question", "text"})
 
 
-def read(rows: Rows) -> Reading:
+def read(rows: Rows) -> RawExport:
     header, *body = rows
     columns = {
         role: [row[at] for row in body]
@@ -36,7 +36,7 @@ def read(rows: Rows) -> Reading:
         if answer:
             submissions[person].answers.append((question, unguarded(text), answer))
     _require_participants(submissions)
-    return Reading(list(submissions.values()))
+    return RawExport(list(submissions.values()))
 
 
 def _require_participants(submissions: dict[str, Submission]) -> None:

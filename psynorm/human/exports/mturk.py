@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from psynorm.human.exports.cells import Rows
-from psynorm.human.exports.export import Reading, Submission, UnreadableError
+from psynorm.human.exports.export import RawExport, Submission, UnreadableError
 from psynorm.text.headers import response_columns
 from psynorm.text.numbers import read_number
 
@@ -19,7 +19,7 @@ def matches(header: list[str]) -> bool:
     return any(name.startswith("Answer.") for name in header)
 
 
-def read(rows: Rows) -> Reading:
+def read(rows: Rows) -> RawExport:
     header, *body = rows
     inputs, fields = (
         {name.removeprefix(start): at for at, name in enumerate(header) if name.startswith(start)}
@@ -45,7 +45,7 @@ def read(rows: Rows) -> Reading:
                 seconds=read_number(cell.get("WorkTimeInSeconds", "")),
             )
         )
-    return Reading(submissions)
+    return RawExport(submissions)
 
 
 def _chosen(fields: dict[str, str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from itertools import cycle, groupby
 from operator import itemgetter
 from urllib import parse
 
-from psynorm.human.exports.export import Reading, Submission, UnreadableError
+from psynorm.human.exports.export import RawExport, Submission, UnreadableError
 from psynorm.text.headers import response_columns
 
 SERVICE = "PCIbex"
@@ -56,7 +56,7 @@ def matches(text: str) -> bool:
     return bool(re.search(r"(?m)^\"?#.*MD5 hash of participant", text[:20_000]))
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> RawExport:
     submissions = []
     for who, each in groupby(result_lines(text), lambda line: line[1][:_WHO]):
         lines = list(each)
@@ -71,7 +71,7 @@ def read(text: str) -> Reading:
             "no line of results was found. Give the file as it was downloaded, not as a "
             "spreadsheet saved it."
         )
-    return Reading(submissions)
+    return RawExport(submissions)
 
 
 def result_lines(text: str) -> Iterator[_Line]:

@@ -3,7 +3,7 @@
 import re
 
 from psynorm.human.exports.cells import Rows, first_filled, says_no, wide_answers
-from psynorm.human.exports.export import Reading, Submission
+from psynorm.human.exports.export import RawExport, Submission
 from psynorm.text.headers import header_key
 from psynorm.text.numbers import read_number
 
@@ -31,7 +31,7 @@ def matches(header: list[str]) -> bool:
     return len(keys & {"startdate", "enddate", "recordeddate", "responseid", "finished"}) >= 2
 
 
-def read(rows: Rows) -> Reading:
+def read(rows: Rows) -> RawExport:
     ids, *body = rows
     own = {key: at for at, key in enumerate(map(header_key, ids)) if _OWN_COLUMN.fullmatch(key)}
     # Every response has a date or a duration, so a row with no digit there is a further header.
@@ -69,4 +69,4 @@ def read(rows: Rows) -> Reading:
                 seconds=read_number(cell.get("durationinseconds", "")),
             )
         )
-    return Reading(submissions)
+    return RawExport(submissions)

@@ -3,7 +3,7 @@
 import re
 
 from psynorm.human.exports.cells import Questions, Rows, wide_answers
-from psynorm.human.exports.export import Reading, Submission
+from psynorm.human.exports.export import RawExport, Submission
 from psynorm.text.headers import header_key
 
 SERVICE = "Wenjuanxing"
@@ -23,7 +23,7 @@ def matches(header: list[str]) -> bool:
     return bool({"提交答卷时间", "来自ip", "来源详情"} & set(map(header_key, header)))
 
 
-def read(rows: Rows) -> Reading:
+def read(rows: Rows) -> RawExport:
     header, *body = rows
     keys = list(map(header_key, header))
     own = {key: at for at, key in enumerate(keys) if _OWN_COLUMN.fullmatch(key)}
@@ -42,7 +42,7 @@ def read(rows: Rows) -> Reading:
                 seconds=_seconds(cell.get("所用时间", "")),
             )
         )
-    return Reading(submissions)
+    return RawExport(submissions)
 
 
 def _questions(headers: dict[int, str]) -> Questions:

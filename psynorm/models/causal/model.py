@@ -15,7 +15,7 @@ from psynorm.models import hub
 from psynorm.models.causal import prefix_tree
 from psynorm.models.causal.engine import RULED_OUT, Engine, can_share_prefixes
 from psynorm.models.causal.gpt2 import load_gpt2
-from psynorm.models.causal.readout import Reading, read
+from psynorm.models.causal.readout import NextTokenFigures, read
 from psynorm.models.causal.special_tokens import start_and_end_ids
 from psynorm.models.manifest import read_manifest
 from psynorm.models.protocol import (
@@ -182,7 +182,7 @@ def _past_contexts(
 
 
 def _by_token(
-    encoded: Encoded, reading: Reading, place: np.ndarray, bos: bool, marks_spaces: bool
+    encoded: Encoded, reading: NextTokenFigures, place: np.ndarray, bos: bool, marks_spaces: bool
 ) -> TokenScores:
     """Give each token the figures predicted at the token before it, merging byte tokens."""
     opens_passage = np.diff(encoded.passage, prepend=-1) > 0
@@ -210,7 +210,11 @@ def _by_token(
 
 
 def _splits(
-    encoded: Encoded, reading: Reading, place: np.ndarray, token: np.ndarray, offset: np.ndarray
+    encoded: Encoded,
+    reading: NextTokenFigures,
+    place: np.ndarray,
+    token: np.ndarray,
+    offset: np.ndarray,
 ) -> Splits:
     """Find the surprisal of the text up to each cut: the group's earlier tokens, then a part."""
     first, _ = encoded.groups

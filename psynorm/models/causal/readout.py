@@ -14,7 +14,7 @@ from psynorm.models.protocol import Request
 
 
 @dataclass
-class Reading:
+class NextTokenFigures:
     """For each token, figures from the distribution over the token that comes next."""
 
     windowed: np.ndarray  # True if the start of the text was outside the window
@@ -54,7 +54,7 @@ def read(
     wanted: np.ndarray,
     boundary_ids: np.ndarray | None,
     subsets: Sequence[tuple[int, np.ndarray]],
-) -> Reading:
+) -> NextTokenFigures:
     """Run the network, and summarise the next-token distribution after each of the `ids`.
 
     Tokens that are not `wanted` get NaN, which spares the output layer.
@@ -119,7 +119,7 @@ def read(
         each.cpu().numpy().astype(float)
         for each in (surprisal, entropy, boundary, end_probability, subset_values)
     ]
-    return Reading(windowed, vectors, *fetched)
+    return NextTokenFigures(windowed, vectors, *fetched)
 
 
 def _slide(

@@ -29,7 +29,7 @@ class PredictionSettings:
 
 
 @dataclass
-class Prediction:
+class Expectation:
     """What one model expects after one text. An empty text with no start token gets nothing."""
 
     tokens: Ranked = field(default_factory=list)
@@ -45,7 +45,7 @@ class Prediction:
 
 def predict_after(
     texts: Sequence[str], toolkit: Toolkit, settings: PredictionSettings
-) -> dict[str, list[Prediction]]:
+) -> dict[str, list[Expectation]]:
     """Map each model's label to its prediction for each text. Equal texts are searched once."""
     distinct = list(dict.fromkeys(text.rstrip() for text in texts))
     labels = [*toolkit.causal, *toolkit.ngrams]
@@ -53,7 +53,7 @@ def predict_after(
     with progress_bar("Predicting", len(distinct) * len(labels), "texts") as bar:
         for label in labels:
             reader, finder = open_model(label, toolkit, settings.lexicon)
-            found: dict[str, Prediction] = {}
+            found: dict[str, Expectation] = {}
             for start in range(0, len(distinct), _TEXTS_AT_ONCE):
                 some = distinct[start : start + _TEXTS_AT_ONCE]
                 found |= _predict(reader, finder, some, settings)
@@ -66,7 +66,7 @@ def predict_after(
     return predictions
 
 
-def summarise(predictions: Sequence[Prediction], unit: str) -> pd.DataFrame:
+def summarise(predictions: Sequence[Expectation], unit: str) -> pd.DataFrame:
     listed = ["; ".join(f"{word} {p:.3g}" for word, p in each.words) for each in predictions]
     entropy = np.array([each.entropy for each in predictions]) * PER_NAT[unit]
     return pd.DataFrame(
@@ -81,10 +81,10 @@ def summarise(predictions: Sequence[Prediction], unit: str) -> pd.DataFrame:
 
 def _predict(
     reader: NextTokenReader, finder: WordFinder, texts: Sequence[str], settings: PredictionSettings
-) -> dict[str, Prediction]:
+) -> dict[str, Expectation]:
     read = {text: reader.read(text, settings.bos) for text in texts}
     histories = {text: history for text, (history, _) in read.items() if history}
-    predictions = {text: Prediction() for text in texts}
+    predictions = {text: Expectation() for text in texts}
     if histories:
         beam = max(settings.beam, 2 * settings.top)
         next_tokens = reader.after([*histories.values()])
@@ -104,7 +104,7 @@ def _ranked(
     found: NextWords,
     flags: Flag,
     settings: PredictionSettings,
-) -> Prediction:
+) -> Expectation:
     if reader.end_token is not None and next_token[reader.end_token] > END_EXPECTED_ABOVE:
         flags |= Flag.END_EXPECTED
     named = (
@@ -119,4 +119,4 @@ def _ranked(
     outcomes = np.append(probabilities[probabilities > 0], unfinished)
     shares = outcomes / outcomes.sum()
     entropy = float((shares * np.log(1 / shares)).sum()) if ranked else math.nan
-    return Prediction(tokens, ranked, float(probabilities.sum()), entropy, flags)
+    return Expectation(tokens, ranked, float(probabilities.sum()), entropy, flags)

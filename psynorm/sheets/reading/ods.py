@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from psynorm.sheets.grid import Merge
-from psynorm.sheets.limits import Extent
+from psynorm.sheets.limits import SheetExtent
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
@@ -15,7 +15,7 @@ _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 @dataclass
 class Outline:
-    extent: Extent = field(default=Extent(0, 0, 0))
+    extent: SheetExtent = field(default=SheetExtent(0, 0, 0))
     merges: list[Merge] = field(default_factory=list)
     hidden: list[range] = field(default_factory=list)  # filled rows, numbered from 1
 
@@ -33,7 +33,7 @@ def outlines(data: bytes) -> dict[str, Outline]:
             repeats = _count(element, "rows-repeated")
             if width := _read_row(element, row, outline.merges):
                 _, columns, filled = outline.extent
-                outline.extent = Extent(row + repeats, max(columns, width), filled + repeats)
+                outline.extent = SheetExtent(row + repeats, max(columns, width), filled + repeats)
                 if element.get(f"{_TABLE}visibility", "visible") != "visible":
                     outline.hidden.append(range(row + 1, row + repeats + 1))
             row += repeats

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from psynorm.sheets.grid import Grid, column_number
-from psynorm.sheets.limits import Extent
+from psynorm.sheets.limits import SheetExtent
 
 _ADDRESS = re.compile(rb'\br="([A-Z]+)(\d+)"')
 _FAR_VALUE = re.compile(rb' r="([A-Z]{2,3})\d+"[^>]*(?<!/)>\s*<(?!/)')  # past column Z
@@ -27,7 +27,7 @@ class FormulaCell(NamedTuple):
     calculated: bool
 
 
-def extent(xml: bytes) -> Extent:
+def extent(xml: bytes) -> SheetExtent:
     """Find how far a sheet's values and formulas reach, at most, without parsing its cells."""
     stop = max(xml.rfind(b"sheetData>"), 0)
     end = 0
@@ -35,9 +35,9 @@ def extent(xml: bytes) -> Extent:
         end = max(end, xml.rfind(mark, end, stop))
     last = re.match(rb' r="[A-Z]*(\d+)"', xml[(at := xml.rfind(b' r="', 0, end + 1)) : at + 20])
     if not last:
-        return Extent(0, 0, 0)
+        return SheetExtent(0, 0, 0)
     far = {column_number(found.decode()) for found in set(_FAR_VALUE.findall(xml, 0, end + 2))}
-    return Extent(int(last[1]), max(far, default=25) + 1, xml.count(b"row>", 0, stop))
+    return SheetExtent(int(last[1]), max(far, default=25) + 1, xml.count(b"row>", 0, stop))
 
 
 def hidden_rows(xml: bytes) -> set[int]:

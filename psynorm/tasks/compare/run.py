@@ -12,7 +12,7 @@ from psynorm.design.human_agreement import disagreements, human_agreement, pairi
 from psynorm.design.value_checks import evident_manipulations, model_agreement
 from psynorm.stats import wording
 from psynorm.stats.comparison import Analysis
-from psynorm.stats.outcomes import Outcome
+from psynorm.stats.outcomes import ClaimOutcome
 from psynorm.tasks.compare.options import CompareOptions
 from psynorm.tasks.shared.result import files_behind
 from psynorm.tasks.shared.study import (
@@ -40,7 +40,7 @@ class Comparison(TableSet):
     # After `psynorm responses`: each model's correlation with people, and its largest misses.
     human_agreement: pd.DataFrame | None
     disagreements: pd.DataFrame | None
-    outcomes: list[Outcome]  # `verdicts` as objects, with every test behind each
+    outcomes: list[ClaimOutcome]  # `verdicts` as objects, with every test behind each
 
     shown = ("matching", "checks")
 

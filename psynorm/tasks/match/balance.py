@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from psynorm.stats.comparison import Analysis
-from psynorm.stats.outcomes import Outcome
+from psynorm.stats.outcomes import ClaimOutcome
 
 _COLUMNS = ["claim", "d_pool", "d_chosen", "result", "holds", "sd_ratio_pool", "sd_ratio_chosen"]
 
@@ -28,7 +28,7 @@ def balance_table(before: Analysis | None, after: Analysis) -> pd.DataFrame:
     return after.stacked(of_experiment)
 
 
-def _sizes(outcome: Outcome, suffix: str) -> dict[str, float]:
+def _sizes(outcome: ClaimOutcome, suffix: str) -> dict[str, float]:
     """Return a manipulation's d; or the largest |d| and ratio of SDs among matched pairs."""
     if not outcome.pairs:
         return {f"d_{suffix}": outcome.test.d}

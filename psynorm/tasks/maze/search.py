@@ -43,7 +43,7 @@ class _Word(NamedTuple):
 
 
 @dataclass
-class _Search:
+class _DistractorSearch:
     """The state of the search at one position."""
 
     position: Position
@@ -120,7 +120,7 @@ class DistractorFinder:
 
     def _fill_together(self, positions: list[Position]) -> None:
         self._estimator.read([step for position in positions for step in position.steps])
-        searches = [_Search(position, self._ranked(position)) for position in positions]
+        searches = [_DistractorSearch(position, self._ranked(position)) for position in positions]
         for tries in _TRIES:
             trials = [(each, word) for each in searches for word in self._next_words(each, tries)]
             self._score(trials)
@@ -130,7 +130,7 @@ class DistractorFinder:
                 step.distractor = step.punctuate(step.spell(self._text(search.best)))
                 step.distractor_surprisal = bits
 
-    def _next_words(self, search: _Search, tries: int) -> Iterator[_Word]:
+    def _next_words(self, search: _DistractorSearch, tries: int) -> Iterator[_Word]:
         """Reserve and yield up to `tries` words that might beat the position's best so far."""
         position, best = search.position, search.best
         if best and best.margin >= 0:
@@ -141,7 +141,7 @@ class DistractorFinder:
                 self._reserve(position, self._text(word))
                 yield word
 
-    def _score(self, trials: list[tuple[_Search, _Word]]) -> None:
+    def _score(self, trials: list[tuple[_DistractorSearch, _Word]]) -> None:
         """Score words in full. Each position keeps its best, and frees the others."""
         pairs = [
             (step, step.spell(self._text(word)))

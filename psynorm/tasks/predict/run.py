@@ -17,7 +17,7 @@ from psynorm.core.tables import THEIR_SUFFIX, giving_way
 from psynorm.models.presets import read_word_list
 from psynorm.scoring.options import PER_NAT
 from psynorm.scoring.prediction.tables import (
-    Prediction,
+    Expectation,
     PredictionSettings,
     predict_after,
     summarise,
@@ -130,7 +130,7 @@ def _places(stimuli: Sequence[Stimulus], toolkit: Toolkit) -> pd.DataFrame:
 
 
 def _tabulate(
-    places: pd.DataFrame, found: dict[str, list[Prediction]], unit: str, notes: list[str]
+    places: pd.DataFrame, found: dict[str, list[Expectation]], unit: str, notes: list[str]
 ) -> Predictions:
     if places["target"].isna().all():
         places = places.drop(columns="target")

@@ -16,7 +16,7 @@ from psynorm.text.segmenters import SegmenterSpec, load_segmenter
 from psynorm.training import wikipedia
 from psynorm.training.corpus import corpus_files
 from psynorm.training.shards import Recipe, measure, segment_corpus
-from psynorm.training.sources import Document, end_to_end, read_documents
+from psynorm.training.sources import CorpusDocument, end_to_end, read_documents
 from psynorm.training.wikipedia import Wikipedia
 
 Source = Path | Wikipedia
@@ -138,7 +138,9 @@ def _size(source: Source) -> int | None:
     return sum(path.stat().st_size for path in corpus_files(source))
 
 
-def _documents(sources: Sequence[Source], options: CorpusOptions) -> Iterator[tuple[Document, int]]:
+def _documents(
+    sources: Sequence[Source], options: CorpusOptions
+) -> Iterator[tuple[CorpusDocument, int]]:
     """The documents of all sources, each with the number of bytes read so far."""
     # Every local file's format is checked here, before anything long begins.
     streams = [

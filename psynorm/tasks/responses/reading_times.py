@@ -8,7 +8,7 @@ import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
-from psynorm.human.experiment.results import LABELS, Reading, Region, read_results
+from psynorm.human.experiment.results import LABELS, TimedRegion, TrialReading, read_results
 from psynorm.human.experiment.trial import stimulus_id
 from psynorm.scoring.keys import stimulus_key
 from psynorm.stats.wording import counted
@@ -68,11 +68,11 @@ def reading_times(paths: Sequence[PathLike], options: ResponsesOptions) -> Readi
 
 def _read(
     paths: Sequence[PathLike], options: ResponsesOptions
-) -> tuple[list[Reading], pd.DataFrame]:
+) -> tuple[list[TrialReading], pd.DataFrame]:
     """Return the trials, and the participants by session. Numbers replace the participants' ids."""
     if not paths:
         raise PsynormError("Name at least one file of responses.")
-    readings: list[Reading] = []
+    readings: list[TrialReading] = []
     people: dict[str, tuple[int, str, str]] = {}
     first_runs: dict[str, int] = {}
     for path in dict.fromkeys(paths):
@@ -96,7 +96,7 @@ def _read(
     return readings, pd.DataFrame.from_dict(people, "index", columns=columns)
 
 
-def _table(readings: list[Reading], people: pd.DataFrame, task: str) -> pd.DataFrame:
+def _table(readings: list[TrialReading], people: pd.DataFrame, task: str) -> pd.DataFrame:
     """Make a row for each region. Its column `reading` is the trial's place in `readings`."""
     trials = pd.DataFrame([each.labels for each in readings], columns=list(LABELS))
     trials.insert(
@@ -111,7 +111,7 @@ def _table(readings: list[Reading], people: pd.DataFrame, task: str) -> pd.DataF
         }
     )
     regions = pd.DataFrame(
-        [region for each in readings for region in each.regions], columns=Region._fields
+        [region for each in readings for region in each.regions], columns=TimedRegion._fields
     )
     regions = regions.astype({"rt": float, "total_rt": float, "correct": "boolean"})
     regions["reading"] = trials.index.repeat([len(each.regions) for each in readings])
@@ -154,7 +154,7 @@ def _spans_read(shown: ShownRegions, row: int, texts: dict[int, str]) -> list[Sp
 
 def _with_predictors(
     table: pd.DataFrame,
-    readings: list[Reading],
+    readings: list[TrialReading],
     study: Study,
     options: ResponsesOptions,
     notes: list[str],

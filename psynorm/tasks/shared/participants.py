@@ -14,7 +14,7 @@ from psynorm.core.errors import PsynormError, explaining_os_errors
 from psynorm.core.files import PathLike
 from psynorm.core.tables import Tables
 from psynorm.human.experiment.wording import Voice
-from psynorm.human.instructions import WORDINGS, Wording
+from psynorm.human.instructions import WORDINGS, SurveyWording
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.sheets.writing.frames import plain, write_flat
 from psynorm.tasks.shared.participant_options import ParticipantOptions
@@ -53,7 +53,7 @@ def voice_for(options: ParticipantOptions, stimuli: list[Stimulus]) -> Voice:
     return Voice(str(code), traditional > len(sample) / 2)
 
 
-def survey_wording(options: ParticipantOptions, voice: Voice) -> Wording:
+def survey_wording(options: ParticipantOptions, voice: Voice) -> SurveyWording:
     wording = WORDINGS[voice.language]
     if voice.is_traditional:
         wording = wording.in_traditional()
@@ -65,7 +65,7 @@ def survey_wording(options: ParticipantOptions, voice: Voice) -> Wording:
     return wording
 
 
-def survey_instructions(wording: Wording, points: int | None) -> str:
+def survey_instructions(wording: SurveyWording, points: int | None) -> str:
     """The usual instructions for ratings on so many points, or for cloze if that is None."""
     if points is None:
         return wording.cloze

@@ -7,17 +7,17 @@ import pandas as pd
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike, content_hash
 from psynorm.lexicon.frequency_file import STATED_TOTAL, FrequencyList
-from psynorm.lexicon.norms import Norms
+from psynorm.lexicon.norms import NormsTable
 from psynorm.lexicon.reading_table import ReadingTable
 from psynorm.sheets import read_frame
 from psynorm.text.languages import CHINESE, Language
 from psynorm.text.numbers import read_number
 
 
-def load_norms(path: PathLike, language: Language = CHINESE) -> Norms:
+def load_norms(path: PathLike, language: Language = CHINESE) -> NormsTable:
     """Read any table that has a column of words: valence, concreteness, age of acquisition."""
     file = Path(path)
-    return Norms(read_frame(file), file.name, _revision(file), language)
+    return NormsTable(read_frame(file), file.name, _revision(file), language)
 
 
 def load_readings(path: PathLike, language: Language = CHINESE) -> ReadingTable:

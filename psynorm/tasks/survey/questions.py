@@ -9,7 +9,7 @@ from psynorm.design.versions import filler_sets
 from psynorm.human.counterbalance import Pool
 from psynorm.human.extents import Extent, shown_text, with_targets
 from psynorm.human.key import Role
-from psynorm.human.questionnaire import Origin, Question
+from psynorm.human.questionnaire import Question, SourceStimulus
 from psynorm.scoring.keys import stimulus_key
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.tasks.shared.study import Study
@@ -29,12 +29,12 @@ def question_pool(study: Study, extent: Extent, checks: list[Question]) -> Pool:
     for row, role, item, condition in design.rows[["role", "item", "condition"]].itertuples():
         stimulus = placed[row]
         target = stimulus.text[slice(*stimulus.target)] if stimulus.target else ""
-        origins[row] = Origin(item, condition, target, stimulus_key(study.stimuli[row]))
+        origins[row] = SourceStimulus(item, condition, target, stimulus_key(study.stimuli[row]))
         if role != "experimental" and not target:
             stimulus = stimulus._replace(target=last_words.get(row))
         texts[row] = _text(stimulus, extent)
 
-    shared: dict[str, list[Origin]] = defaultdict(list)
+    shared: dict[str, list[SourceStimulus]] = defaultdict(list)
     for row in design.experimental.index:
         shared[texts[row] or _refuse(study, row, placed[row])].append(origins[row])
     asked = {"", *shared}

@@ -15,7 +15,7 @@ from psynorm.core.tables import Tables
 from psynorm.design.latin_square import require_fillers_apart
 from psynorm.human.counterbalance import Pool, deal
 from psynorm.human.extents import Extent
-from psynorm.human.instructions import Wording
+from psynorm.human.instructions import SurveyWording
 from psynorm.human.key import KEY_FILE, Role, key_table
 from psynorm.human.questionnaire import Questionnaire
 from psynorm.human.services import SERVICES
@@ -123,7 +123,7 @@ def _open(options: SurveyOptions) -> Study:
 
 
 def _instructions(
-    options: SurveyOptions, wording: Wording, extent: Extent, points: int | None
+    options: SurveyOptions, wording: SurveyWording, extent: Extent, points: int | None
 ) -> str:
     unfinished = wording.unfinished * bool(points and extent != Extent.SENTENCE)
     checks = wording.about_checks * bool(options.checks)

@@ -28,7 +28,7 @@ _PER_WORD, _PER_TOKEN_AND_ORDER = 50, 20
 
 
 @dataclass(frozen=True)
-class Summary:
+class EstimateSummary:
     ngrams: list[int]  # how many of each length were written
     discounts: list[Discounts]
     fallback_orders: list[int]  # the lengths whose discounts could not be estimated
@@ -36,7 +36,7 @@ class Summary:
 
 def estimate(
     corpus: NumberedCorpus, prune: Sequence[int], space: Workspace, file: BinaryIO
-) -> Summary:
+) -> EstimateSummary:
     """Write a model of order `len(prune)` to `file`. This empties `corpus.chunks`."""
     parts = Parts(corpus.counts)
     per_token = _PER_TOKEN_AND_ORDER * len(prune)
@@ -63,7 +63,9 @@ def estimate(
         *(_section(length, counted.levels, smoothed) for length in range(2, len(prune) + 1)),
     ]
     _write(sections, ngrams, Formatter(corpus.words), space, file)
-    return Summary(ngrams, discounts, [n for n, found in enumerate(estimated, 1) if not found])
+    return EstimateSummary(
+        ngrams, discounts, [n for n, found in enumerate(estimated, 1) if not found]
+    )
 
 
 @dataclass

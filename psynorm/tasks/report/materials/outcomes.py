@@ -6,7 +6,7 @@ from psynorm.core.phrases import Phrase
 from psynorm.reporting.document import Document
 from psynorm.stats.comparison import Analysis
 from psynorm.stats.formats import degrees, fixed, number, p_with_sign
-from psynorm.stats.outcomes import Outcome, PairTest
+from psynorm.stats.outcomes import ClaimOutcome, PairTest
 from psynorm.stats.pairs import ALPHA, Test
 from psynorm.tasks.report.subject import Subject
 
@@ -139,7 +139,7 @@ def write(document: Document, subject: Subject, analysis: Analysis) -> None:
         document.paragraph(*sentences, failed=not outcome.holds)
 
 
-def _prediction(document: Document, subject: Subject, outcome: Outcome) -> str:
+def _prediction(document: Document, subject: Subject, outcome: ClaimOutcome) -> str:
     """State a SyntaxGym formula as a whole, and the share of items in which it held."""
     comparisons = (
         f"{part.a} {'=' if part.kind == 'equality' else '>'} {part.b}" for part in outcome.parts
@@ -154,7 +154,9 @@ def _prediction(document: Document, subject: Subject, outcome: Outcome) -> str:
     )
 
 
-def _sentences(document: Document, measure: str, analysis: Analysis, outcome: Outcome) -> list[str]:
+def _sentences(
+    document: Document, measure: str, analysis: Analysis, outcome: ClaimOutcome
+) -> list[str]:
     test = outcome.test
     if test.result == "too few items":
         return [document.say(_TOO_FEW, measure=measure, claim=outcome.claim)]
@@ -173,7 +175,9 @@ def _never_rounded_to_all(share: float) -> float:
     return share if share in (0, 1) else min(max(share, 0.01), 0.99)
 
 
-def _equality(document: Document, measure: str, factors: list[str], outcome: Outcome) -> list[str]:
+def _equality(
+    document: Document, measure: str, factors: list[str], outcome: ClaimOutcome
+) -> list[str]:
     others = [factor for factor in factors if factor != outcome.factor]
     scope = document.say(_ALL_CONDITIONS)
     if not outcome.pairs:  # one comparison in a prediction
