@@ -3,6 +3,7 @@
 Those of another language give plausible nonsense, so a plain mismatch is refused.
 """
 
+import unicodedata
 from collections.abc import Sequence
 
 import pandas as pd
@@ -42,7 +43,7 @@ def require_language(stimuli: Sequence[Stimulus], language: Language, name: str)
         return
     fix = _OPTIONS_FOR_SCRIPT[script]
     if script not in language.scripts or _is_chinese_set_as_japanese(texts, script, language):
-        found = f"is mostly in {script} script"
+        found = f"is mostly in {_named_script(joined)} script"
     elif has_no_spaces(joined) == language.spaced:
         found = f"is in a script {'without' if language.spaced else 'with'} spaces between words"
     elif other := likelier_language(texts, language):
@@ -81,9 +82,17 @@ def require_segmenter(stimuli: Sequence[Stimulus], segmenter: str, name: str) ->
         elif made_for and script != "Hangul":
             fix += " with --segmenter whitespace"
         raise PsynormError(
-            f"{name}: the text is mostly in {script} script, in which the {segmenter} segmenter "
-            f"cannot find the words. {fix}."
+            f"{name}: the text is mostly in {_named_script(text)} script, in which the "
+            f"{segmenter} segmenter cannot find the words. {fix}."
         )
+
+
+def _named_script(text: str) -> str | None:
+    """Where `main_script` says only "other", take Thai or Cyrillic from the letters' own names."""
+    if (script := main_script(text)) != "other":
+        return script
+    letters = [each for each in set(text) if each.isalpha() and main_script(each) == "other"]
+    return unicodedata.name(max(letters, key=text.count), "other").split()[0].title()
 
 
 def misfit_problems(tables: dict[str, pd.DataFrame], toolkit: Toolkit) -> dict[str, Problem]:

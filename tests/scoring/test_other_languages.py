@@ -177,3 +177,10 @@ def test_a_language_with_no_frequency_list_is_reported(language):
 def test_characters_are_refused_for_a_language_without_them():
     with pytest.raises(PsynormError, match="--add characters measures Chinese"):
         score(TEXTS["en"], language="en", add="characters")
+
+
+def test_a_refusal_names_the_script():
+    with pytest.raises(PsynormError, match=r"in Thai script.*--spaces words"):
+        score([THAI], language="th")
+    with pytest.raises(PsynormError, match="in Cyrillic script"):
+        score(TEXTS["ru"], language="en")
