@@ -72,5 +72,6 @@ def test_a_saved_file_keeps_the_columns_and_the_option(tmp_path, run_command):
     assert_shifted(result.words[~result.words["is_punct"]], [SURPRISAL, "zipf"])
     assert "2 before" in result.about.set_index("name")["value"]["prev2_zipf"]
     assert list(psynorm.score(normed, config=normed).words) == list(result.words)
-    tested = psynorm.compare(normed, region="target", measures="surprisal").summary
-    assert not tested["measure"].str.startswith("prev").any()
+    compared = psynorm.compare(normed, region="target", measures="surprisal")
+    printed = "".join(table.to_csv() for table in compared.tables.values())
+    assert SURPRISAL in printed and "prev1" not in printed

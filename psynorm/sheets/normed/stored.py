@@ -76,8 +76,8 @@ class NormedFile:
         top = rows[:HEADER_DEPTH]
         header = max(range(len(top)), key=lambda at: len(types.keys() & top[at]))
         columns: dict[str, pl.Series] = {}
-        cells = np.array(rows[header + 1 :], object).reshape(-1, len(rows[header]))
-        for name, values in zip(map(as_text, rows[header]), cells.T, strict=True):
+        for top_cell, *values in zip(*rows[header:], strict=True):
+            name = as_text(top_cell)
             if name not in columns:  # a second one is the user's copy
                 columns[name] = _column(values, str(types.get(name)) in NUMBERS)
         # An empty column is one that an earlier run made. It stays so that the others do not move.
@@ -86,14 +86,16 @@ class NormedFile:
         return pl.DataFrame({name: columns[name] for name in order})
 
 
-def _column(values: np.ndarray, holds_numbers: bool) -> pl.Series:
+def _column(values: list[Any], holds_numbers: bool) -> pl.Series:
     """Make numbers of a sheet's column if it should hold them, and still does. Else make text."""
-    is_filled = values != ""
-    kinds = set(map(type, values[is_filled]))
+    kinds = set(map(type, values))
     if holds_numbers and kinds <= {float}:
-        return pl.Series(np.where(is_filled, values, np.nan).astype(float), nan_to_null=True)
-    texts = values.tolist() if kinds <= {str} else list(map(as_text, values))
-    return pl.Series(texts, dtype=pl.String)
+        return pl.Series(values, dtype=pl.Float64)
+    if holds_numbers and kinds <= {float, str}:
+        numbers = [value if type(value) is float else value or None for value in values]
+        if str not in set(map(type, numbers)):  # the only text was that of empty cells
+            return pl.Series(numbers, dtype=pl.Float64)
+    return pl.Series(values if kinds <= {str} else list(map(as_text, values)), dtype=pl.String)
 
 
 def find_normed(path: PathLike, sheet: str | None = None) -> NormedFile | None:

@@ -6,7 +6,7 @@ import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -96,6 +96,7 @@ class Workbook(Book):
         super().__init__(path, data)
         self.package: Package | None = None  # xlsx and xlsm only
         self._outlines: dict[str, ods.Outline] = {}  # ods only
+        self._hidden_rows: dict[str, set[int]] = {}  # of each xlsx sheet whose grid has been read
         with refusing_damage(path):
             if data.startswith(_ZIP):
                 parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
@@ -130,35 +131,52 @@ class Workbook(Book):
     def hidden_rows(self, sheet: str) -> set[int]:
         """Find a sheet's hidden rows, numbered from 1. Those of an xls file cannot be found."""
         if self.package:
-            return scan.hidden_rows(self.package.sheet_xml(sheet))
+            known = self._hidden_rows.get(sheet)
+            return scan.hidden_rows(self._xml(sheet)) if known is None else known
         return set().union(*self._outlines[sheet].hidden) if self._outlines else set()
 
     def values(self, sheet: str) -> tuple[list[list[Any]], list[Merge]]:
         """The cells with their own types, and the merged blocks."""
         with refusing_damage(self.path):
-            found, merges = self._load(sheet)
+            found, merges = self._load(sheet, self._xml(sheet))
             return found.to_python(skip_empty_area=False), merges
 
     def top_rows(self, sheet: str, count: int | None) -> list[list[str]]:
         """Return the text of a sheet's first `count` rows, or of all its rows for None."""
         with refusing_damage(self.path):
-            rows = self._load(sheet)[0].to_python(skip_empty_area=False, nrows=count)
+            rows = self._load(sheet, self._xml(sheet))[0].to_python(
+                skip_empty_area=False, nrows=count
+            )
         return [[as_text(value) for value in row] for row in rows]
 
     def grid(self, sheet: str) -> Grid:
-        values, merges = self.values(sheet)
-        grid = Grid([[as_text(value) for value in row] for row in values], merges)
+        with refusing_damage(self.path):
+            xml = self._xml(sheet)  # unpacking it is slow, so all that needs it is done here
+            found, merges = self._load(sheet, xml)
+            values = found.to_python(skip_empty_area=False)
+        # Most values recur, and writing out a number is slow. `typed` keeps TRUE apart from 1.
+        to_text = lru_cache(maxsize=None, typed=True)(as_text)
+        grid = Grid([list(map(to_text, row)) for row in values], merges)
         if self.package:
-            scan.add_formulas(grid, self.package.sheet_xml(sheet))
+            scan.add_formulas(grid, xml)
+            self._hidden_rows[sheet] = scan.hidden_rows(xml)
         return grid
 
-    def _load(self, sheet: str) -> tuple[calamine.CalamineSheet, list[Merge]]:
-        if self.package:
-            limits.require_compact(scan.extent(self.package.sheet_xml(sheet)), self.title(sheet))
-        found = self._reader.get_sheet_by_name(sheet, load_merged_cells=not self._outlines)
+    def _xml(self, sheet: str) -> bytes:
+        return self.package.sheet_xml(sheet) if self.package else b""
+
+    def _load(self, sheet: str, xml: bytes) -> tuple[calamine.CalamineSheet, list[Merge]]:
         if self._outlines:
-            return found, self._outlines[sheet].merges
-        return found, [Merge(*start, *end) for start, end in found.merged_cell_ranges]
+            return self._reader.get_sheet_by_name(sheet, load_merged_cells=False), self._outlines[
+                sheet
+            ].merges
+        if self.package:
+            limits.require_compact(scan.extent(xml), self.title(sheet))
+        # To find the merged cells, calamine parses all of an xlsx sheet a second time.
+        may_merge = not self.package or b"mergeCell" in xml
+        found = self._reader.get_sheet_by_name(sheet, load_merged_cells=may_merge)
+        corners = found.merged_cell_ranges if may_merge else []
+        return found, [Merge(*start, *end) for start, end in corners]
 
 
 def open_book(source: PathLike, encoding: str | None = None, delimiter: str | None = None) -> Book:

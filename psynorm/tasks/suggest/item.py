@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import pandas as pd
 
@@ -13,6 +13,7 @@ from psynorm.core.problems import Cell, ScoringKind, problem_frame, without_desi
 from psynorm.core.tables import Tables
 from psynorm.design.checks import design_problems
 from psynorm.design.structure import as_text
+from psynorm.human.extents import with_targets
 from psynorm.measures import measure_of
 from psynorm.scoring.characters import CharacterMeasure
 from psynorm.scoring.measure import WordMeasure
@@ -27,7 +28,6 @@ from psynorm.tasks.shared.study import Study
 from psynorm.tasks.suggest.edit import (
     article_before,
     retyped,
-    stimulus_of,
     suits,
     with_scores,
     with_word,
@@ -43,7 +43,9 @@ class Item:
     def __init__(self, study: Study, name: str | int, label: str) -> None:
         self.study, self.label, self.tables = study, label, study.require_scores()
         self.surprisal = study.measures[study.measures.surprisal[label]]
-        self._targets = self.tables.scores["target_text"].dropna().map(without_outer_punctuation)
+        self._targets = (
+            self.tables.scores["target_text"].dropna().map(cache(without_outer_punctuation))
+        )
         rows = study.design.rows
         # With no item column, an item is a row of the sheet.
         names = rows["item"] if study.item else as_text(study.sheet_rows)
@@ -79,12 +81,15 @@ class Item:
     @cached_property
     def taken(self) -> set[str]:
         """A new target must not repeat another target, or a word of its own item."""
-        words = self.tables.words
-        numbers = self.tables.scores.loc[self._conditions.index, KEY]
+        # The words table has these words too, but takes seconds to read from a large workbook.
+        sentences = self.tables.scores.loc[self._conditions.index, "words"].dropna()
         texts = [self.study.stimuli[row].context for row in self._conditions.index]
         pieces = {t[a : a + n] for t in texts for a in range(len(t)) for n in range(1, 5)}
-        own = [*words.loc[words[KEY].isin(numbers), "word"], *(w for t in texts for w in t.split())]
-        return {fold(without_outer_punctuation(word)) for word in (*self._targets, *own, *pieces)}
+        own = [word for text in (*sentences, *texts) for word in text.split()]
+        return {
+            fold(without_outer_punctuation(word))
+            for word in {*self._targets.unique(), *own, *pieces}
+        }
 
     def slots(
         self, condition: str | None, surprisal: Sequence[str], like: str | None
@@ -131,7 +136,8 @@ class Item:
         return self._targets[row], pos if isinstance(pos, str) else None
 
     def _stimulus(self, row: int) -> Stimulus:
-        return stimulus_of(self.tables, row, self.study.stimuli[row].context)
+        (placed,) = with_targets([self.study.stimuli[row]], self.tables.scores.loc[[row]])
+        return placed._replace(candidates=())
 
 
 def replace_target(

@@ -153,9 +153,11 @@ class ReplacementFinder:
     ) -> list[str]:
         """Length and frequency are quick to check, and rule out most of the lexicon."""
         frequencies = self._toolkit.word_frequencies["zipf"] if "zipf" in held else None
-        return Candidates(lexicon, frequencies, self._toolkit.language).within(
-            like["n_chars"],
-            held.get("n_chars", np.inf),
+        length, slack = float(like["n_chars"]), held.get("n_chars", np.inf)
+        as_long = [word for word in lexicon if abs(len(word) - length) <= slack]
+        return Candidates(as_long, frequencies, self._toolkit.language).within(
+            length,
+            slack,
             like["zipf"] if frequencies else np.nan,
             held.get("zipf", np.inf),
         )
