@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from psynorm.text.script import bare_span
 from psynorm.text.spans import Span
 from psynorm.text.typography import typed_spans
 
@@ -34,3 +35,35 @@ class Stimulus(NamedTuple):
         if self.typed and spans:
             return [self.typed[start:end] for start, end in typed_spans(self.typed, spans)]
         return [self.text[start:end] for start, end in spans]
+
+
+def bare_target(stimulus: Stimulus) -> Span:
+    """Leave out the target's punctuation, so that 马车。 keeps its stop when it is replaced."""
+    return bare_span(stimulus.text, stimulus.target or (0, 0))
+
+
+def with_word(stimulus: Stimulus, word: str) -> Stimulus:
+    """Put `word` in the target's place, and move every mark after it."""
+    start, end = bare_target(stimulus)
+    if stimulus.text[start:end] == word:
+        return stimulus
+
+    def moved(a: int, b: int) -> Span:
+        """Move a span. An edge that lay inside the old word goes to the end of the new one."""
+        a, b = (at if at <= start else max(at, end) - end + start + len(word) for at in (a, b))
+        return a, b
+
+    regions = (Region(name, *moved(*span)) for name, *span in stimulus.regions)
+    words = (moved(*span) for span in stimulus.words or ())
+    typed = stimulus.typed
+    if typed:
+        ((typed_start, typed_end),) = typed_spans(typed, [(start, end)])
+        typed = typed[:typed_start] + word + typed[typed_end:]
+    return Stimulus(
+        stimulus.text[:start] + word + stimulus.text[end:],
+        stimulus.context,
+        tuple(region for region in regions if region.start < region.end),
+        moved(*stimulus.target or (0, 0)),
+        tuple((a, b) for a, b in words if a < b) or None,
+        typed=typed,
+    )

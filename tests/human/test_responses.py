@@ -16,7 +16,8 @@ from psynorm.human.reliability import split_half
 from psynorm.human.wording import without_instructions
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.pipeline import score_stimuli
-from psynorm.tasks.suggest.edit import stimulus_of, with_scores, with_word
+from psynorm.scoring.stimulus import with_word
+from psynorm.tasks.suggest.edit import with_scores
 from tests.human import exported
 
 SENTENCES = [
@@ -267,7 +268,7 @@ def test_a_word_that_suggest_puts_in_has_no_norms():
     psynorm.responses(export(CLOZE), "cloze", items=normed(), output="out.xlsx")
     tables = psynorm.load("out.xlsx")
     scorer = psynorm.Scorer(preset="starter", lm="none")
-    stimulus = with_word(stimulus_of(tables, 0, ""), "大衣")
+    stimulus = with_word(tables.source.stimuli[0], "大衣")
     edited = with_scores(tables, [0], score_stimuli([stimulus], scorer.toolkit, RunOptions()))
     assert edited.scores["cloze"].isna().tolist() == [True, *[False] * 5]
 

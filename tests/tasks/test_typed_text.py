@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import psynorm
-from psynorm.tasks.suggest.edit import stimulus_of, with_word
+from psynorm.scoring.stimulus import with_word
 from tests.sheets.samples import read
 
 TYPED = ["Who’s there, / [[Paul]] ?", "M.\xa0Roy / saw a [[cafe\u0301]] / today.", "It / [[fell]]."]
@@ -21,7 +21,7 @@ def test_the_typed_text_survives_a_normed_file(tmp_path, suffix):
     assert result.scores["scored_text"][0] == "Who's there, Paul?"
     assert result.scores["typed_text"].tolist() == SHOWN
     assert result.regions.groupby("sentence_index")["typed_text"].agg(" ".join).tolist() == SHOWN
-    replaced = with_word(stimulus_of(result, 0, ""), "Annabel")
+    replaced = with_word(result.source.stimuli[0], "Annabel")
     assert replaced.typed_regions == ["Who’s there,", "Annabel ?"]
 
 

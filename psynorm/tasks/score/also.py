@@ -17,10 +17,9 @@ from psynorm.scoring.options import RunOptions
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.problems import stimulus_problems
 from psynorm.scoring.scores import KEY, Scores
-from psynorm.scoring.stimulus import Stimulus
+from psynorm.scoring.stimulus import Stimulus, with_word
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets.grid import as_text
-from psynorm.tasks.suggest.edit import with_word
 from psynorm.text.script import HAN, without_outer_punctuation
 from psynorm.text.typography import tidy
 

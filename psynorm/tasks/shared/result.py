@@ -14,6 +14,7 @@ from psynorm import sheets
 from psynorm.core.destination import remember
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
+from psynorm.core.garbage import without_collecting_garbage
 from psynorm.core.tables import KEY, Tables
 from psynorm.tasks.shared.human_norms import with_norms_of_output
 from psynorm.tasks.shared.sheet_problems import all_problems
@@ -79,11 +80,13 @@ class Result(Tables):
         return result_html(self)
 
 
+@without_collecting_garbage()
 def load(path: PathLike, sheet: str | None = None) -> Result:
     """Read what `score` wrote, in any of its formats, with the edits that you have made since.
 
     A row that has been edited or added has empty scores, and a warning names it. `sheet` picks
-    one of several sheets that were scored into the same output.
+    one of several sheets that were scored into the same output. A workbook's large tables, such as
+    `words`, are read when you first use them, from the file as it was when you loaded it.
 
     Example:
         >>> files = psynorm.score("他买了一把雨伞。", preset="starter", lm="none").save("one.xlsx")
@@ -92,7 +95,11 @@ def load(path: PathLike, sheet: str | None = None) -> Result:
     """
     file = sheets.require_normed(path, sheet)
     result = open_result(file, sheet, with_vectors=True)
-    result.frames.update(result.frames)  # read every table now, while the files are as they were
+    # A workbook's bytes are kept, so its tables can wait until they are used. Others may change.
+    waiting = [name for name in file.record.sheets if file.book and file.has(name)]
+    result.frames.update(
+        {name: result.frames[name] for name in result.frames if name not in waiting}
+    )
     assert result.source
     if message := _unscored_rows(result, result.source, file.path.name):
         warnings.warn(message, stacklevel=2)

@@ -9,31 +9,10 @@ from psynorm.core.errors import PsynormError
 from psynorm.core.tables import Tables, label_columns
 from psynorm.measures.human import HUMAN_MEASURES
 from psynorm.scoring.scores import KEY, Scores
-from psynorm.scoring.stimulus import Region, Stimulus
-from psynorm.text.script import bare_span, without_outer_punctuation
-from psynorm.text.spans import Span
-from psynorm.text.typography import typed_spans
+from psynorm.scoring.stimulus import Stimulus, bare_target
+from psynorm.text.script import without_outer_punctuation
 
 _ARTICLE = regex.compile(r"(?i)\b(an?) $")
-
-
-def stimulus_of(tables: Tables, row: int, context: str) -> Stimulus:
-    """Return a row's stimulus, with its target and its words where scoring placed them."""
-    scores = tables.scores.loc[row]
-    words = tables.words[tables.words[KEY] == scores[KEY]]
-    extents = words.groupby("region", sort=False).agg({"start": "min", "end": "max"})
-    regions = tuple(Region(str(name), int(a), int(b)) for name, a, b in extents.itertuples())
-    own_words = tables.settings.get("spaces") == "words" or "word" in tables.settings
-    spans = tuple(zip(words["start"].tolist(), words["end"].tolist(), strict=True))
-    target = int(scores["target_start"]), int(scores["target_end"])
-    text = scores["scored_text"]
-    typed = scores["typed_text"] if scores.get("typed_text", text) != text else ""
-    return Stimulus(text, context, regions, target, spans if own_words else None, typed=typed)
-
-
-def bare_target(stimulus: Stimulus) -> Span:
-    """Leave out the target's punctuation, so that 马车。 keeps its stop when it is replaced."""
-    return bare_span(stimulus.text, stimulus.target or (0, 0))
 
 
 def article_before(stimulus: Stimulus) -> str | None:
@@ -45,33 +24,6 @@ def article_before(stimulus: Stimulus) -> str | None:
 def suits(article: str, word: str) -> bool:
     """Judge *a* or *an* by the first letter. This is wrong for words such as *hour* and *unit*."""
     return (word[0].lower() in "aeiou") == (len(article) == 2)
-
-
-def with_word(stimulus: Stimulus, word: str) -> Stimulus:
-    """Put `word` in the target's place, and move every mark after it."""
-    start, end = bare_target(stimulus)
-    if stimulus.text[start:end] == word:
-        return stimulus
-
-    def moved(a: int, b: int) -> Span:
-        """Move a span. An edge that lay inside the old word goes to the end of the new one."""
-        a, b = (at if at <= start else max(at, end) - end + start + len(word) for at in (a, b))
-        return a, b
-
-    regions = (Region(name, *moved(*span)) for name, *span in stimulus.regions)
-    words = (moved(*span) for span in stimulus.words or ())
-    typed = stimulus.typed
-    if typed:
-        ((typed_start, typed_end),) = typed_spans(typed, [(start, end)])
-        typed = typed[:typed_start] + word + typed[typed_end:]
-    return Stimulus(
-        stimulus.text[:start] + word + stimulus.text[end:],
-        stimulus.context,
-        tuple(region for region in regions if region.start < region.end),
-        moved(*stimulus.target or (0, 0)),
-        tuple((a, b) for a, b in words if a < b) or None,
-        typed=typed,
-    )
 
 
 def retyped(cells: pd.Series, stimulus: Stimulus, word: str, settings: dict) -> pd.Series:

@@ -20,18 +20,12 @@ from psynorm.scoring.measure import WordMeasure
 from psynorm.scoring.options import RunOptions
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.scores import KEY, Scores
-from psynorm.scoring.stimulus import Stimulus
+from psynorm.scoring.stimulus import Stimulus, with_word
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.tasks.score.also import also_columns
 from psynorm.tasks.shared.result import Result
 from psynorm.tasks.shared.study import Study
-from psynorm.tasks.suggest.edit import (
-    article_before,
-    retyped,
-    suits,
-    with_scores,
-    with_word,
-)
+from psynorm.tasks.suggest.edit import article_before, retyped, suits, with_scores
 from psynorm.tasks.suggest.search import Slot
 from psynorm.tasks.suggest.wishes import is_in, rows_in, wanted_surprisal
 from psynorm.text.languages import fold

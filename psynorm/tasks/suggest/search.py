@@ -17,10 +17,10 @@ from psynorm.scoring.continuations import surprisal_after
 from psynorm.scoring.measure import look_up_words
 from psynorm.scoring.options import PER_NAT, RunOptions
 from psynorm.scoring.pipeline import score_stimuli
-from psynorm.scoring.stimulus import Stimulus
+from psynorm.scoring.stimulus import Stimulus, bare_target, with_word
 from psynorm.scoring.tabulate import as_frame
 from psynorm.scoring.toolkit import Toolkit
-from psynorm.tasks.suggest.edit import article_before, bare_target, suits, with_word
+from psynorm.tasks.suggest.edit import article_before, suits
 from psynorm.tasks.suggest.wishes import Matching, Wanted
 from psynorm.text.languages import fold
 from psynorm.text.script import traditional
