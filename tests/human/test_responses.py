@@ -253,7 +253,8 @@ def test_the_report_describes_the_norming(language, words, chinese_font):
     psynorm.responses(export(CLOZE), "cloze", items=normed(), output="out.xlsx")
     psynorm.report("out.xlsx", "report.docx", write_in=language, plots="plots")
     with zipfile.ZipFile("report.docx") as file:
-        assert words in file.read("word/document.xml").decode()
+        text = file.read("word/document.xml").decode()
+    assert text.index(words) < text.index({"en": "Further Tests", "zh": "补充检验"}[language])
     assert list(Path("plots").glob("people.*"))
 
 

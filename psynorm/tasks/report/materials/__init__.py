@@ -9,7 +9,7 @@ from psynorm.reporting.document import Document
 from psynorm.tasks.report.materials import design, figures, further_tests, matching, methods, people
 from psynorm.tasks.report.subject import Subject
 
-PARTS = (design, methods, matching, figures, further_tests, people)
+PARTS = (design, methods, matching, people, figures, further_tests)
 
 _MATERIALS = Phrase("Materials", "实验材料")
 _REFERENCES = Phrase("References", "参考文献")
