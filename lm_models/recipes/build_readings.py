@@ -120,14 +120,18 @@ def build(cedict: Path, unihan: Path) -> Entries:
             entries[word] = reading
         elif not {word, simplified(word)} & entries.keys():  # such as 穿著, for 穿着
             entries[word] = entries.get(spellings[word], reading)
-    # The tones of 一 and 不 change with the next syllable. They are left as cited.
+    _undo_tone_changes(entries)
+    return entries
+
+
+def _undo_tone_changes(entries: Entries) -> None:
+    """The tones of 一 and 不 change with the next syllable. Leave them as they are cited."""
     for word, reading in entries.items():
         for character, candidates in zip(word, reading, strict=True):
             if character in "一不":
                 cited = {"一": "yī", "不": "bù"}[character]
                 kept = (cited if tone(each) != NEUTRAL else each for each in candidates)
                 candidates[:] = dict.fromkeys(kept)
-    return entries
 
 
 def _doubt_accidental_words(entries: Entries) -> None:

@@ -1,4 +1,4 @@
-"""Wording that goes into a paper, in each language that `report --write-in` offers."""
+"""Wording for a paper or for participants, in each language that psynorm writes."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

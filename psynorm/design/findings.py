@@ -4,7 +4,6 @@ from psynorm.core.problems import DesignKind, Problem, Severity
 
 # What is found in so many items or fewer may be a slip. What more items share is said once.
 FEW = 3
-_NAMED = 10
 
 _EFFECT_AND_FIX = {
     DesignKind.AGAINST: (
@@ -79,12 +78,6 @@ def finding(
 ) -> Problem:
     """Make a design problem. `stimulus` is an index label of the design's rows."""
     return Problem(kind, severity, problem, *_EFFECT_AND_FIX[kind], stimulus=stimulus)
-
-
-def some_of(names: list[str]) -> str:
-    """List the first ten names, and count the rest."""
-    more = len(names) - _NAMED
-    return ", ".join(names[:_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def by_design(kind: DesignKind, problem: str) -> Problem:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.design.checks import cell_findings
-from psynorm.design.ordering import FILLER, trial_order
+from psynorm.design.ordering import FILLER, interleaved, one_version_each
 from psynorm.design.structure import Design
 from psynorm.design.versions import filler_sets
 from psynorm.text.likeness import Likeness, likeness
@@ -26,12 +26,11 @@ def make_lists(design: Design, max_run: int, seed: int) -> pd.DataFrame:
     lists = []
     for shift, rows in enumerate(_assign(design, list_count(design))):
         number = shift + 1
-        fillers, practice = (_one_version_each(sets, shift, design) for sets in extras.values())
-        counts = {condition: len(each) for condition, each in rows.items()}
+        fillers, practice = (_filler_rows(sets, shift, design) for sets in extras.values())
         piles = {
             kind: rng.sample(each, len(each)) for kind, each in {**rows, FILLER: fillers}.items()
         }
-        order = [piles[kind].pop() for kind in trial_order(counts, len(fillers), max_run, rng)]
+        order = interleaved(piles, max_run, rng)
         positions = range(1, len(practice) + len(order) + 1)
         lists.append(pd.DataFrame({"list": number, "position": positions}, index=practice + order))
     return pd.concat(lists)
@@ -100,9 +99,9 @@ def contrast_codes(design: Design, orders: Mapping[str, Sequence[str]]) -> pd.Da
     return pd.concat(tables).reindex(design.levels.index)
 
 
-def _one_version_each(sets: list[np.ndarray], shift: int, design: Design) -> list[int]:
-    """Choose one list's version of each filler, in sheet order. Versions rotate as items do."""
-    chosen = [row[(at + shift) % len(row)] for table in sets for at, row in enumerate(table)]
+def _filler_rows(sets: list[np.ndarray], shift: int, design: Design) -> list[int]:
+    """Choose one list's version of each filler, in sheet order."""
+    chosen = [row for table in sets for row in one_version_each(table, shift)]
     return design.rows.index[design.rows.index.isin(chosen)].tolist()
 
 

@@ -3,7 +3,8 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from psynorm.core.errors import PsynormError
 
@@ -12,6 +13,21 @@ _TRIAL = "trial"
 # Runs of fillers may be a third longer than they must be. With no slack, the order would be
 # predictable: every third trial, say, would be experimental.
 _FILLER_SLACK = 4 / 3
+
+_Trial = TypeVar("_Trial")
+
+
+def one_version_each(sets: Iterable[Sequence[_Trial]], shift: int) -> list[_Trial]:
+    """Choose one list's version of each filler. As in a Latin square, the versions rotate."""
+    return [versions[(at + shift) % len(versions)] for at, versions in enumerate(sets)]
+
+
+def interleaved(
+    piles: Mapping[str, list[_Trial]], max_run: int, rng: random.Random
+) -> list[_Trial]:
+    """Empty shuffled piles of trials, one for each condition and one for FILLER, into one list."""
+    counts = {condition: len(pile) for condition, pile in piles.items() if condition != FILLER}
+    return [piles[kind].pop() for kind in trial_order(counts, len(piles[FILLER]), max_run, rng)]
 
 
 def trial_order(

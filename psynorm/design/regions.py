@@ -93,10 +93,16 @@ class Regions:
         targets = words[words["target_offset"].eq(0).fillna(False)].drop_duplicates(KEY)
         is_target = names == regions[KEY].map(targets.set_index(KEY)["region"].astype(str))
         if names[is_target].nunique() > 1 and names.str.isdecimal().all():
-            order = (order - order.where(is_target).groupby(regions[KEY]).transform("max")).dropna()
+            order = counted_from_target(is_target, regions[KEY]).dropna()
             names = order.map(lambda offset: f"{TARGET}{offset:+.0f}" if offset else TARGET)
         elif set(names) <= set(listed := self._tables.settings.get("regions", ())):
             order = names.map(list(listed).index)  # the columns' order, whichever of them are empty
         stimulus = regions[KEY].map(self._stimulus)
         rows = {"stimulus": stimulus, "name": names, "order": order, "is_target": is_target}
         return pd.DataFrame(rows).dropna(subset="name")
+
+
+def counted_from_target(is_target: pd.Series, sentence: pd.Series) -> pd.Series:
+    """Number each region from its sentence's target: -1, 0, 1. Without a target it is missing."""
+    number = sentence.groupby(sentence).cumcount()
+    return number - number.where(is_target).groupby(sentence).transform("max")

@@ -11,7 +11,8 @@ import regex
 from psynorm.core.problems import DesignKind, Problem
 from psynorm.core.ragged import expand, starts_of
 from psynorm.core.tables import Tables
-from psynorm.design.findings import FEW, by_design, finding, some_of
+from psynorm.core.wording import some_of
+from psynorm.design.findings import FEW, by_design, finding
 from psynorm.design.structure import Design, around_targets, stimulus_identity
 from psynorm.text.script import UNSPACED, is_punctuation, without_outer_punctuation
 

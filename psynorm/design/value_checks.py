@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from psynorm.core.problems import DesignKind, Problem
+from psynorm.core.wording import some_of
 from psynorm.design.contrasts import ByItem, ItemValues, Manipulation, differences_of_levels
-from psynorm.design.findings import FEW, finding, some_of
+from psynorm.design.findings import FEW, finding
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from psynorm.core.errors import PsynormError
-from psynorm.design.ordering import FILLER, trial_order
+from psynorm.design.ordering import FILLER, interleaved, one_version_each
 from psynorm.human.questionnaire import Question
 
 MOST_VERSIONS = 120
@@ -45,13 +45,13 @@ def deal(pool: Pool, max_length: int, seed: int) -> list[list[Question]]:
     for shift, group in enumerate(groups):
         # Dealing one condition after another gives each part its share of them all.
         group.sort(key=_condition)
-        fillers = _one_version_each(pool.fillers, shift)
+        fillers = one_version_each(pool.fillers, shift)
         shares = min(parts, len(group))
         for part in range(shares):
             items = group[part::shares]
             own_fillers = fillers[(part - len(group)) % shares :: shares][: room - len(items)]
             ordered = _with_checks(_shuffled(items, own_fillers, rng), pool.checks)
-            lists.append([*_one_version_each(pool.practice, shift), *ordered])
+            lists.append([*one_version_each(pool.practice, shift), *ordered])
     return lists
 
 
@@ -93,21 +93,16 @@ def _condition(question: Question) -> str:
     return min(origin.condition for origin in question.origins) or "all"
 
 
-def _one_version_each(sets: Sequence[Sequence[Question]], shift: int) -> list[Question]:
-    return [versions[(at + shift) % len(versions)] for at, versions in enumerate(sets)]
-
-
 def _shuffled(items: list[Question], fillers: list[Question], rng: random.Random) -> list[Question]:
     piles: dict[str, list[Question]] = defaultdict(list)
     for question in items:
         piles[_condition(question)].append(question)
-    counts = {condition: len(pile) for condition, pile in piles.items()}
-    most = max(counts.values())
+    most = max(map(len, piles.values()))
     longest_run = max(_LONGEST_RUN, math.ceil(most / (len(items) - most + 1)))
     piles[FILLER] = fillers
     for pile in piles.values():
         rng.shuffle(pile)
-    return [piles[kind].pop() for kind in trial_order(counts, len(fillers), longest_run, rng)]
+    return interleaved(piles, longest_run, rng)
 
 
 def _with_checks(questions: list[Question], checks: Sequence[Question]) -> list[Question]:

@@ -1,11 +1,12 @@
 """What a questionnaire says to its participants, in each language."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from typing import Self
 
+from psynorm.core.phrases import Phrase
+from psynorm.human.experiment.wording import Voice
 from psynorm.human.key import Role
 from psynorm.human.questionnaire import Question
-from psynorm.text.script import traditional
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,9 @@ class SurveyWording:
     low: str
     high: str
 
-    def in_traditional(self) -> Self:
-        return replace(self, **{f.name: traditional(getattr(self, f.name)) for f in fields(self)})
+    @classmethod
+    def said_by(cls, voice: Voice) -> Self:
+        return cls(**{name: voice.say(phrase) for name, phrase in _PHRASES.items()})
 
     def choices(self, points: int) -> tuple[str, ...]:
         """Label the ends of a scale. Each choice starts with its number, so any export has it."""
@@ -43,36 +45,41 @@ class SurveyWording:
         ]
 
 
-WORDINGS = {
-    "en": SurveyWording(
-        cloze_title="Sentence completion",
-        cloze="Each question shows the beginning of a sentence. Type the one word that you think "
+_PHRASES = {
+    "cloze_title": Phrase("Sentence completion", "句子补全"),
+    "cloze": Phrase(
+        "Each question shows the beginning of a sentence. Type the one word that you think "
         "comes next. It need not end the sentence. There are no right or wrong answers, so give "
         "the first word that comes to mind.",
-        cloze_check="To show that you are reading, please type the word {answer}.",
-        check_words="apple river seven window yellow garden",
-        rating_title="Sentence rating",
-        rating="Read each sentence, and rate it from 1 ({low}) to {top} ({high}). There are no "
-        "right or wrong answers, so go by your first impression.",
-        unfinished=" A sentence may stop before its end. Judge it as far as it goes.",
-        rating_check="To show that you are reading, please choose {answer}.",
-        about_checks=" A few questions check that you are reading: do as they say.",
-        low="Very implausible",
-        high="Very plausible",
-    ),
-    "zh": SurveyWording(
-        cloze_title="句子补全",
-        cloze="下面每道题都是一个句子的开头。请填写您认为接下来最可能出现的一个词，不必把句子写完。"
+        "下面每道题都是一个句子的开头。请填写您认为接下来最可能出现的一个词，不必把句子写完。"
         "答案没有对错之分，请填写最先想到的词。",
-        cloze_check="为确认您在认真阅读，本题请填写“{answer}”。",
-        check_words="苹果 河流 月亮 森林 大米 花朵",
-        rating_title="句子评定",
-        rating="请阅读下面的每个句子，并从1（{low}）到{top}（{high}）为它打分。答案没有对错之分，"
-        "请凭第一感觉作答。",
-        unfinished="有些句子没有写完，请只根据已给出的部分判断。",
-        rating_check="为确认您在认真阅读，本题请选择{answer}。",
-        about_checks="其中有几道题用于确认您在认真阅读，请按题目要求作答。",
-        low="非常不合理",
-        high="非常合理",
     ),
+    "cloze_check": Phrase(
+        "To show that you are reading, please type the word {answer}.",
+        "为确认您在认真阅读，本题请填写“{answer}”。",
+    ),
+    "check_words": Phrase(
+        "apple river seven window yellow garden", "苹果 河流 月亮 森林 大米 花朵"
+    ),
+    "rating_title": Phrase("Sentence rating", "句子评定"),
+    "rating": Phrase(
+        "Read each sentence, and rate it from 1 ({low}) to {top} ({high}). There are no "
+        "right or wrong answers, so go by your first impression.",
+        "请阅读下面的每个句子，并从1（{low}）到{top}（{high}）为它打分。答案没有对错之分，"
+        "请凭第一感觉作答。",
+    ),
+    "unfinished": Phrase(
+        " A sentence may stop before its end. Judge it as far as it goes.",
+        "有些句子没有写完，请只根据已给出的部分判断。",
+    ),
+    "rating_check": Phrase(
+        "To show that you are reading, please choose {answer}.",
+        "为确认您在认真阅读，本题请选择{answer}。",
+    ),
+    "about_checks": Phrase(
+        " A few questions check that you are reading: do as they say.",
+        "其中有几道题用于确认您在认真阅读，请按题目要求作答。",
+    ),
+    "low": Phrase("Very implausible", "非常不合理"),
+    "high": Phrase("Very plausible", "非常合理"),
 }

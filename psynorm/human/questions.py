@@ -7,29 +7,13 @@ from typing import NamedTuple
 import pandas as pd
 import regex
 
+from psynorm.human.exports.privacy import asks_about_background
 from psynorm.human.forms import odd_ones_out
 from psynorm.human.key import KeyRow, Role
 from psynorm.human.labels import read_label
 from psynorm.human.matching import ItemFinder, TextIndex, before_blank
 from psynorm.human.wording import Wording, without_instructions
 
-# The readers of exports drop names, ages and the like. These patterns find the other questions
-# about the participant, and must not catch stimuli such as "Did you see the cat?".
-_BACKGROUND = (
-    r"education|degree|proficien\w+|fluen\w+|native|speaker|languages?|english|bilingual|dialect"
-    r"|handed\w*|vision|dyslexi\w+|grow up|born|consent|participat\w+|study|survey|experiment"
-    r"|questionnaire|task|sentences|years old"
-    r"|学历|教育程度|受教育|水平|母语|方言|普通话|用手|利手|视力|省份|来自|周岁|参加|参与|实验|问卷|句子"
-)
-_ABOUT_THE_PARTICIPANT = regex.compile(
-    rf"(?i)^(?=.*\b(?:{_BACKGROUND})\b)(?:"
-    r"(?:how|what|which|where|when|do|did|are|is|have|was|please)\b.*\byour?\b"
-    r"|i (?:agree|consent|confirm|have read)\b"
-    r"|(?:highest|years of|level of|number of)\b[^.]*$"
-    r"|(?:\w+ )?(?:education|proficiency|fluency|handedness)(?: level)?(?: \(.*\))?[:_ ]*$)"
-    rf"|^(?:\d+\.)?(?:请问)?(?:您|你的|你是否|是否|我同意|本人).*(?:{_BACKGROUND})"
-    rf"|^\p{{Han}}{{0,3}}(?:{_BACKGROUND})[:：]"
-)
 _ATTENTION_CHECK = regex.compile(
     r"(?i)(?:(?:attention|^please|this (?:question|item|one))\b.*?\b(?:select|choose|type)"
     r"|^(?:select|choose)|(?:本题|此题|这道?题|^)[,，]?请\w{0,2}?(?:选择?|输入|填写))"
@@ -75,11 +59,7 @@ def identify(
         could and not check and not _is_personal(wording)
         for could, check, wording in zip(could_be_items(wordings), checks, wordings, strict=True)
     ]
-    likely = _marked_alike(wordings, [at for at, could in enumerate(possible) if could])
-    if not (key or finder):
-        odd = odd_ones_out([wordings[at] for at in likely], asked["file"].iloc[likely].tolist())
-        likely = [at for at, is_odd in zip(likely, odd, strict=True) if not is_odd]
-    unlikely = set(range(len(texts))).difference(likely)
+    unlikely = _unlikely_items(wordings, possible, None if key or finder else asked["file"])
     found = AskedQuestions()
     for at, (name, raw, wording) in enumerate(
         zip(asked["question_id"], texts, wordings, strict=True)
@@ -111,6 +91,17 @@ def identify(
     return found
 
 
+def _unlikely_items(
+    wordings: list[Wording], possible: list[bool], files: pd.Series | None
+) -> set[int]:
+    """Find the questions that do not look like items. With `files`, odd ones in a file count."""
+    likely = _marked_alike(wordings, [at for at, could in enumerate(possible) if could])
+    if files is not None:
+        odd = odd_ones_out([wordings[at] for at in likely], files.iloc[likely].tolist())
+        likely = [at for at, is_odd in zip(likely, odd, strict=True) if not is_odd]
+    return set(range(len(wordings))).difference(likely)
+
+
 def _marked_alike(wordings: list[Wording], places: list[int]) -> list[int]:
     """If most items have an instruction or a blank, then a question with neither is not an item."""
     marked = [at for at in places if wordings[at].had_instruction or wordings[at].has_blank]
@@ -126,7 +117,7 @@ def _expected_answer(text: str) -> str:
 
 
 def _is_personal(wording: Wording) -> bool:
-    return not wording.had_instruction and bool(_ABOUT_THE_PARTICIPANT.search(wording.text))
+    return not wording.had_instruction and asks_about_background(wording.text)
 
 
 class _KeyIndex:

@@ -7,7 +7,7 @@ import pandas as pd
 from psynorm.core.errors import PsynormError
 from psynorm.text.headers import CHARACTER_HEADERS, WORD_HEADERS, header_key
 from psynorm.text.numbers import require_numbers
-from psynorm.text.script import HAN, simplified, traditional
+from psynorm.text.script import HAN, traditional_lead
 from psynorm.text.typography import tidy
 
 
@@ -64,10 +64,4 @@ def read_values(frame: pd.DataFrame, file: str) -> pd.DataFrame:
 
 def is_traditional(words: Sequence[str]) -> bool:
     """True for a list that is mainly in traditional characters."""
-    sample = "\n".join(words[:: len(words) // 5000 + 1])
-
-    def changes(converted: str) -> int:
-        return sum(old != new for old, new in zip(sample, converted, strict=True))
-
-    # Some characters, such as 后 and 台, count as simplified although both scripts use them.
-    return changes(simplified(sample)) > changes(traditional(sample))
+    return traditional_lead("\n".join(words[:: len(words) // 5000 + 1])) > 0

@@ -18,12 +18,12 @@ from psynorm.reporting.figures import (
     COLOURS,
     PAGE_WIDTH,
     Drawing,
-    letters,
     new_figure,
     paper_style,
     wrapped,
 )
 from psynorm.reporting.shading import Sentence, ShadingScale
+from psynorm.text.script import display_width
 
 _MOST_DOTS = 300
 _LINE_WIDTH = 64  # of a shaded sentence, in Latin letters
@@ -41,7 +41,7 @@ def distributions(
     columns = {1: 1, 2: 2, 4: 2}.get(len(panels), 3)
     rows = math.ceil(len(panels) / columns)
     width = min(PAGE_WIDTH, 1.2 + 2.9 * columns)
-    room = int((width * 15 - max(map(letters, names))) / columns)  # for a label, in letters
+    room = int((width * 15 - max(map(display_width, names))) / columns)  # for a label, in letters
 
     def draw(figure: SubFigure) -> None:
         cells = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
@@ -107,7 +107,7 @@ def shaded_words(sentences: Sequence[Sentence], scale: ShadingScale) -> Figure:
         starts.append(y + 0.35)
         x = 0
         for word in sentence.words:
-            width = max(letters(word.text), 3) + 1
+            width = max(display_width(word.text), 3) + 1
             if x and x + width > _LINE_WIDTH:
                 x, y = 0, y + 1.1
             boxes.append((word, x, y, width))

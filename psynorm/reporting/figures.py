@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec
-from unicodedata import east_asian_width
 
 import matplotlib
 from matplotlib.figure import Figure, SubFigure
@@ -18,6 +17,7 @@ from matplotlib.text import Text
 from psynorm.core.destination import write_files
 from psynorm.core.errors import PsynormError
 from psynorm.reporting.fonts import families_for, require_glyphs
+from psynorm.text.script import display_width
 
 PAGE_WIDTH = 7.0  # inches: the text width of most journals
 FORMATS = (".png", ".svg", ".pdf")
@@ -88,21 +88,16 @@ def figure_of(drawings: Mapping[str, Drawing]) -> Figure:
     return figure
 
 
-def letters(text: str) -> int:
-    """Measure a text in Latin letters. A hanzi is as wide as two."""
-    return sum(1 + (east_asian_width(character) in ("W", "F")) for character in text)
-
-
 def wrapped(text: str, width: int) -> str:
     """Break a label into lines of about `width` Latin letters."""
-    characters = width * len(text) // max(letters(text), 1)
+    characters = width * len(text) // max(display_width(text), 1)
     return textwrap.fill(text, max(characters, 2), break_on_hyphens=False)
 
 
 def shortened(text: str, width: int) -> str:
-    if letters(text) <= width:
+    if display_width(text) <= width:
         return text
-    return text[: (width - 1) * len(text) // letters(text)] + "…"
+    return text[: (width - 1) * len(text) // display_width(text)] + "…"
 
 
 def check_figure_path(path: Path) -> None:

@@ -10,7 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
 from psynorm.reporting.condition_styles import legend_entries, styles_of
-from psynorm.reporting.figures import COLOURS, PAGE_WIDTH, Drawing, letters, shortened, wrapped
+from psynorm.reporting.figures import COLOURS, PAGE_WIDTH, Drawing, shortened, wrapped
+from psynorm.text.script import display_width
 
 _LETTERS_AN_INCH = 15  # in a tick's label
 _LONGEST_EXAMPLE = 24
@@ -52,7 +53,7 @@ def profile(
                 axes.legend(list(entries.values()), list(entries), fontsize=7, ncols=2)
         if one_legend:
             entries = legend_entries(levels, styles)
-            across = int(grid.width * 13 / (max(map(letters, entries)) + 7))
+            across = int(grid.width * 13 / (max(map(display_width, entries)) + 7))
             columns = math.ceil(len(entries) / math.ceil(len(entries) / max(across, 1)))
             figure.legend(
                 list(entries.values()), list(entries), loc="outside lower center", ncols=columns
@@ -121,7 +122,7 @@ class _Grid:
             for place, example in self._places["example"].items()
         ]
         room = self._letters // len(pairs)
-        if all(letters(word) <= room for pair in pairs for word in " ".join(pair).split()):
+        if all(display_width(word) <= room for pair in pairs for word in " ".join(pair).split()):
             return ["\n".join(wrapped(part, room) for part in pair) for pair in pairs], {"size": 8}
         slanted = {"size": 8, "rotation": 45, "ha": "right", "rotation_mode": "anchor"}
         return [f"{example} ({place})" if example else place for place, example in pairs], slanted

@@ -16,7 +16,8 @@ from markupsafe import Markup, escape
 
 from psynorm.core.phrases import Phrase
 from psynorm.reporting.document import CitedWork, Document, Heading, Paragraph, Plot, Table
-from psynorm.reporting.figures import letters, png
+from psynorm.reporting.figures import png
+from psynorm.text.script import display_width
 
 _TEXT_WIDTH = 6.27  # inches, on A4 with margins of one inch
 _TALLEST_FIGURE = 7.8
@@ -172,4 +173,6 @@ def _scaled_to(widths: Sequence[float], total: float) -> list[float]:
 
 def _inches(texts: Iterable[str]) -> float:
     """Estimate the width of a cell that holds the longest of the texts on one line."""
-    return 0.14 + 0.058 * max((letters(escape(text).striptags()) for text in texts), default=1)
+    return 0.14 + 0.058 * max(
+        (display_width(escape(text).striptags()) for text in texts), default=1
+    )

@@ -10,7 +10,9 @@ from psynorm.sheets.normed.stored import NormedFile, find_normed, require_normed
 from psynorm.sheets.reading.books import READABLE
 from psynorm.sheets.reading.columns import find_column, find_columns
 from psynorm.sheets.reading.hidden import hidden_in_file, hidden_rows, hidden_sentence
-from psynorm.sheets.reading.read import StimulusTable, read, read_frame
+from psynorm.sheets.reading.plain import read_frame
+from psynorm.sheets.reading.read import read
+from psynorm.sheets.reading.stimulus_table import StimulusTable
 from psynorm.sheets.writing.output import is_beside, word_values
 from psynorm.sheets.writing.paths import check_output, default_output
 from psynorm.sheets.writing.write import Written, write, write_tables

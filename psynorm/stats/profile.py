@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from psynorm.core.tables import Tables
+from psynorm.design.regions import counted_from_target
 from psynorm.design.structure import Design
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.stats.pairs import summarise
@@ -79,8 +80,8 @@ def _by_region(regions: pd.DataFrame, target: pd.Series) -> _Placed:
     is_target = names == target
     if names[is_target].nunique() > 1 and names.str.fullmatch(r"\D*\d+").all():
         # The target is region 4 in one item and region 5 in another, so align them on the target.
-        of_target = number.where(is_target).groupby(regions["sentence_index"]).transform("max")
-        return regions.assign(place=_offsets(number - of_target)), _AT_TARGET, True
+        offset = counted_from_target(is_target, regions["sentence_index"])
+        return regions.assign(place=_offsets(offset)), _AT_TARGET, True
     order = list(number.groupby(names).mean().sort_values(kind="stable").index[:_MOST_PLACES])
     place = pd.Categorical(names.where(names.isin(order)), order)
     agreed = names[is_target].iloc[0] if names[is_target].nunique() == 1 else None

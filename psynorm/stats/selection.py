@@ -15,12 +15,12 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, OptimizeResult, milp
 
 from psynorm.core.errors import PsynormError
+from psynorm.core.wording import counted
 from psynorm.design.claims import Claims
 from psynorm.design.contrasts import Manipulation
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design
 from psynorm.design.value_checks import going_against
-from psynorm.stats.wording import counted
 
 # Gaps this small count as none. Without a floor, the search would chase the last decimal for ever.
 CLOSE_ENOUGH = 0.02

@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
+from psynorm.core.wording import counted
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design
 from psynorm.stats.grid import ValueGrid
 from psynorm.stats.selection import CLOSE_ENOUGH, Selection, SelectionLimits, matched_moments
-from psynorm.stats.wording import counted
 
 # The search is limited by its steps, which are the same on every computer, before the clock.
 _STEPS_A_SECOND = 150

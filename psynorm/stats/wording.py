@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from psynorm.core.wording import counted, some_of
 from psynorm.design.structure import Design
 from psynorm.stats.formats import degrees, fixed, number, p_value, p_with_sign
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:  # lists needs some of these words, and should not wait for Sc
     from psynorm.stats.pairs import Test
 
 TEST_HEADERS = ["Pair", "t (df)", "p", "d [95% CI]", "TOST p"]
-_ITEMS_NAMED = 10
 _NO_TEST = ("identical", "constant difference")
 
 
@@ -63,8 +63,7 @@ def missing_sentences(analysis: Analysis, names: Sequence[str]) -> list[str]:
     measures: dict[str, list[str]] = {}
     for name in names:
         if items := design.counts.index[lacking[:, grid.position[name]]].tolist():
-            more = f" and {len(items) - _ITEMS_NAMED:,} more" * (len(items) > _ITEMS_NAMED)
-            which = f"item{'s' * (len(items) > 1)} {', '.join(items[:_ITEMS_NAMED])}{more}"
+            which = f"item{'s' * (len(items) > 1)} {some_of(items)}"
             measures.setdefault(which, []).append(analysis.measures.label(name))
     return [
         f"Left out for a missing value: {which}, from {'; '.join(labels)}."
@@ -122,10 +121,6 @@ def left_out_sentence(design: Design) -> str:
     if repeats := design.rows["repeat"].sum():
         parts.append(counted(repeats, "repeated row"))
     return f"Not counted: {'; '.join(parts)}." if parts else ""
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _verdict(outcome: ClaimOutcome) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
+from unicodedata import east_asian_width
 
 import regex
 
@@ -32,6 +33,13 @@ _SCRIPTS = {
 def is_punctuation(word: str) -> bool:
     """True for a word with no letter, hanzi or digit."""
     return _WORDLIKE.search(word) is None
+
+
+def display_width(text: str) -> int:
+    """Measure a text in Latin letters. A hanzi is as wide as two."""
+    if text.isascii():
+        return len(text)
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def bare_span(text: str, span: Span) -> Span:
@@ -93,6 +101,15 @@ def _converter(direction: str) -> Callable[[str], str]:
     import opencc
 
     return opencc.OpenCC(direction).convert
+
+
+def traditional_lead(text: str) -> int:
+    """Count the text's traditional characters, less its simplified ones.
+
+    One character proves little. 后 and 台 count as simplified, although both scripts use them.
+    """
+    as_simplified, as_traditional = simplified(text), traditional(text)
+    return sum(map(str.__ne__, text, as_simplified)) - sum(map(str.__ne__, text, as_traditional))
 
 
 def _keeping_offsets(convert: Callable[[str], str], text: str) -> str:

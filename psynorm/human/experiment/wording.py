@@ -89,6 +89,9 @@ class Voice:
     def written(self, text: str) -> str:
         return traditional(text) if self.is_traditional else text
 
+    def say(self, phrase: Phrase) -> str:
+        return self.written(phrase.of(self.language))
+
     def tag(self, code: str) -> str:
         """Name a language as browsers do. It decides which region's forms of hanzi are drawn."""
         return f"{code}-Hant" if self.is_traditional else code
@@ -100,7 +103,7 @@ class Voice:
 
     @property
     def prompts(self) -> dict[str, str]:
-        return {name: self.written(each.of(self.language)) for name, each in _PROMPTS.items()}
+        return {name: self.say(each) for name, each in _PROMPTS.items()}
 
 
 def with_messages(trials: list[Trial], prompts: dict[str, str], break_every: int) -> list[Trial]:

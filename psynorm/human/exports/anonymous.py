@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from psynorm.core.errors import PsynormError
+from psynorm.core.wording import some_of
 from psynorm.human.exports import privacy
 from psynorm.human.exports.export import Export, RawExport, Submission
 
@@ -16,7 +17,6 @@ _BREAK = re.compile(r"(?i)</?(?:br|p|div|h\d|li|tr|td)\b[^<>]*>")
 _STYLE = re.compile(r"(?i)</?(?:span|b|i|u|em|strong|font|center|a|img|sub|sup|label)\b[^<>]*>")
 _NO_ID = re.compile(r"masked|redacted|anon\w*|none|null|undefined|n/?a|no|无|没有|\W*|.*\{\{.*")
 _SHORTEST_GLOBAL_ID = 10  # a shorter id, such as S01, may mean someone else in another file
-_NAMED_IN_NOTE = 10
 
 
 class File(NamedTuple):
@@ -67,11 +67,7 @@ def _drop_added_rows(file: File) -> list[str]:
 
 def _keep_norming_answers(file: File) -> list[str]:
     """Drop the answers that are blank, personal, or to no known question. Return notes on them."""
-    given: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for submission in file.reading.submissions:
-        for question, text, answer in submission.answers:
-            if answer.strip():
-                given[question, text].append(answer)
+    given = _answers_by_question(file.reading.submissions)
     kept, personal, identifiers = {}, [], set()
     for (question, text), answers in given.items():
         label = _without_html(text) or question.strip()
@@ -95,9 +91,18 @@ def _keep_norming_answers(file: File) -> list[str]:
             if (known := kept.get((question, text))) and answer.strip()
         ]
     notes = [f"Answers that do not say which question they are to were left out. {fix}"]
-    named = "; ".join(" ".join(label.split())[:60] for label in personal[:_NAMED_IN_NOTE])
-    more = f"; and {len(personal) - _NAMED_IN_NOTE} more" * (len(personal) > _NAMED_IN_NOTE)
-    return notes * bool(unknown) + [f"Left out as personal: {named}{more}"] * bool(personal)
+    named = some_of([" ".join(label.split())[:60] for label in personal], between="; ")
+    return notes * bool(unknown) + [f"Left out as personal: {named}"] * bool(personal)
+
+
+def _answers_by_question(submissions: list[Submission]) -> dict[tuple[str, str], list[str]]:
+    """Gather the answers that are not blank, under each question's id and text."""
+    given: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for submission in submissions:
+        for question, text, answer in submission.answers:
+            if answer.strip():
+                given[question, text].append(answer)
+    return given
 
 
 def _without_html(text: str) -> str:

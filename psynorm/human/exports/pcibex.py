@@ -100,7 +100,8 @@ _format = lru_cache(maxsize=1_000)(_Format)
 _unescaped = lru_cache(maxsize=10_000)(parse.unquote)  # a comma is saved as %2C
 
 
-def _add_trial(submission: Submission, lines: Iterable[_Line]) -> None:
+def _read_trial(lines: Iterable[_Line]) -> tuple[dict[str, str], dict[str, str]]:
+    """Return what a trial logged, by its role, and the trial's answers."""
     logged: dict[str, str] = {}
     answers: dict[str, str] = {}  # by the element's name; its last event counts
     for columns, values in lines:
@@ -118,6 +119,11 @@ def _add_trial(submission: Submission, lines: Iterable[_Line]) -> None:
             continue
         if element != "_REACTION_TIME_":
             answers[element] = value
+    return logged, answers
+
+
+def _add_trial(submission: Submission, lines: Iterable[_Line]) -> None:
+    logged, answers = _read_trial(lines)
     submission.person = submission.person or logged.get("participant", "")
     question, text = _unescaped(logged.get("question", "")), _unescaped(logged.get("text", ""))
     for element, answer in answers.items():

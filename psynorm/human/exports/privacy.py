@@ -7,6 +7,8 @@ not remember his name" is not.
 import re
 from collections.abc import Sequence
 
+import regex
+
 from psynorm.text.script import simplified
 
 # What tells one participant from all others. A name does not: two people may share one.
@@ -54,6 +56,23 @@ _IDENTIFYING = re.compile(
     r"[^@\s]+@[^@\s]+\.\w+|\d{1,3}(\.\d{1,3}){3}\b.*|[0-9a-f]{24}|A(?=.*\d)[0-9A-Z]{11,20}"
     r"|\+?(\d[ -]?){8,18}[\dXx]"
 )
+# Other questions about the participant. These are harder to tell from stimuli such as "Did you see
+# the cat?", so they are set aside only once the key and the items have had their say.
+_BACKGROUND = (
+    r"education|degree|proficien\w+|fluen\w+|native|speaker|languages?|english|bilingual|dialect"
+    r"|handed\w*|vision|dyslexi\w+|grow up|born|consent|participat\w+|study|survey|experiment"
+    r"|questionnaire|task|sentences|years old"
+    r"|学历|教育程度|受教育|水平|母语|方言|普通话|用手|利手|视力|省份|来自|周岁|参加|参与|实验|问卷|句子"
+)
+_ABOUT_THE_PARTICIPANT = regex.compile(
+    rf"(?i)^(?=.*\b(?:{_BACKGROUND})\b)(?:"
+    r"(?:how|what|which|where|when|do|did|are|is|have|was|please)\b.*\byour?\b"
+    r"|i (?:agree|consent|confirm|have read)\b"
+    r"|(?:highest|years of|level of|number of)\b[^.]*$"
+    r"|(?:\w+ )?(?:education|proficiency|fluency|handedness)(?: level)?(?: \(.*\))?[:_ ]*$)"
+    rf"|^(?:\d+\.)?(?:请问)?(?:您|你的|你是否|是否|我同意|本人).*(?:{_BACKGROUND})"
+    rf"|^\p{{Han}}{{0,3}}(?:{_BACKGROUND})[:：]"
+)
 _LONGEST_REQUEST = 300
 _ANSWERS_SAMPLED = 50
 
@@ -62,6 +81,11 @@ def asks_for_identifier(label: str) -> bool:
     """True for a question whose answer tells who took part, such as "Your Prolific ID"."""
     request = _REQUEST.fullmatch(plain := _plain(label))
     return bool((request and request["identifier"]) or _PLATFORM_ID.search(plain))
+
+
+def asks_about_background(text: str) -> bool:
+    """True for a question such as "How many years of education have you had?"."""
+    return bool(_ABOUT_THE_PARTICIPANT.search(text))
 
 
 def is_personal(label: str, answers: Sequence[str]) -> bool:

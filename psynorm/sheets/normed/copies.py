@@ -15,7 +15,8 @@ from psynorm.core.tables import KEY, Tables, stimulus_columns
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.normed.again import last_made, long_layout, recorded_layout
-from psynorm.sheets.reading.read import Origin, StimulusTable, read_origin
+from psynorm.sheets.reading.read import read_origin
+from psynorm.sheets.reading.stimulus_table import Origin, StimulusTable
 from psynorm.sheets.reading.table import from_memory
 
 _SCORED_TEXT = "scored text"

@@ -16,7 +16,7 @@ from psynorm.sheets.normed.join import Join
 from psynorm.sheets.normed.record import SECTION
 from psynorm.sheets.normed.reread import reread
 from psynorm.sheets.normed.stored import NormedFile
-from psynorm.sheets.reading.read import StimulusTable
+from psynorm.sheets.reading.stimulus_table import StimulusTable
 
 
 class Opened(NamedTuple):

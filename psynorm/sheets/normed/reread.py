@@ -25,7 +25,8 @@ from psynorm.sheets.normed.record import Record
 from psynorm.sheets.normed.stored import NormedFile
 from psynorm.sheets.reading.audit import trim_labels
 from psynorm.sheets.reading.books import Book, open_book
-from psynorm.sheets.reading.read import Origin, StimulusTable, read_origin
+from psynorm.sheets.reading.read import read_origin
+from psynorm.sheets.reading.stimulus_table import Origin, StimulusTable
 from psynorm.sheets.reading.table import SheetTable, from_grid, from_memory, typed
 from psynorm.sheets.writing.frames import restore_column
 

@@ -8,7 +8,7 @@ from psynorm.core.destination import remember, write_files
 from psynorm.core.errors import PsynormError
 from psynorm.core.tables import Tables
 from psynorm.sheets.normed.stored import NormedFile
-from psynorm.sheets.reading.read import StimulusTable
+from psynorm.sheets.reading.stimulus_table import StimulusTable
 from psynorm.sheets.writing.output import is_beside
 from psynorm.sheets.writing.paths import WORKBOOKS
 from psynorm.sheets.writing.write import Written, write

@@ -209,3 +209,16 @@ def _fitted_to_lines(
         f"Row {longer[0] + 1} of {name} has {lengths[longer[0]]} cells, where {width} belong. "
         "Put quotes around cells that hold the delimiter, or set --delimiter or --header."
     )
+
+
+def require_rows(table: SheetTable) -> SheetTable:
+    if not table.rows or not table.cells:
+        fix = "If its only row is not a header, use --header none." if table.header else "Add some."
+        raise PsynormError(f"There are no rows to read in {table.name}. {fix}")
+    return table
+
+
+def without_rows(table: SheetTable, skipped: dict[int, str]) -> SheetTable:
+    return (
+        table.only([at for at in range(len(table.rows)) if at not in skipped]) if skipped else table
+    )

@@ -8,7 +8,7 @@ import polars as pl
 from psynorm.core.errors import PsynormError
 from psynorm.sheets.grid import address
 from psynorm.sheets.normed.earlier import Earlier
-from psynorm.sheets.reading.read import Origin
+from psynorm.sheets.reading.stimulus_table import Origin
 from psynorm.sheets.writing.output import Output
 from psynorm.sheets.xlsx import cells, tables
 from psynorm.sheets.xlsx.extend import Addition, extend_sheet

@@ -13,7 +13,7 @@ from psynorm.core.tables import KEY, OUR_SUFFIX, THEIR_SUFFIX, Tables, giving_wa
 from psynorm.measures.arrangement import is_main
 from psynorm.sheets.normed.record import SECTION, Record
 from psynorm.sheets.reading.books import Workbook
-from psynorm.sheets.reading.read import Origin, StimulusTable
+from psynorm.sheets.reading.stimulus_table import Origin, StimulusTable
 from psynorm.sheets.writing.frames import column_types, plain
 from psynorm.sheets.xlsx.view import View
 

@@ -13,7 +13,7 @@ from psynorm.sheets.grid import address, as_text
 from psynorm.sheets.normed.earlier import outdated_formulas
 from psynorm.sheets.normed.record import column_checksum
 from psynorm.sheets.reading.books import Book, Workbook, refusing_damage
-from psynorm.sheets.reading.read import Origin
+from psynorm.sheets.reading.stimulus_table import Origin
 from psynorm.sheets.writing.frames import plain
 from psynorm.sheets.writing.host import HostSheet, with_vacancies
 from psynorm.sheets.writing.output import Output

@@ -13,7 +13,7 @@ from psynorm.core.files import PathLike
 from psynorm.core.tables import Tables
 from psynorm.sheets.normed.edited import set_edited_sheets_aside
 from psynorm.sheets.reading.books import Workbook
-from psynorm.sheets.reading.read import StimulusTable
+from psynorm.sheets.reading.stimulus_table import StimulusTable
 from psynorm.sheets.writing.frames import plain, require_harmless, write_flat
 from psynorm.sheets.writing.output import Output, prepare
 from psynorm.sheets.writing.paths import (

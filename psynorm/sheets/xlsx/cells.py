@@ -1,6 +1,5 @@
 """A table's cells as worksheet XML, built a column at a time for speed."""
 
-import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 
 import polars as pl
@@ -9,6 +8,7 @@ from psynorm.sheets.grid import letter
 from psynorm.sheets.xlsx.package import parse, serialized
 from psynorm.sheets.xlsx.styles import Styles
 from psynorm.sheets.xlsx.view import View, fold, freeze
+from psynorm.text.script import display_width
 
 MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384
@@ -128,12 +128,6 @@ def widths(frame: pl.DataFrame) -> list[int]:
         return min(max(display_width(name) + 5, longest + 4, 11), _WIDEST)
 
     return [of(*named) for named in columns_of(frame)]
-
-
-def display_width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
 
 
 def _heights(frame: pl.DataFrame) -> list[str]:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from psynorm import sheets
 from psynorm.core.errors import PsynormError
+from psynorm.core.wording import some_of
 from psynorm.design.structure import as_text
 from psynorm.human.experiment.trial import Trial
 from psynorm.sheets.layout import NONE
@@ -97,5 +98,4 @@ def balance_notes(lists: list[list[Trial]]) -> list[str]:
     if not is_uneven.any():
         return [f"Yes and no answers are balanced: {described[counts.index[0]]}."]
     uneven = [described[name] for name in counts.index[is_uneven]]
-    more = f"; and {len(uneven) - 8} more" * (len(uneven) > 8)
-    return [f"Yes and no answers are NOT balanced: {'; '.join(uneven[:8])}{more}."]
+    return [f"Yes and no answers are NOT balanced: {some_of(uneven, 8, '; ')}."]

@@ -15,7 +15,7 @@ from psynorm.scoring.stimulus import Stimulus
 from psynorm.tasks.shared.shown_regions import ShownRegions
 from psynorm.tasks.shared.study import Study
 from psynorm.text.languages import Language
-from psynorm.text.script import bare_span, traditional, without_outer_punctuation
+from psynorm.text.script import bare_span, traditional, traditional_lead, without_outer_punctuation
 from psynorm.text.spans import Span
 
 _LONGEST_REGION = 4  # in hanzi: there are too few longer words to match a longer region
@@ -122,10 +122,7 @@ def _steps(shown: ShownRegions, row: int, spans: list[Span]) -> list[Step]:
 
 def _is_traditional(text: str, language: Language) -> bool:
     """Go by the majority, since simplified text may hold a character that looks traditional."""
-    if not language.is_traditional(text):
-        return False
-    changed = (sum(map(str.__ne__, text, to(text))) for to in (language.fold_script, traditional))
-    return next(changed) >= next(changed)
+    return language.is_traditional(text) and traditional_lead(text) >= 0
 
 
 def _places(stimuli: Sequence[Stimulus], spans: Sequence[list[Span]]) -> list[list[Hashable]]:

@@ -14,6 +14,7 @@ from psynorm import sheets
 from psynorm.core.errors import PsynormError
 from psynorm.core.options import takes
 from psynorm.core.tables import THEIR_SUFFIX, giving_way
+from psynorm.core.wording import counted
 from psynorm.models.presets import read_word_list
 from psynorm.scoring.options import PER_NAT
 from psynorm.scoring.prediction.tables import (
@@ -26,7 +27,6 @@ from psynorm.scoring.segmentation import segment
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets.reading.marks import CLOZE_BLANK
-from psynorm.stats.wording import counted
 from psynorm.tasks.predict.options import Lexicon, PredictOptions
 from psynorm.tasks.score.run import read_stimuli
 from psynorm.tasks.shared.loading import load_toolkit
@@ -105,8 +105,7 @@ def _read(source: Any, plan: ScoringPlan) -> tuple[pd.DataFrame, list[Stimulus],
     labels = table.frame[table.layout.label_columns].reset_index(drop=True)
     keys = giving_way(labels, _OUR_COLUMNS, THEIR_SUFFIX)
     keys.insert(0, "row", table.rows)
-    errors = [f"{each.cell}: {each.problem}" for each in table.problems if each.severity == "error"]
-    return keys, table.stimuli, [*table.choices, *errors]
+    return keys, table.stimuli, table.notes
 
 
 def _places(stimuli: Sequence[Stimulus], toolkit: Toolkit) -> pd.DataFrame:

@@ -8,10 +8,10 @@ import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
+from psynorm.core.wording import counted
 from psynorm.human.experiment.results import LABELS, TimedRegion, TrialReading, read_results
 from psynorm.human.experiment.trial import stimulus_id
 from psynorm.scoring.keys import stimulus_key
-from psynorm.stats.wording import counted
 from psynorm.tasks.lists.long import trial_labels
 from psynorm.tasks.responses.options import ResponsesOptions
 from psynorm.tasks.shared.design_options import StudyOptions

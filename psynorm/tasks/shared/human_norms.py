@@ -16,6 +16,7 @@ from psynorm.core.destination import remember
 from psynorm.core.errors import PsynormError
 from psynorm.core.problems import Problem, ScoringKind, problem_frame
 from psynorm.core.tables import HUMAN_NORMS, HUMAN_TABLES, Tables, beside
+from psynorm.core.wording import counted
 from psynorm.human.extents import with_targets
 from psynorm.human.facts import SECTION
 from psynorm.measures.human import HUMAN_MEASURES
@@ -23,7 +24,6 @@ from psynorm.scoring.keys import stimulus_key
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.sheets.normed.again import record_of
 from psynorm.sheets.reading.books import Workbook
-from psynorm.stats.wording import counted
 
 _ROWS_NAMED = 10
 _Scored = TypeVar("_Scored", bound=Tables)

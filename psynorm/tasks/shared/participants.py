@@ -12,9 +12,10 @@ from psynorm import sheets
 from psynorm.core.destination import write_files
 from psynorm.core.errors import PsynormError, explaining_os_errors
 from psynorm.core.files import PathLike
+from psynorm.core.phrases import WRITING_LANGUAGES
 from psynorm.core.tables import Tables
 from psynorm.human.experiment.wording import Voice
-from psynorm.human.instructions import WORDINGS, SurveyWording
+from psynorm.human.instructions import SurveyWording
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.sheets.writing.frames import plain, write_flat
 from psynorm.tasks.shared.participant_options import ParticipantOptions
@@ -48,15 +49,15 @@ def language_of(stimuli: list[Stimulus]) -> Language:
 def voice_for(options: ParticipantOptions, stimuli: list[Stimulus]) -> Voice:
     """Choose the language that was asked for; or else the stimuli's; or else English."""
     language, sample = language_of(stimuli), stimuli[:_TEXTS_SAMPLED]
-    code = next(each for each in (options.instructions, language.code, "en") if each in WORDINGS)
+    code = next(
+        each for each in (options.instructions, language.code, "en") if each in WRITING_LANGUAGES
+    )
     traditional = sum(language.is_traditional(stimulus.text) for stimulus in sample)
     return Voice(str(code), traditional > len(sample) / 2)
 
 
 def survey_wording(options: ParticipantOptions, voice: Voice) -> SurveyWording:
-    wording = WORDINGS[voice.language]
-    if voice.is_traditional:
-        wording = wording.in_traditional()
+    wording = SurveyWording.said_by(voice)
     if options.labels:
         labels = listed(options.labels) if isinstance(options.labels, str) else options.labels
         if len(labels) != 2 or labels[0] == labels[1]:
@@ -74,7 +75,7 @@ def survey_instructions(wording: SurveyWording, points: int | None) -> str:
 
 def own_instructions(options: ParticipantOptions) -> str:
     """Read the file that --instructions names. Return "" if it names none."""
-    if not options.instructions or options.instructions in WORDINGS:
+    if not options.instructions or options.instructions in WRITING_LANGUAGES:
         return ""
     text = read_text(Path(options.instructions).expanduser(), "--instructions").strip()
     if not text:

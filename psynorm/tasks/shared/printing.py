@@ -2,13 +2,14 @@
 
 import shutil
 import textwrap
-import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+
+from psynorm.text.script import display_width
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,10 +27,11 @@ def echo_table(table: "pd.DataFrame", title: str = "") -> None:
     columns = _columns(table, wrapped=not fits_the_terminal(table))
     click.echo(f"\n{title}" if title else "")
     for part in _parts(columns):
-        widths = [max(map(_width, column)) for column in part]
+        widths = [max(map(display_width, column)) for column in part]
         for row in zip(*part, strict=True):
             cells = (
-                cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+                cell + " " * (width - display_width(cell))
+                for cell, width in zip(row, widths, strict=True)
             )
             click.echo(_GAP.join(cells).rstrip())
         click.echo()
@@ -44,7 +46,7 @@ def _columns(table: "pd.DataFrame", wrapped: bool) -> list[list[str]]:
     cells = table.round(2).astype("str").fillna("").to_numpy().T.tolist()
     headers = [[str(name)] for name in table.columns]
     if wrapped:
-        widths = [max([_NARROWEST_HEADER, *map(_width, column)]) for column in cells]
+        widths = [max([_NARROWEST_HEADER, *map(display_width, column)]) for column in cells]
         headers = [
             textwrap.wrap(name, width, break_long_words=False)
             for (name,), width in zip(headers, widths, strict=True)
@@ -64,7 +66,7 @@ def _parts(columns: list[list[str]]) -> Iterator[list[list[str]]]:
 
 
 def _total_width(columns: list[list[str]]) -> int:
-    return sum(max(map(_width, column)) + len(_GAP) for column in columns) - len(_GAP)
+    return sum(max(map(display_width, column)) + len(_GAP) for column in columns) - len(_GAP)
 
 
 def _terminal_width() -> int:
@@ -82,7 +84,3 @@ def echo_written(paths: list[Path]) -> None:
         click.echo(f"Wrote {paths[0]}{beside}")
     else:
         click.echo("Nothing was written: add -o OUT.xlsx to keep the tables.")
-
-
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)

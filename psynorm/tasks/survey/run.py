@@ -12,6 +12,7 @@ from psynorm.core.files import PathLike
 from psynorm.core.layout_options import LayoutOptions
 from psynorm.core.options import flag, takes
 from psynorm.core.tables import Tables
+from psynorm.core.wording import counted
 from psynorm.design.latin_square import require_fillers_apart
 from psynorm.human.counterbalance import Pool, deal
 from psynorm.human.extents import Extent
@@ -19,7 +20,6 @@ from psynorm.human.instructions import SurveyWording
 from psynorm.human.key import KEY_FILE, Role, key_table
 from psynorm.human.questionnaire import Questionnaire
 from psynorm.human.services import SERVICES
-from psynorm.stats.wording import counted
 from psynorm.tasks.lists.run import require_items, require_labels
 from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.participants import (

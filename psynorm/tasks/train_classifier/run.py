@@ -14,7 +14,7 @@ from psynorm.core.options import takes
 from psynorm.lexicon.embeddings import load_embeddings
 from psynorm.models import hub
 from psynorm.models.classifier import FOLDER
-from psynorm.models.presets import ModelOptions
+from psynorm.models.presets import PRESETS, ModelOptions
 from psynorm.tasks.shared.vector_source import given_source, preset_source
 from psynorm.tasks.train_classifier.options import TrainClassifierOptions
 from psynorm.training.classifier_examples import LabelledTexts
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 # Each preset's masked model. It reads both sides of a word, so it classifies better than GPT-2.
 ENCODERS = {"chinese": "google-bert/bert-base-chinese", "english": "google-bert/bert-base-uncased"}
-_PRESET_SCRIPTS = {"chinese": "Han", "starter": "Han", "english": "Latin"}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -139,8 +138,9 @@ def _load_features(options: ModelOptions, layer: int | None, script: str) -> "Fe
 
 
 def _require_preset_script(preset: str, script: str, options: str) -> None:
-    if _PRESET_SCRIPTS[preset] != script:
-        fitting = [f"--preset {name}, or " for name in ENCODERS if _PRESET_SCRIPTS[name] == script]
+    readers = [name for name, each in PRESETS.items() if script in each.language.scripts]
+    if preset not in readers:
+        fitting = [f"--preset {name}, or " for name in ENCODERS if name in readers]
         raise PsynormError(
             f"The texts are mostly in {script} script, which the {preset} preset does not read. "
             f"Give {''.join(fitting)}{options} for their language."
