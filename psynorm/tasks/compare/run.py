@@ -14,11 +14,11 @@ from psynorm.stats import wording
 from psynorm.stats.comparison import Analysis
 from psynorm.stats.outcomes import ClaimOutcome
 from psynorm.tasks.compare.options import CompareOptions
+from psynorm.tasks.shared.command_result import CommandResult
 from psynorm.tasks.shared.result import files_behind
 from psynorm.tasks.shared.study import (
     Names,
     Study,
-    TableSet,
     checked_output,
     listed,
     open_study,
@@ -26,7 +26,7 @@ from psynorm.tasks.shared.study import (
 
 
 @dataclass(repr=False, eq=False)
-class Comparison(TableSet):
+class Comparison(CommandResult):
     """The tables that `compare` returns."""
 
     pairs: pd.DataFrame  # a row for each measure and pair of conditions

@@ -15,7 +15,7 @@ from psynorm.core.files import PathLike
 from psynorm.core.tables import beside
 from psynorm.tasks.describe.options import PLOT_FORMATS
 from psynorm.tasks.describe.space import SentenceSpace
-from psynorm.tasks.shared.study import TableSet
+from psynorm.tasks.shared.command_result import CommandResult
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,7 +28,7 @@ _HEAT_MAP_SENTENCES = 300
 
 
 @dataclass(repr=False, eq=False)
-class Description(TableSet):
+class Description(CommandResult):
     """The tables that `describe` returns."""
 
     sentences: pd.DataFrame  # the user's table, with each sentence's neighbour, cluster and topic

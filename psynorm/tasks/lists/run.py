@@ -22,6 +22,7 @@ from psynorm.tasks.lists.long import long_table
 from psynorm.tasks.lists.options import ListsOptions
 from psynorm.tasks.lists.psychopy import for_psychopy, new_names
 from psynorm.tasks.lists.questions import balance_notes
+from psynorm.tasks.shared.command_result import CommandResult
 from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.participants import segmented, write_folder
 from psynorm.tasks.shared.regression import factors_and_codes, stated_codes
@@ -29,7 +30,6 @@ from psynorm.tasks.shared.result import files_behind
 from psynorm.tasks.shared.shown_regions import ShownRegions
 from psynorm.tasks.shared.study import (
     Study,
-    TableSet,
     checked_output,
     is_path,
     open_study,
@@ -43,7 +43,7 @@ _LAYOUT = ("sheet", "header", "encoding", "delimiter", "item", "item_rows", "by"
 
 
 @dataclass(repr=False, eq=False)
-class Lists(TableSet):
+class Lists(CommandResult):
     """The tables that `lists` returns."""
 
     lists: pd.DataFrame  # every trial of every list, in order

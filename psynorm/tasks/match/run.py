@@ -23,17 +23,17 @@ from psynorm.tasks.compare.run import analyse, claims_of
 from psynorm.tasks.match.balance import balance_table
 from psynorm.tasks.match.options import MatchOptions
 from psynorm.tasks.match.split import claims_between_sets, with_sets
+from psynorm.tasks.shared.command_result import CommandResult
 from psynorm.tasks.shared.result import Result, files_behind
 from psynorm.tasks.shared.study import (
     Study,
-    TableSet,
     checked_output,
     open_study,
 )
 
 
 @dataclass(repr=False, eq=False)
-class Match(TableSet):
+class Match(CommandResult):
     """The tables that `match` returns."""
 
     sentences: pd.DataFrame  # the rows of the chosen items, and the fillers

@@ -28,6 +28,7 @@ from psynorm.tasks.maze.vocabulary import vocabulary
 from psynorm.tasks.predict.run import read_lexicon
 from psynorm.tasks.score.assemble import assemble
 from psynorm.tasks.score.run import read_stimuli
+from psynorm.tasks.shared.command_result import CommandResult
 from psynorm.tasks.shared.config import recorded_options
 from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.loading import load_toolkit
@@ -35,14 +36,14 @@ from psynorm.tasks.shared.maze_words import maze_words
 from psynorm.tasks.shared.plan import ScoringPlan, plan_scoring
 from psynorm.tasks.shared.result import Result, files_behind, open_result
 from psynorm.tasks.shared.sources import with_text_listed
-from psynorm.tasks.shared.study import Study, TableSet, open_study
+from psynorm.tasks.shared.study import Study, open_study
 from psynorm.text.script import without_outer_punctuation
 
 _DESIGN_OPTIONS = ("item", "item_rows", "by", "paired")
 
 
 @dataclass(repr=False, eq=False)
-class Maze(TableSet):
+class Maze(CommandResult):
     words: pd.DataFrame  # a row for every word; a sentence's first word has no distractor
 
     shown = ("words",)

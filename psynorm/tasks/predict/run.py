@@ -29,18 +29,18 @@ from psynorm.scoring.toolkit import Toolkit
 from psynorm.sheets.reading.marks import CLOZE_BLANK
 from psynorm.tasks.predict.options import Lexicon, PredictOptions
 from psynorm.tasks.score.run import read_stimuli
+from psynorm.tasks.shared.command_result import CommandResult
 from psynorm.tasks.shared.loading import load_toolkit
 from psynorm.tasks.shared.plan import ScoringPlan, plan_scoring
 from psynorm.tasks.shared.result import files_behind
 from psynorm.tasks.shared.sources import with_text_listed
-from psynorm.tasks.shared.study import TableSet
 
 _EMPTY_TARGET = regex.compile(r"【\s*】|\[\[\s*\]\]")
 _OUR_COLUMNS = ("row", "text", "target", "model", "rank", "word", "token", "constraint", "flags")
 
 
 @dataclass(repr=False, eq=False)
-class Predictions(TableSet):
+class Predictions(CommandResult):
     words: pd.DataFrame  # a row for each text, model and word
     summary: pd.DataFrame  # a row for each text and model: covered, constraint, word entropy
     tokens: pd.DataFrame

@@ -14,6 +14,7 @@ from psynorm.human.experiment.trial import stimulus_id
 from psynorm.scoring.keys import stimulus_key
 from psynorm.tasks.lists.long import trial_labels
 from psynorm.tasks.responses.options import ResponsesOptions
+from psynorm.tasks.shared.command_result import CommandResult
 from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.regression import (
     factors_and_codes,
@@ -22,14 +23,14 @@ from psynorm.tasks.shared.regression import (
     trial_measures,
 )
 from psynorm.tasks.shared.shown_regions import ShownRegions
-from psynorm.tasks.shared.study import Study, TableSet, open_study
+from psynorm.tasks.shared.study import Study, open_study
 from psynorm.text.spans import Span
 
 _OF_MAZES = ["distractor", "correct", "total_rt"]
 
 
 @dataclass(repr=False, eq=False)
-class ReadingTimes(TableSet):
+class ReadingTimes(CommandResult):
     """The tables that `responses` returns for self-paced reading and mazes."""
 
     regions: pd.DataFrame  # a row for each region that each participant read, with its predictors

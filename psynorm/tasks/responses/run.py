@@ -25,8 +25,9 @@ from psynorm.tasks.responses.decisions import decisions
 from psynorm.tasks.responses.joining import Items, questions_of
 from psynorm.tasks.responses.options import ResponsesOptions
 from psynorm.tasks.responses.reading_times import ReadingTimes, reading_times
+from psynorm.tasks.shared.command_result import CommandResult
 from psynorm.tasks.shared.result import Result, files_behind
-from psynorm.tasks.shared.study import TableSet, listed
+from psynorm.tasks.shared.study import listed
 from psynorm.text.languages import language_for
 
 _TIMED_TASKS = ("spr", "maze")
@@ -36,7 +37,7 @@ _NAMED = 20  # how many questions of one kind a note names
 
 
 @dataclass(repr=False, eq=False)
-class Responses(TableSet):
+class Responses(CommandResult):
     """The tables that `responses` returns."""
 
     items: pd.DataFrame  # a row for each frame or sentence

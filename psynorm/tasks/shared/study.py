@@ -1,10 +1,10 @@
 """What compare, match, lists and report start from, and the shape of what they return."""
 
 import os
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from shlex import quote
-from typing import Any, ClassVar, Self, TypeAlias, TypeGuard
+from typing import Any, TypeAlias, TypeGuard
 
 import pandas as pd
 
@@ -211,39 +211,3 @@ def _filler_rows(table: pd.DataFrame, specs: list[str]) -> pd.Series | None:
             raise PsynormError(f"--fillers: no row has {value!r} in {column}. It holds {values}.")
         marked |= found
     return marked
-
-
-@dataclass(repr=False, eq=False)
-class TableSet:
-    """Some DataFrames, and the notes that go with them."""
-
-    notes: list[str]
-    written: list[Path] = field(default_factory=list, kw_only=True)  # the files of `output`
-    shown: ClassVar[tuple[str, ...]]  # the tables that a notebook shows
-    inputs: list[Path] = field(default_factory=list, kw_only=True)  # `save` never replaces these
-    for_programs: ClassVar[bool] = False  # if so, a CSV file holds the exact text, or is refused
-
-    @property
-    def tables(self) -> dict[str, pd.DataFrame]:
-        return {name: each for name, each in vars(self).items() if isinstance(each, pd.DataFrame)}
-
-    def save(self, path: PathLike) -> list[Path]:
-        """Write a sheet for each table; or the first as x.csv, and the others beside it."""
-        tables = self.tables | {"notes": pd.DataFrame({"note": self.notes})}
-        return sheets.write_tables(path, tables, self.inputs, exact=self.for_programs)
-
-    def deliver(self, output: PathLike | None, inputs: list[Path]) -> Self:
-        """End a command: note the files that it read, and write its `output` if there is one."""
-        self.inputs = inputs
-        if output:
-            self.written = self.save(output)
-        return self
-
-    def __repr__(self) -> str:
-        sizes = ", ".join(f"{name} ({len(table):,} rows)" for name, table in self.tables.items())
-        return f"<{type(self).__name__}: {sizes}>"
-
-    def _repr_html_(self) -> str:
-        from psynorm.reporting.notebook import tables_html
-
-        return tables_html(self.notes, {name: getattr(self, name) for name in self.shown})

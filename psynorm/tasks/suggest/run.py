@@ -16,13 +16,13 @@ from psynorm.scoring.options import RunOptions
 from psynorm.tasks.compare.run import claims_of
 from psynorm.tasks.predict.run import read_lexicon
 from psynorm.tasks.score.run import Scorer
+from psynorm.tasks.shared.command_result import CommandResult
 from psynorm.tasks.shared.config import recorded_options
 from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.plan import model_files
 from psynorm.tasks.shared.result import Result, files_behind
 from psynorm.tasks.shared.study import (
     Study,
-    TableSet,
     checked_output,
     listed,
     open_study,
@@ -42,7 +42,7 @@ _SAME_MODEL = 0.1  # bfloat16 on another device moves a surprisal by a few hundr
 
 
 @dataclass(repr=False, eq=False)
-class Suggestions(TableSet):
+class Suggestions(CommandResult):
     words: pd.DataFrame  # a row for each word and sentence; rank 0 is the present target
     balance: pd.DataFrame  # a row for each word, measure and pair of conditions
     unit: str  # of the surprisal

@@ -21,6 +21,7 @@ from psynorm.human.key import KEY_FILE, Role, key_table
 from psynorm.human.questionnaire import Questionnaire
 from psynorm.human.services import SERVICES
 from psynorm.tasks.lists.run import require_items, require_labels
+from psynorm.tasks.shared.command_result import CommandResult
 from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.participants import (
     own_instructions,
@@ -31,7 +32,7 @@ from psynorm.tasks.shared.participants import (
     write_folder,
 )
 from psynorm.tasks.shared.result import files_behind
-from psynorm.tasks.shared.study import Study, TableSet, is_path, open_study
+from psynorm.tasks.shared.study import Study, is_path, open_study
 from psynorm.tasks.survey.options import SurveyOptions
 from psynorm.tasks.survey.questions import question_pool
 
@@ -39,7 +40,7 @@ _DESIGN_OPTIONS = ("sheet", "item", "item_rows", "by", "paired")  # these suit a
 
 
 @dataclass(repr=False, eq=False)
-class Survey(TableSet):
+class Survey(CommandResult):
     """What `survey` returns."""
 
     key: pd.DataFrame  # each question of each list, and the stimuli that it is from
