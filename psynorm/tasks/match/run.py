@@ -11,12 +11,12 @@ from psynorm.core.files import PathLike
 from psynorm.core.options import takes
 from psynorm.core.problems import without_design_problems
 from psynorm.core.tables import KEY, Frames, Tables
+from psynorm.core.wording import counted
 from psynorm.design.claims import Claims, Equality
 from psynorm.design.contrasts import Manipulation
 from psynorm.design.value_checks import evident_manipulations
 from psynorm.sheets import Layout
 from psynorm.sheets.reading.names import unused_name
-from psynorm.stats import wording
 from psynorm.stats.selection import SelectionLimits, select_items
 from psynorm.stats.splitting import split_items
 from psynorm.tasks.compare.run import analyse, claims_of
@@ -85,7 +85,7 @@ def _choose(study: Study, options: MatchOptions, limits: SelectionLimits) -> Mat
         analyse(each, claims, claims.measures, options.bound) for each in (study, chosen)
     )
 
-    notes = [f"Chose {items['chosen'].sum():,} of {wording.counted(len(items), 'item')}."]
+    notes = [f"Chose {items['chosen'].sum():,} of {counted(len(items), 'item')}."]
     if not claims.differ:
         notes.append("No manipulation was held: name one with --differ.")
     notes += [*found, *study.notes]
@@ -103,7 +103,7 @@ def _split(study: Study, options: MatchOptions, limits: SelectionLimits) -> Matc
     dealt = replace(study, design=with_sets(design, sets))
     balance = balance_table(None, analyse(dealt, claims, claims.measures, options.bound))
 
-    dealt_items = f"{items['chosen'].sum():,} of {wording.counted(len(items), 'item')}"
+    dealt_items = f"{items['chosen'].sum():,} of {counted(len(items), 'item')}"
     notes = [
         f"Split {dealt_items} into {count} sets, in the column {column}.",
         *found,

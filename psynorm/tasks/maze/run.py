@@ -12,6 +12,7 @@ from psynorm import sheets
 from psynorm.core.errors import PsynormError, require_choice
 from psynorm.core.options import flag, takes
 from psynorm.core.tables import KEY, with_labels
+from psynorm.core.wording import counted
 from psynorm.human.experiment.trial import NO_DISTRACTOR
 from psynorm.lexicon.candidates import offensive_test
 from psynorm.models.presets import ModelOptions
@@ -19,7 +20,6 @@ from psynorm.scoring.fit import require_language
 from psynorm.scoring.options import PER_NAT, RunOptions, SurprisalOptions
 from psynorm.scoring.pipeline import score_stimuli
 from psynorm.scoring.toolkit import Toolkit
-from psynorm.stats.wording import counted
 from psynorm.tasks.maze.options import MazeOptions
 from psynorm.tasks.maze.revisions import keep_distractors, named_positions, read_ban
 from psynorm.tasks.maze.search import DistractorFinder
@@ -155,8 +155,7 @@ def _study_and_toolkit(
     scores = score_stimuli(table.stimuli, no_models, plan.run)
     study = open_study(StudyOptions(assemble(table, scores, no_models, plan)))
     study.name = table.name
-    errors = [f"{each.cell}: {each.problem}" for each in table.problems if each.severity == "error"]
-    study.notes[:0] = [*table.choices, *errors]
+    study.notes[:0] = table.notes
     return study, toolkit
 
 

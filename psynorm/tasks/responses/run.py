@@ -11,6 +11,7 @@ from psynorm.core.destination import remember
 from psynorm.core.errors import PsynormError
 from psynorm.core.files import PathLike
 from psynorm.core.options import flag, takes
+from psynorm.core.wording import counted, some_of
 from psynorm.human.answer_kinds import ClozeTask, RatingTask
 from psynorm.human.cloze.norms import cloze_norms
 from psynorm.human.collecting import Collected, collect
@@ -20,7 +21,6 @@ from psynorm.human.key import KeyRow, read_key
 from psynorm.human.norming import Asked, Norms
 from psynorm.human.ratings import rating_norms
 from psynorm.human.screening import exclusions
-from psynorm.stats.wording import counted
 from psynorm.tasks.responses.decisions import decisions
 from psynorm.tasks.responses.joining import Items, questions_of
 from psynorm.tasks.responses.options import ResponsesOptions
@@ -187,6 +187,4 @@ def _notes(found: Collected, norms: Norms, asked: list[Asked]) -> list[str]:
 
 
 def _some(texts: list[str]) -> str:
-    texts = list(dict.fromkeys(texts))
-    more = f" and {len(texts) - _NAMED:,} more" * (len(texts) > _NAMED)
-    return ", ".join(map(repr, texts[:_NAMED])) + more
+    return some_of([repr(text) for text in dict.fromkeys(texts)], _NAMED)

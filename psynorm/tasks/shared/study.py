@@ -17,6 +17,7 @@ from psynorm.design.label_checks import design_fault
 from psynorm.design.measures import Measures
 from psynorm.design.structure import Design, DesignColumns, as_text, read_texts, stimulus_identity
 from psynorm.scoring.stimulus import Stimulus
+from psynorm.sheets.layout import as_list
 from psynorm.tasks.shared.copied_scores import refuse_outdated_scores
 from psynorm.tasks.shared.design_options import Names, PlainTableOptions, StudyOptions
 from psynorm.tasks.shared.result import files_behind, open_result, scored_stimuli
@@ -174,12 +175,7 @@ def checked_output(output: PathLike | None, source: Source) -> Path | None:
 def listed(names: Names) -> list[str]:
     """Split an option's value at its commas: `["a, b", "c"]` gives a, b and c."""
     parts = [names] if isinstance(names, str) else names or []
-    return [
-        name.strip()
-        for part in parts
-        for name in part.replace("，", ",").split(",")
-        if name.strip()
-    ]
+    return [name for part in parts for name in as_list(part)]
 
 
 def is_path(source: Source) -> TypeGuard[PathLike]:

@@ -32,10 +32,8 @@ from psynorm.tasks.suggest.item import Item, replace_target
 from psynorm.tasks.suggest.options import SuggestOptions
 from psynorm.tasks.suggest.relatives import Relatives
 from psynorm.tasks.suggest.search import MOST_SCREENED, ReplacementFinder, Slot
+from psynorm.tasks.suggest.use import is_rank, require_usable, typed_word, word_of_rank
 from psynorm.tasks.suggest.wishes import Matching, read_matching
-from psynorm.text.languages import fold
-from psynorm.text.script import without_outer_punctuation
-from psynorm.text.typography import tidy
 
 _WEIGHED = 30  # with claims to meet, so many of the best words are tested against them
 _SAME_MODEL = 0.1  # bfloat16 on another device moves a surprisal by a few hundredths
@@ -84,13 +82,8 @@ def suggest(options: SuggestOptions) -> Suggestions:
     wishes = listed(str(surprisal) if isinstance(surprisal, int | float) else surprisal)
     chosen = Item(study, item, _label(study, options.model))
     slots = chosen.slots(options.condition, wishes, options.like)
-    if use is not None and len(slots) > 1:
-        raise PsynormError(
-            f"Item {item} has the targets {', '.join(slot.word for slot in slots)}. "
-            "Say which one --use replaces, with --condition."
-        )
-    if use is not None and not _is_rank(use):
-        chosen.require_distinct(slots[0], _typed_word(str(use), slots[0]))
+    if use is not None:
+        require_usable(use, chosen, slots, item)
     matching = read_matching(listed(options.match), chosen.lexical_measures)
     words = read_lexicon(options.lexicon)
     has_claims = bool(options.differ or options.equal)
@@ -109,7 +102,7 @@ def suggest(options: SuggestOptions) -> Suggestions:
 
     notes: list[str] = []
     parts, verdicts = [], []
-    searches = use is None or _is_rank(use)
+    searches = use is None or is_rank(use)
     pool = (words or common_words(toolkit.language)) if searches else ()
     relatives = Relatives(options, pool, toolkit)
     for slot in slots:
@@ -117,7 +110,7 @@ def suggest(options: SuggestOptions) -> Suggestions:
         if searches:
             found = _search(finder, slot, relatives, matching, options, chosen, notes)
         else:
-            found = [_typed_word(str(use), slot)]
+            found = [typed_word(str(use), slot)]
         if has_claims and found:
             found = tester.best_first(finder.score(slot, found))[: options.top]
         scores = finder.score(slot, [slot.word, *found])
@@ -132,7 +125,7 @@ def suggest(options: SuggestOptions) -> Suggestions:
     suggestions.claims = pd.concat(verdicts, ignore_index=True) if verdicts else None
     inputs = [*files_behind(source), *files_behind(options.lexicon), *model_files(scorer.options)]
     if use is not None:
-        word = _word_of_rank(int(use), found) if _is_rank(use) else found[0]
+        word = word_of_rank(int(use), found) if is_rank(use) else found[0]
         suggestions.result = replace_target(chosen, slots[0], word, toolkit, run, notes)
         suggestions.result.inputs = inputs
     return suggestions.deliver(path, inputs)
@@ -208,25 +201,6 @@ def _search(
     if options.differ or options.equal:
         top = max(top, _WEIGHED)
     return finder.best(slot, relatives.most_related(distance.head(MOST_SCREENED), top), top)
-
-
-def _is_rank(use: str | int) -> bool:
-    return str(use).isdecimal()
-
-
-def _word_of_rank(rank: int, found: list[str]) -> str:
-    if not 1 <= rank <= len(found):
-        raise PsynormError(
-            f"--use {rank}: there are {len(found)} suggestions. Give a rank or a word."
-        )
-    return found[rank - 1]
-
-
-def _typed_word(use: str, slot: Slot) -> str:
-    word = without_outer_punctuation(tidy(use).text)
-    if not any(map(str.isalnum, word)) or fold(word) == fold(slot.word):
-        raise PsynormError(f"--use cannot be {use!r}. Give a new word, or a suggestion's rank.")
-    return word
 
 
 def _tables(

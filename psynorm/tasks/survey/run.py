@@ -20,7 +20,7 @@ from psynorm.human.instructions import SurveyWording
 from psynorm.human.key import KEY_FILE, Role, key_table
 from psynorm.human.questionnaire import Questionnaire
 from psynorm.human.services import SERVICES
-from psynorm.tasks.lists.run import require_items, require_labels
+from psynorm.tasks.lists.requirements import require_items, require_labels
 from psynorm.tasks.shared.command_result import CommandResult
 from psynorm.tasks.shared.design_options import StudyOptions
 from psynorm.tasks.shared.participants import (
