@@ -202,7 +202,8 @@ def _repeated_targets(stimuli: pd.DataFrame) -> Iterator[Problem]:
     else:
         for word, rows in shared.groupby("word", sort=False):
             first, *later = rows["item"].tolist()
-            problem = f"{word} is the target of item {some_of(later)}, and of item {first}."
+            others = f"item{'s' * (len(later) > 1)} {some_of(later)}"
+            problem = f"{word} is the target of {others}, and of item {first}."
             yield finding(DesignKind.REPEATED_TARGET, problem, rows.index[1])
     pairs = zip(stimuli["word"].tolist(), stimuli["before"].tolist(), strict=True)
     primed = np.array([_occurs(word, before.lower()) for word, before in pairs], bool)
