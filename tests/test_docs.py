@@ -50,7 +50,9 @@ def follow(page, run_command):
                 if program == "python":
                     subprocess.run([sys.executable, *shlex.split(command)], check=True)
                 # The reader's own file, with the default models, is covered by test_presets.
-                elif "my_stimuli" not in command:
+                elif "my_stimuli" in command:
+                    output = None
+                else:
                     status, output, error = run_command(*shlex.split(command))
                     assert (status, error) == (0, "")
                     ran += 1

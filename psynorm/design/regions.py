@@ -98,8 +98,8 @@ class Regions:
         elif set(names) <= set(listed := self._tables.settings.get("regions", ())):
             order = names.map(list(listed).index)  # the columns' order, whichever of them are empty
         stimulus = regions[KEY].map(self._stimulus)
-        rows = {"stimulus": stimulus, "name": names, "order": order, "is_target": is_target}
-        return pd.DataFrame(rows).dropna(subset="name")
+        rows = {"stimulus": stimulus, "name": names, "is_target": is_target}
+        return pd.DataFrame(rows | {"order": order.astype(float)}).dropna(subset="name")
 
 
 def counted_from_target(is_target: pd.Series, sentence: pd.Series) -> pd.Series:

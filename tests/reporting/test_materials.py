@@ -52,7 +52,9 @@ def result(starter):
 
 @pytest.fixture(scope="module")
 def english(result, tmp_path_factory):
-    return psynorm.report(result, tmp_path_factory.mktemp("word") / "materials.docx", **CLAIMS)
+    path = tmp_path_factory.mktemp("word") / "materials.docx"
+    with pytest.warns(UserWarning, match="A claim is not met, and materials.docx says so"):
+        return psynorm.report(result, path, **CLAIMS)
 
 
 def test_each_claim_is_stated_as_met_or_failed(english):

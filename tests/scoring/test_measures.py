@@ -115,7 +115,7 @@ def test_every_column_is_recorded_and_can_be_recognised_from_its_name(starter):
     assert set(result.columns) == ours
     assert all(name == column.name for name, column in result.columns.items())
     assert recognise(ours, starter.toolkit.models) == result.columns
-    assert all(map(looks_like_ours, ours)) and not looks_like_ours("cloze")
+    assert all(map(looks_like_ours, ours)) and not looks_like_ours("plausibility")
     assert recognise(["target_mood_p_very_sad"], ["mood"]) == {
         "target_mood_p_very_sad": Column("p", "mood", "target", detail="very_sad")
     }

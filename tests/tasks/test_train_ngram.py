@@ -73,7 +73,7 @@ def test_unsegmented_chinese_given_as_prepared_is_pointed_out():
         ("cut.txt --memory 8", "such as 500M or 8G"),
         ("cut.txt --memory 20M", "--memory is too small"),
         ("cut.txt --tokens bytes", "Use one of: word, char"),
-        ("cut.txt --segmenter mecab", "--segmenter cannot be"),
+        ("cut.txt --segmenter scissors", "--segmenter cannot be"),
         ("cut.txt --encoding rot13", "--encoding cannot be"),
         ("cut.txt --segmenter jieba --workers 0", "--workers cannot be 0"),
         ("reserved.txt --prepared", "holds the token <unk>"),

@@ -44,14 +44,15 @@ def test_one_entry_adds_a_language(monkeypatch):
     assert Wikipedia("wikipedia:yue").usual_segmenter() == "jieba"
 
 
-def test_no_other_source_file_spells_a_language_code():
-    codes = {language.code for language in LANGUAGES} - {"dz"}  # also an effect size
+def test_no_source_file_compares_a_language_code():
+    codes = {language.code for language in LANGUAGES} - {"dz", "no"}  # an effect size, and a word
     package = Path(psynorm.__file__).parent
-    spelling_a_code = {
+    comparing = {
         path.relative_to(package).as_posix()
         for path in package.rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        for test in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(test, ast.Compare | ast.MatchValue)
+        for node in ast.walk(test)
         if isinstance(node, ast.Constant) and node.value in codes
     }
-    # The tags in variants.py are MediaWiki markup.
-    assert spelling_a_code == {"text/languages.py", "training/variants.py"}
+    assert comparing == set()

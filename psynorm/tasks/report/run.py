@@ -1,5 +1,6 @@
 """The report on a scored sheet, and its plots one at a time."""
 
+import warnings
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from psynorm.core.options import takes
 from psynorm.reporting import figures
 from psynorm.reporting.figures import Drawing
 from psynorm.stats.comparison import Analysis
+from psynorm.stats.wording import verdict_sentences
 from psynorm.tasks.compare.run import analyse, claims_of, printed_measures
 from psynorm.tasks.report import plots as draw
 from psynorm.tasks.report.materials import write_materials
@@ -56,6 +58,9 @@ def report(options: ReportOptions) -> Path:
     else:
         html = web_page(subject, materials, vocabulary).html()
         write_files({path: lambda file: file.write_text(html, "utf-8")}, inputs)
+    for holds, verdict in verdict_sentences(analysis) if analysis else ():
+        if not holds:
+            warnings.warn(f"A claim is not met, and {path.name} says so: {verdict}", stacklevel=3)
     return path
 
 
