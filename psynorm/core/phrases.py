@@ -21,11 +21,11 @@ class Phrase(NamedTuple):
 WRITING_LANGUAGES = Phrase._fields
 SENTENCE_GAP = Phrase(" ", "")
 SEMICOLON = Phrase("; ", "；")
-_COMMA = Phrase(", ", "、")
+LIST_COMMA = Phrase(", ", "、")
 _AND = Phrase(" and ", "和")
 
 
 def in_a_list(names: Iterable[str], language: str) -> str:
     """Join names as a sentence would: "A, B and C", or "A、B和C"."""
     *others, last = names
-    return _AND.of(language).join(filter(None, [_COMMA.of(language).join(others), last]))
+    return _AND.of(language).join(filter(None, [LIST_COMMA.of(language).join(others), last]))

@@ -165,7 +165,7 @@ class Tables:
     def scores(self) -> pd.DataFrame:
         """Our columns of `sentences` alone, under their documented names."""
         ours = self.sentences.iloc[:, len(self.user_columns) :]
-        return ours.rename(columns=lambda name: name.split(OUR_SUFFIX)[0])
+        return ours.rename(columns=own_name)
 
     def with_frames(self, **frames: pd.DataFrame) -> Self:
         """Return a copy in which the named tables are replaced or added."""
@@ -176,3 +176,8 @@ class Tables:
     def renumbered(self) -> Self:
         """Index `sentences` from 0, since the index of a user's DataFrame may repeat."""
         return self.with_frames(sentences=self.sentences.reset_index(drop=True))
+
+
+def own_name(header: str) -> str:
+    """Undo `giving_way` for one of our columns: zipf_psynorm gives zipf."""
+    return header.split(OUR_SUFFIX)[0]

@@ -14,9 +14,7 @@ from psynorm.core.tables import Tables
 from psynorm.core.wording import some_of
 from psynorm.design.findings import FEW, by_design, finding
 from psynorm.design.structure import Design, around_targets, stimulus_identity
-from psynorm.text.script import UNSPACED, is_punctuation, without_outer_punctuation
-
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
+from psynorm.text.script import is_punctuation, is_unspaced, without_outer_punctuation
 
 
 def text_findings(tables: Tables, design: Design) -> Iterator[Problem]:
@@ -126,7 +124,7 @@ def _contrast(a: str, b: str, margin: int = 3, limit: int = 30) -> str:
     """Quote the parts of two texts that differ, as in “the old” and “a young”."""
     start = _shared_start(a, b)
     shared_end = _shared_start(a[start:][::-1], b[start:][::-1])
-    if _UNSPACED.search(a + b):
+    if is_unspaced(a + b):
         cuts = [text[max(start - margin, 0) : len(text) - shared_end + margin] for text in (a, b)]
     else:  # whole words
         start = a.rfind(" ", 0, max(start - 1, 0)) + 1
@@ -215,7 +213,7 @@ def _repeated_targets(stimuli: pd.DataFrame) -> Iterator[Problem]:
 def _occurs(word: str, text: str) -> bool:
     if not word or word not in text:
         return False
-    if _UNSPACED.match(word):
+    if is_unspaced(word[0]):
         return len(word) > 1  # a lone hanzi is most often part of another word
     return word in regex.findall(r"[\w']+", text) or " " in word
 

@@ -59,8 +59,13 @@ def names_less_conditions(rows: pd.DataFrame, factors: pd.DataFrame) -> pd.Serie
 
 def likeness_within(rows: pd.DataFrame, keys: list[str]) -> Likeness:
     """Judge whether rows that share `keys` are versions, from each group's first and last text."""
-    several = rows[rows.duplicated(keys, keep=False)].groupby(keys, sort=False)["text"]
-    return likeness(several.agg(["first", "last"]).to_numpy().tolist())
+    return likeness(first_and_last(rows, keys))
+
+
+def first_and_last(rows: pd.DataFrame, keys: list[str], text: str = "text") -> list[list[str]]:
+    """Take the first and the last text of each group that has several, to compare them."""
+    texts = rows[rows.duplicated(keys, keep=False)].groupby(keys, sort=False)[text]
+    return texts.agg(["first", "last"]).to_numpy().tolist()
 
 
 def filler_sets(fillers: pd.DataFrame) -> list[np.ndarray]:

@@ -88,8 +88,9 @@ def _is_frame(wording: Wording, answers: Given) -> bool:
 
 def _language_of(text: str) -> Language:
     """Guess from the script. Latin text is English only if it has English function words."""
-    language = language_of_script(main_script(text))
-    if language == ENGLISH:
+    script = main_script(text)
+    language = language_of_script(script)
+    if script == "Latin":
         words, function_words = text.lower().split(), set(ENGLISH.stop_words.split())
         is_english = sum(word in function_words for word in words) >= 0.15 * len(words)
         language = language if is_english else None

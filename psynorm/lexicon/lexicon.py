@@ -15,7 +15,7 @@ from psynorm.core.provenance import Card
 from psynorm.lexicon.frequency import WordfreqList
 from psynorm.lexicon.frequency_file import FrequencyList
 from psynorm.lexicon.word_list import common_words, word_test
-from psynorm.text.languages import CHINESE, Language
+from psynorm.text.languages import Language
 
 SIZE = 50_000
 MOST_OF_A_USERS_LIST = 100_000  # SUBTLEX-CH fits whole; the tail of a longer list is mostly slips
@@ -57,7 +57,7 @@ def lexicon_of(frequencies: WordfreqList | FrequencyList, language: Language) ->
     if isinstance(frequencies, FrequencyList):
         card = Card(card.name, card.revision, references=card.references)
         return Lexicon(card, lambda: _commonest_of(frequencies.shares, language), spell)
-    if language == CHINESE:  # wordfreq's own list is full of phrases, such as 有一个
+    if language.has_own_lexicon:  # wordfreq's own list is full of phrases, such as 有一个
         return Lexicon(_CHINESE_CARD, _chinese_words, spell)
     size = f"up to {SIZE:,} of its commonest words"
     card = Card(card.name, card.revision, card.licence, details=size, references=card.references)

@@ -179,7 +179,8 @@ class ModelOptions(SegmenterOptions):
     def parser_spec(self) -> ParserSpec:
         """HanLP parses Chinese, unless the user has chosen spaCy. spaCy parses the rest."""
         language = language_for(self.language_code)
-        if language == CHINESE and not (self.spacy_model or self.segmenter == "spacy"):
+        chose_spacy = self.spacy_model or self.segmenter == "spacy"
+        if "hanlp" in language.segmenters and not chose_spacy:
             return ParserSpec("hanlp", os.fspath(self.hanlp_dep), language)
         return ParserSpec("spacy", self.spacy_pipeline, language)
 

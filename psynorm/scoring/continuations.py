@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import regex
 
 from psynorm.models.protocol import Request
 from psynorm.scoring.aggregate import Pieces
@@ -11,8 +10,7 @@ from psynorm.scoring.pipeline import plan_batches
 from psynorm.scoring.stimulus import Stimulus
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.scoring.units import Units
-
-_WORD = regex.compile(r"\S+")
+from psynorm.text.spans import runs
 
 
 def surprisal_after(
@@ -23,8 +21,7 @@ def surprisal_after(
     This is quick for many words in one place, because the model reads the text before them once.
     """
     stimuli = [
-        Stimulus(word, before, words=tuple(each.span() for each in _WORD.finditer(word)))
-        for before, word in pairs
+        Stimulus(word, before, words=tuple(runs(word, 0, len(word)))) for before, word in pairs
     ]
     if not stimuli:
         return np.empty(0)

@@ -34,6 +34,10 @@ class Language:
     # Particles and endings are written onto a word, but wordfreq counts them as words of their own.
     attaches_endings: bool = False
     spacy_genre: str = "news"  # part of the names of spaCy's pipelines, as in de_core_news_sm
+    # What comes with psynorm for the language.
+    has_own_lexicon: bool = False  # a list of words, because wordfreq's is full of phrases
+    bundled_counts: str = ""  # the bundled n-gram whose counts give `wiki_zipf` by default
+    dictionary: str = ""  # a file in lexicon/data of ordinary words, with no names among them
 
     def __str__(self) -> str:
         return self.code
@@ -96,6 +100,8 @@ CHINESE = Language(
     shortest_content_word=2,
     has_hanzi=True,
     spacy_genre="web",
+    has_own_lexicon=True,
+    bundled_counts="wiki_words",
 )
 ENGLISH = Language(
     "en",
@@ -104,6 +110,7 @@ ENGLISH = Language(
     stop_words=function_words.ENGLISH,
     has_a_and_an=True,
     spacy_genre="web",
+    dictionary="english_words.txt.xz",
 )
 LANGUAGES = [
     CHINESE,

@@ -19,7 +19,7 @@ _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _UNSPACED_ALPHABETS = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]+")
 _PUNCTUATION = r"\p{P}\s~～"
 _BARE_WORD = regex.compile(rf"(?s)[^{_PUNCTUATION}](?:.*(?:[^{_PUNCTUATION}]|%))?")
-_WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
+WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
 _SCRIPTS = {
     "Han": HAN,
     "kana": regex.compile(r"[\p{Hiragana}\p{Katakana}]"),
@@ -32,7 +32,7 @@ _SCRIPTS = {
 
 def is_punctuation(word: str) -> bool:
     """True for a word with no letter, hanzi or digit."""
-    return _WORDLIKE.search(word) is None
+    return WORDLIKE.search(word) is None
 
 
 def display_width(text: str) -> int:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from psynorm.core.errors import PsynormError
 from psynorm.core.tables import stimulus_columns
+from psynorm.design.versions import first_and_last
 from psynorm.sheets.detecting.kinds import MOST_LEVELS, is_sentence, mostly, says_filler
 from psynorm.sheets.layout import NONE, Layout
 from psynorm.sheets.reading.columns import ColumnFinder, columns_of
@@ -125,11 +126,11 @@ def _experiment(
     candidates = [name for name in candidates if _has_levels(rows[name], _MOST_EXPERIMENTS)]
     for name in sorted(candidates, key=lambda name: not is_experiment_header(name)):
         distinct = rows[[name, item, _TEXT]].dropna().drop_duplicates()
-        within = _first_and_last(distinct, [name, item])
+        within = first_and_last(distinct, [name, item], _TEXT)
         has_conditions = any(rows.groupby(name)[each].nunique().max() > 1 for each in conditions)
         if not (within or has_conditions):  # the column may itself be the condition
             continue
-        across = likeness(_first_and_last(distinct.drop_duplicates([name, item]), [item]))
+        across = likeness(first_and_last(distinct.drop_duplicates([name, item]), [item], _TEXT))
         if is_experiment_header(name):
             if across != Likeness.VERSIONS:
                 return [name]
@@ -153,12 +154,6 @@ def _experiment_of_runs(
         if rows[name].nunique() > 1 and rows.groupby(runs)[name].nunique().max() == 1
     ]
     return named or found[:1]
-
-
-def _first_and_last(rows: pd.DataFrame, keys: list[str]) -> list[list[str]]:
-    """Take the first and the last text of each group that has several, to compare them."""
-    texts = rows[rows.duplicated(keys, keep=False)].groupby(keys, sort=False)[_TEXT]
-    return texts.agg(["first", "last"]).to_numpy().tolist()
 
 
 def _conditions(

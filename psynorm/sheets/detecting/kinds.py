@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 import regex
 
 from psynorm.text.labels import FILLER, FILLER_GAP, PRACTICE
-from psynorm.text.script import UNSPACED
+from psynorm.text.script import UNSPACED, is_unspaced
 
 MOST_LEVELS = 12  # a column with more different values than this is not a factor
 
 _NUMBER_OR_DATE = regex.compile(r"[\s\p{P}\p{S}]*\d[\d\s\p{P}\p{S}]*(?:[eE][+-]?\d+|[AP]M)?")
 _SYLLABLE_OR_WORD = regex.compile(rf"[{UNSPACED}]|[^\W\d_{UNSPACED}]+(?:[_'’\d-]+[^\W\d_]+)*")
 _SENTENCE_END = regex.compile(r"[.!?。！？…][\s\p{Pe}\p{Pf}\"'*/|]*$")
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
 _DITTO = regex.compile(r"""(?i)[(（]?(?:同上|同前|〃+|ditto|same as above|["“”＂″]|'')[.。)）]*""")
 _FILLER = regex.compile(f"(?i)(?!(?:{FILLER_GAP})$)(?:{FILLER}|{PRACTICE})")
 
@@ -41,7 +40,7 @@ def is_sentence(cell: str) -> bool:
     length = len(_SYLLABLE_OR_WORD.findall(cell[:200]))
     if ends_sentence(cell):
         return length >= 2
-    return length >= (6 if _UNSPACED.search(cell) else 3)
+    return length >= (6 if is_unspaced(cell) else 3)
 
 
 def sample(cells: Sequence[str]) -> list[str]:

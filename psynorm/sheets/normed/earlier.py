@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from psynorm.core.tables import ITEM_VERSION, OUR_SUFFIX
+from psynorm.core.tables import ITEM_VERSION, OUR_SUFFIX, own_name
 from psynorm.measures.names import looks_like_ours
 from psynorm.sheets.grid import Grid
 from psynorm.sheets.normed.again import record_of
@@ -72,11 +72,11 @@ def our_columns(header: Sequence[str]) -> dict[str, int]:
         return {}
     # Ours start with the target's, if there are any. Version 0.1.0 began with scored_text.
     start = header.index("scored_text")
-    names = [name.split(OUR_SUFFIX)[0] for name in header[:start]]
+    names = [own_name(name) for name in header[:start]]
     if "pre1_text" in names:
         start = max((at for at, name in enumerate(names) if name == "target_text"), default=start)
     block = range(start, header.index("sentence_index") + 1)
-    return {header[at]: at for at in block if looks_like_ours(header[at].split(OUR_SUFFIX)[0])}
+    return {header[at]: at for at in block if looks_like_ours(own_name(header[at]))}
 
 
 def blank_columns(grid: Grid, earlier: Earlier) -> None:

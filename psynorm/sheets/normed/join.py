@@ -9,7 +9,7 @@ import pandas as pd
 from psynorm.core.errors import PsynormError
 from psynorm.core.problems import ScoringKind
 from psynorm.core.ragged import expand, ranges_of
-from psynorm.core.tables import KEY, OUR_SUFFIX, THEIR_SUFFIX, beside, with_labels
+from psynorm.core.tables import KEY, THEIR_SUFFIX, beside, own_name, with_labels
 from psynorm.sheets.normed.reread import Reread
 from psynorm.sheets.normed.stored import NormedFile
 
@@ -56,7 +56,7 @@ class Join:
             typed = [each.typed or each.text or None for each in self.source.stimuli]
             ours["typed_text"] = pd.array(typed, "str")
         recorded = [n for n in self.record.types["sentences"] if n not in self.record.user_columns]
-        names = [name.split(OUR_SUFFIX)[0] for name in recorded]
+        names = [own_name(name) for name in recorded]
         if "typed_text" not in names:
             names.insert(names.index("scored_text") + 1, "typed_text")
         # Columns that the user has added to a `sentences` sheet of ours are theirs.

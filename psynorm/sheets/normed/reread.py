@@ -9,7 +9,7 @@ import pandas as pd
 import polars as pl
 
 from psynorm.core.errors import PsynormError
-from psynorm.core.tables import KEY, OUR_SUFFIX, label_columns, stimulus_columns
+from psynorm.core.tables import KEY, label_columns, own_name, stimulus_columns
 from psynorm.sheets.detecting.dividers import divider_rows
 from psynorm.sheets.detecting.sheets import recorded_header_rows
 from psynorm.sheets.grid import Grid, address
@@ -54,7 +54,7 @@ def reread(file: NormedFile) -> Reread:
         else:
             stored = file.table("sentences").drop(columns=record.user_columns, errors="ignore")
         theirs = _restored(origin.table.cells if record.is_copy else {}, types)
-    stored = stored.rename(columns={name: name.split(OUR_SUFFIX)[0] for name in ours})
+    stored = stored.rename(columns={name: own_name(name) for name in ours})
     if lost := [name for name in (KEY, "scored_text") if name not in stored]:
         raise file.lost(f"its column {lost[0]}")
 

@@ -6,11 +6,10 @@ from functools import cache
 
 import regex
 
-from psynorm.text.script import UNSPACED
+from psynorm.text.script import UNSPACED, WORDLIKE
 from psynorm.text.spans import Span, runs
 
 _INSIDE_A_WORD = regex.compile(rf"(?<=[^\W{UNSPACED}\p{{Hangul}}])[^\W{UNSPACED}\p{{Hangul}}]")
-_LETTER = regex.compile(r"[\p{L}\p{N}]")
 
 _Group = list[Span]  # the places of some words that stand side by side
 
@@ -54,8 +53,8 @@ def _is_inside_a_word(text: str, offset: int) -> bool:
 
 def leaves_words_out(text: str, spans: Iterable[Span]) -> bool:
     """True if the text has letters or digits outside the spans."""
-    held = sum(len(_LETTER.findall(text, *span)) for span in spans)
-    return held < len(_LETTER.findall(text))
+    held = sum(len(WORDLIKE.findall(text, *span)) for span in spans)
+    return held < len(WORDLIKE.findall(text))
 
 
 def _comparable(text: str) -> str:
@@ -96,7 +95,7 @@ def _places(text: str, words: Sequence[str]) -> Iterator[_Group]:
     while (start := text.find(words[0], start + 1)) >= 0:
         group = [(start, start + len(words[0]))]
         for word in words[1:]:
-            letter = _LETTER.search(text, group[-1][1])
+            letter = WORDLIKE.search(text, group[-1][1])
             found = text.find(word, group[-1][1], letter.start() + len(word) if letter else None)
             if found < 0:
                 break

@@ -11,7 +11,6 @@ from psynorm.core.errors import PsynormError
 from psynorm.lexicon.candidates import Candidates
 from psynorm.lexicon.lexicon import Lexicon
 from psynorm.scoring.toolkit import Toolkit
-from psynorm.text.languages import ENGLISH
 
 LEAST_ZIPF = 2.5  # about once in three million words
 _NAME_TAGS = ("nr", "ns", "nt", "nz")  # jieba's, for people, places, bodies and other names
@@ -52,8 +51,8 @@ def zipf_to_match(words: list[str], toolkit: Toolkit) -> dict[str, float]:
 
 def _ordinary(words: list[str], toolkit: Toolkit) -> list[str]:
     """Leave out names, letters and abbreviations, as far as they can be told in the language."""
-    if toolkit.language == ENGLISH:
-        packed = files("psynorm.lexicon").joinpath("data", "english_words.txt.xz").read_bytes()
+    if name := toolkit.language.dictionary:
+        packed = files("psynorm.lexicon").joinpath("data", name).read_bytes()
         dictionary = set(lzma.decompress(packed).decode().split())
         return [word for word in words if word in dictionary]
     if toolkit.language.has_hanzi:

@@ -17,7 +17,7 @@ from psynorm.models.manifest import read_manifest
 from psynorm.models.presets import LOADED, PRESETS, ModelOptions, as_list
 from psynorm.scoring.toolkit import Toolkit
 from psynorm.tasks.shared import neural
-from psynorm.text.languages import CHINESE, language_for
+from psynorm.text.languages import language_for
 from psynorm.text.segmenters.spacy import load_spacy
 
 
@@ -127,8 +127,8 @@ def _corpus_counts(toolkit: Toolkit) -> CorpusCounts | None:
     Use the first word n-gram that has counts; Chinese falls back on the bundled ones.
     """
     files = [model.counts_file for model in toolkit.ngrams.values() if model.counts_file]
-    if toolkit.language == CHINESE:
-        files.append(BUNDLED / "wiki_words" / "counts.tsv.xz")
+    if name := toolkit.language.bundled_counts:
+        files.append(BUNDLED / name / "counts.tsv.xz")
     if files and (manifest := read_manifest(files[0].parent)):
         return CorpusCounts(files[0], manifest.name, manifest.licence, manifest.preparation)
     return None

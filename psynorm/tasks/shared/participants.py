@@ -37,7 +37,7 @@ def segmented(source: Any, layout: dict[str, Any]) -> tuple[Tables, str]:
     table = sheets.read(source, sheets.Layout(**layout))[0]
     language = language_of(table.stimuli)
     # Spaces divide the words of any alphabet, so its language need not be known.
-    code = _UNDETERMINED if language == ENGLISH else language.code
+    code = _UNDETERMINED if "Latin" in language.scripts else language.code
     return score(source, preset="starter", lm="none", language=code, **layout), table.name
 
 

@@ -23,8 +23,9 @@ from psynorm.models.causal import load_causal
 from psynorm.models.presets import ModelOptions
 from psynorm.models.standardise import lacks_language, vectors_alone
 from psynorm.scoring.similarity import cosine, has_vector
+from psynorm.tasks.shared.design_options import Names
 from psynorm.tasks.shared.vector_source import VectorSource, given_source, preset_source
-from psynorm.tasks.similar.options import SimilarOptions, Words
+from psynorm.tasks.similar.options import SimilarOptions
 from psynorm.text.languages import Language, fold, language_for, language_of_script
 from psynorm.text.script import is_punctuation, main_script
 from psynorm.text.typography import tidy
@@ -124,7 +125,7 @@ def _language(word: str, options: ModelOptions) -> Language:
     return by_script
 
 
-def _listed(words: Words) -> list[str]:
+def _listed(words: Names) -> list[str]:
     entries = [words] if isinstance(words, str) else words or ()
     parts = (tidy(part).text for entry in entries for part in re.split("[,，、]", entry))
     return list(filter(None, parts))

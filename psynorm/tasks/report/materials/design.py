@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 from markupsafe import Markup
 
-from psynorm.core.phrases import SEMICOLON, Phrase
+from psynorm.core.phrases import LIST_COMMA, SEMICOLON, Phrase
 from psynorm.design.structure import Design, around_targets
 from psynorm.reporting.document import Document
 from psynorm.tasks.report.subject import Subject
@@ -13,7 +13,6 @@ from psynorm.tasks.report.subject import Subject
 _HEADING = Phrase("Design", "实验设计")
 _CROSSED = Phrase("The materials had a {factors} design.", "实验材料采用{factors}设计。")
 _FACTOR = Phrase("{count} ({name}: {levels})", "{count}（{name}：{levels}）")
-_LEVEL_GAP = Phrase(", ", "、")
 _CONDITIONS = Phrase(
     "The materials had {count} conditions: {names}.", "实验材料共设{count}个条件，分别为{names}。"
 )
@@ -67,7 +66,7 @@ def write(document: Document, subject: Subject) -> None:
 
 
 def _factors(document: Document, design: Design) -> Markup:
-    levels, gap = design.levels, document.say(_LEVEL_GAP)
+    levels, gap = design.levels, document.say(LIST_COMMA)
     if len(levels.columns) < 2 or levels.nunique().prod() != len(levels):
         names = document.listed(map(design.as_typed, design.conditions))
         return document.say(_CONDITIONS, count=len(levels), names=names)
