@@ -1,10 +1,11 @@
 """Time whole commands, start-up included.
 
-    python benchmarks/commands.py SENTENCES.txt [start] [wide] [large] [edits] [peer] [--lm FOLDER]
+    python benchmarks/commands.py SENTENCES.txt [start] [wide] [long] [large] [edits] [peer]
 
 SENTENCES.txt holds at least 25,000 Chinese sentences, one a line, from which designs are built.
 start  the example workbook, beside a script that only imports transformers and loads its model
 wide   every command on a usual input and on ten times that
+long   the commands that follow score, on 20,000 rows with no neural model
 large  100,000 sentences: memory, and the share of time outside the models
 edits  500 sentences: the first run, a run after five edits, and a run after none
 peer   a factorial design of 160 sentences, beside a minimal script (pip install minicons)
@@ -49,6 +50,7 @@ WIDE = [
     "score design.xlsx --preset starter -o normed.xlsx",
     "score design.xlsx --preset starter -o normed.csv",
     "score design.xlsx --preset starter --vectors words --similarity -o normed.parquet",
+    "score design.xlsx --preset starter --lm none --add characters,neighbours -o added.xlsx",
     "score few.xlsx --preset starter --lm none --masked-lm google-bert/bert-base-chinese -o m.csv",
     "predict few.xlsx --preset starter -o predicted.csv",
     "suggest normed.xlsx --item 1",
@@ -56,6 +58,14 @@ WIDE = [
     "match normed.xlsx --n {half} -o matched.xlsx",
     "lists normed.xlsx -o lists.csv",
     "report normed.xlsx -o report.html",
+    "report normed.xlsx -o report.docx",
+    "survey normed.xlsx --task cloze --for qualtrics -o cloze",
+    "simulate cloze cloze answers.csv",
+    "responses answers.csv --task cloze --key cloze/key.csv --items normed.xlsx -o human.xlsx",
+    "maze design.xlsx --preset starter -o maze.xlsx",
+    "lists normed.xlsx --task spr --for jspsych -o experiment",
+    "simulate spr experiment times.csv",
+    "responses times.csv --task spr --items normed.xlsx -o times.xlsx",
     "describe design.xlsx --preset starter --clusters 4 --topics 4 -o described.csv",
     "prepare-corpus corpus.txt --segmenter jieba -o prepared",
     "train-ngram prepared -o ngram",
@@ -63,6 +73,14 @@ WIDE = [
     "score design.xlsx --preset starter --lm none --ngram ngram --embeddings vectors -o own.csv",
     "similar 城市 --embeddings vectors",
     "train-classifier labelled.csv --text text --label label --preset starter --epochs 3 -o model",
+]
+LONG = [
+    "compare normed.{suffix}",
+    "lists normed.{suffix} -o lists.csv",
+    "match normed.{suffix} --n 2500 --time-limit 1",
+    "suggest normed.{suffix} --item 1",
+    "report normed.{suffix} -o report.docx",
+    "report normed.{suffix} -o report.html",
 ]
 
 
@@ -121,11 +139,34 @@ def wide(folder, sentences):
         labelled = [f"{each},{'的' in each}\n" for each in sentences[: 300 * scale]]
         (home / "labelled.csv").write_text("text,label\n" + "".join(labelled), "utf-8")
     for command in WIDE:
+        if command.startswith("simulate"):
+            for n in (1, 10):
+                run(folder / str(n), ROOT / "stimuli" / "simulate.py", *command.split()[1:])
+            continue
         (usual, _), (large, memory) = (
             run(folder / str(n), "-m", "psynorm", *command.format(half=20 * n).split())
             for n in (1, 10)
         )
         print(f"{usual:5.1f} s {large:6.1f} s {memory:4.1f} GB  {command}", flush=True)
+
+
+def long(folder, sentences):
+    import resource
+
+    import psynorm
+
+    def cpu_seconds(command):
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        run(folder, "-m", "psynorm", *command.split())
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+    write_design(folder / "long.csv", sentences, 5000)
+    result = psynorm.score(folder / "long.csv", preset="starter", lm="none")
+    for suffix in ("xlsx", "csv"):
+        result.save(folder / f"normed.{suffix}")
+    for command in LONG:
+        xlsx, flat = (cpu_seconds(command.format(suffix=suffix)) for suffix in ("xlsx", "csv"))
+        print(f"CPU: {xlsx:5.1f} s from xlsx, {flat:5.1f} s from CSV  {command}", flush=True)
 
 
 def large(folder, sentences):
@@ -207,7 +248,7 @@ def stand_in(folder):
 
 
 def main():
-    parts = {each.__name__: each for each in (start, wide, large, edits, peer)}
+    parts = {each.__name__: each for each in (start, wide, long, large, edits, peer)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sentences", type=Path)
     parser.add_argument("parts", nargs="+", choices=parts)
