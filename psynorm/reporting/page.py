@@ -8,11 +8,13 @@ from typing import NamedTuple
 import pandas as pd
 from matplotlib.figure import Figure
 
-from psynorm.reporting.document import Document
+from psynorm.reporting.document import CitedWork, Document, Heading, Paragraph, Plot
 from psynorm.reporting.figures import data_url
 from psynorm.reporting.shading import Sentence, ShadingScale
 from psynorm.reporting.templating import render
 
+# What the template calls each kind of block. Any other block is a table.
+_KINDS = {Heading: "heading", Paragraph: "paragraph", CitedWork: "reference", Plot: "plot"}
 MAX_SENTENCES = 2000  # beyond this, a browser is slow to open the page
 _FLAGS_OF_A_KIND = 40
 _PIXELS_AN_INCH = 118
@@ -63,4 +65,11 @@ class Page:
     def html(self) -> str:
         items = [list(each) for _, each in groupby(self.sentences, lambda each: each.item)]
         linked = {sentence.row for sentence in self.sentences}
-        return render("report.html", page=self, items=items, linked=linked, picture_of=Picture.of)
+        return render(
+            "report.html",
+            page=self,
+            items=items,
+            linked=linked,
+            picture_of=Picture.of,
+            kinds=_KINDS,
+        )
