@@ -147,10 +147,8 @@ def _segmentation(stimuli: pd.DataFrame, tables: Tables) -> Iterator[Problem]:
     texts = tables.scores["scored_text"].fillna("").tolist()
     lengths = np.array([len(text) for text in texts], np.int64)
     first = starts_of(lengths)
-    characters = np.frombuffer("".join(texts).encode("utf-32-le"), np.uint32)
-    owner = pd.Index(tables.scores["sentence_index"]).get_indexer(tables.words["sentence_index"])
-    opens_word = np.zeros(len(characters) + 1, bool)
-    opens_word[first[owner] + tables.words["start"].to_numpy(np.int64)] = True
+    characters = _code_points("".join(texts))
+    opens_word = _word_starts(characters, tables.scores.get("words", pd.Series(dtype="str")))
 
     rows = tables.sentences.index.get_indexer(stimuli.index)
     item_numbers = pd.factorize(stimuli["item"])[0]
@@ -181,6 +179,26 @@ def _segmentation(stimuli: pd.DataFrame, tables: Tables) -> Iterator[Problem]:
             ]
             problem = f"Item {stimuli['item'].iat[i]} is cut as {cuts[0]}, but as {cuts[1]}."
             yield finding(DesignKind.SEGMENTATION, problem, stimuli.index[j])
+
+
+def _word_starts(characters: np.ndarray, spaced: pd.Series) -> np.ndarray:
+    """Mark the characters that start a word, given the same sentences with spaces between words.
+
+    The `words` table has the offsets too, but in a large workbook it takes seconds to read.
+    """
+    words = _code_points(" " + " ".join(spaced.dropna().astype("str").tolist()))
+    spaces = [point for point in np.unique(words).tolist() if chr(point).isspace()]
+    is_space = np.isin(words, spaces)
+    follows_space = np.roll(is_space, 1)[~is_space]
+    letters = np.flatnonzero(~np.isin(characters, spaces))
+    starts = np.zeros(len(characters) + 1, bool)
+    if len(letters) == len(follows_space):  # otherwise the user has edited or deleted our column
+        starts[letters] = follows_space
+    return starts
+
+
+def _code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
 def _words_near(text: str, opens_word: np.ndarray, at: int) -> str:
