@@ -210,7 +210,8 @@ def test_a_normed_file_may_give_no_option_that_acts():
         for each in declarations(ScoreCommandOptions)
         if not isinstance(each.option, Setting)
     }
-    acting = {"inputs", "output", "format", "config", "watch", "scheduler", "trust_remote_code"}
+    acting = {"inputs", "output", "format", "config", "watch", "scheduler"}
+    acting |= {"trust_remote_code", "no_store"}
     assert withheld == acting
 
 
