@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from pathlib import Path
 from shlex import quote
 from typing import Any, TypeAlias, TypeGuard
@@ -48,7 +49,7 @@ class Study:
     def sheet_rows(self) -> pd.Series:
         return self.scored.scores["row"] if self.scored else self.table.index.to_series()
 
-    @property
+    @cached_property
     def fault(self) -> str | None:
         """Why the conditions cannot be compared, if they cannot."""
         if self.design.levels.columns.empty:
